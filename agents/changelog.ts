@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { CATEGORIES } from "../src/history/types.ts";
 import { submitTool } from "../src/model/tool.ts";
 import type { Agent } from "../src/model/types.ts";
+import { CATEGORIES } from "../src/record/categories.ts";
 import { entryFields, readChange, readChangeDiff, searchRelease, submissionFields } from "./writing/tools.ts";
 import type { Desk, Submission } from "./writing/types.ts";
 

@@ -1,10 +1,12 @@
 import { z } from "zod";
-import type { ReleaseQuery } from "../src/history/types.ts";
 import { toolOutputOf } from "../src/model/conversation.ts";
 import { runAgent } from "../src/model/loop.ts";
 import { submitTool, tool, yielding } from "../src/model/tool.ts";
 import type { Agent, AgentContext, Outcome, Tool } from "../src/model/types.ts";
-import { type Briefs, checkBriefs, checkLinks, checkSummary, type Decision, type Revision } from "./plan.ts";
+import type { ReleaseQuery } from "../src/record/inputs.ts";
+import type { Briefs } from "../src/record/proposal.ts";
+import type { Decision, Revision } from "./plan.ts";
+import { checkBriefs, checkLinks, checkSummary } from "./plan.ts";
 
 type Target = { repo: string } & ReleaseQuery;
 

@@ -1,8 +1,7 @@
-import type { ReleaseQuery } from "../src/history/types.ts";
+import type { ReleaseQuery } from "../src/record/inputs.ts";
+import type { Briefs } from "../src/record/proposal.ts";
 
 const SUB_AGENTS = ["release-notes", "test-analysis", "changelog"] as const;
-
-export type Briefs = Record<(typeof SUB_AGENTS)[number], string>;
 
 /** What the sub-agents are told when there is no main agent to brief them. */
 export const STANDARD_BRIEFS: Briefs = {

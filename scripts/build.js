@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { chmodSync, copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
@@ -37,13 +38,18 @@ const keepApart = {
 
 rmSync(outdir, { recursive: true, force: true });
 await build({ ...common, entryPoints: APART.map((name) => ({ in: name, out: fileOf(name) })) });
-await build({
+const { outputFiles } = await build({
   ...common,
   entryPoints: { program: "src/cli/main.ts" },
   external: INSTALLED,
   plugins: [keepApart],
   define: { SLIPWAY_VERSION: JSON.stringify(version), "import.meta.dirname": "__dirname" },
+  write: false,
 });
+const [program] = outputFiles;
+const hash = createHash("sha256").update(program.contents);
+for (const file of readdirSync(join(outdir, "vendor")).sort()) hash.update(readFileSync(join(outdir, "vendor", file)));
+writeFileSync(program.path, `"use strict";const SLIPWAY_BUILD="${hash.digest("hex").slice(0, 16)}";${program.text}`);
 writeFileSync(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
 copyFileSync("scripts/launch.cjs", join(outdir, "slipway.js"));
 chmodSync(join(outdir, "slipway.js"), 0o755);

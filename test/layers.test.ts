@@ -5,7 +5,9 @@ import { ROOT } from "./helpers/cli.ts";
 
 // As in docs/architecture.md: a folder imports only from those after it.
 const ORDER =
-  "cli service slack webhooks publish run agents model github testing files history store settings base".split(" ");
+  "cli service slack webhooks publish run engine agents model github testing files history record store settings base".split(
+    " ",
+  );
 const folderOf = (path) => path.replace(/^src\//, "").split("/")[0];
 
 test("imports point one way", () => {

@@ -1,5 +1,6 @@
-import type { Category, Change } from "../../src/history/types.ts";
 import { usageOf } from "../../src/model/cost.ts";
+import type { Category } from "../../src/record/categories.ts";
+import type { Change } from "../../src/record/release.ts";
 import { isCancelled } from "./changes.ts";
 
 const BATCH_SIZE = 60;

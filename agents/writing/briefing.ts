@@ -1,12 +1,13 @@
 // What a writer is told. Outside text goes into documents, and only Slipway's and its users' words into the text.
 import { clip, count, shorten } from "../../src/base/text.ts";
 import { parseTitle } from "../../src/history/title.ts";
-import type { Change } from "../../src/history/types.ts";
 import type { Task } from "../../src/model/types.ts";
+import type { Entry } from "../../src/record/proposal.ts";
+import type { Change } from "../../src/record/release.ts";
 import type { Batch } from "./batches.ts";
 import { mustBeDescribed } from "./changes.ts";
 import type { Evidence } from "./evidence.ts";
-import type { Content, Entry, WriterJob } from "./types.ts";
+import type { Content, WriterJob } from "./types.ts";
 
 // Characters. The changes of a batch share one allowance, so a small release is told in more detail.
 const ROOM = { batch: 22_000, least: 360, grave: 1500, most: 3000, lines: 400, style: 2500, draft: 40_000 };

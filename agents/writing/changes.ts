@@ -1,4 +1,4 @@
-import type { Change } from "../../src/history/types.ts";
+import type { Change } from "../../src/record/release.ts";
 
 const MOST_IDS_SHOWN = 8;
 

@@ -1,8 +1,8 @@
 import type { ChangelogSurvey } from "../../src/files/types.ts";
-import type { Release } from "../../src/history/types.ts";
 import { hidesBreakingChange } from "../../src/history/version.ts";
+import type { Draft } from "../../src/record/proposal.ts";
+import type { Release } from "../../src/record/release.ts";
 import { cited, listIds } from "./changes.ts";
-import type { Draft } from "./types.ts";
 
 /** Where the notes, the CHANGELOG and the version tell different stories about what is included or breaking. */
 export function disagreements(notes: Draft, changelog: Draft, release: Release, survey: ChangelogSurvey): string[] {

@@ -1,11 +1,12 @@
 import { count } from "../../src/base/text.ts";
-import type { Change } from "../../src/history/types.ts";
 import { withAllowances } from "../../src/model/cost.ts";
 import type { Model } from "../../src/model/types.ts";
+import type { Draft, DraftedBy, Entry } from "../../src/record/proposal.ts";
+import type { Change } from "../../src/record/release.ts";
 import { byId, cited, isCancelled, listIds, mustBeDescribed } from "./changes.ts";
 import { writeByRules } from "./rules.ts";
 import { styleOf } from "./style.ts";
-import type { Content, Draft, DraftedBy, Entry, Form, Skip, Writer, WriterJob } from "./types.ts";
+import type { Content, Form, Skip, Writer, WriterJob } from "./types.ts";
 
 const DROPPED = "left out on request";
 

@@ -1,5 +1,5 @@
 import { readEvidence } from "../../src/history/evidence.ts";
-import type { Change } from "../../src/history/types.ts";
+import type { Change } from "../../src/record/release.ts";
 import { cited } from "./changes.ts";
 import type { Facts } from "./gate.ts";
 import type { Submission, WriterJob } from "./types.ts";

@@ -2,17 +2,18 @@ import pLimit from "p-limit";
 import { failureOf } from "../../src/base/errors.ts";
 import { together } from "../../src/base/step.ts";
 import { count } from "../../src/base/text.ts";
-import type { Change } from "../../src/history/types.ts";
 import { dollars } from "../../src/model/cost.ts";
 import { runAgent } from "../../src/model/loop.ts";
 import type { Stopped } from "../../src/model/types.ts";
+import type { Entry } from "../../src/record/proposal.ts";
+import type { Change } from "../../src/record/release.ts";
 import { type Batch, planBatches } from "./batches.ts";
 import { listChanges, writingTask } from "./briefing.ts";
 import { byId, cited } from "./changes.ts";
 import { evidenceReader } from "./evidence.ts";
 import { asContent, checkSubmission, reasonOf, soundPart } from "./gate.ts";
 import { writeByRules } from "./rules.ts";
-import type { Content, Entry, Submission, Writer, WriterJob } from "./types.ts";
+import type { Content, Submission, Writer, WriterJob } from "./types.ts";
 
 const BATCHES_AT_ONCE = 4;
 // After this many, the model is taken to be down and the other batches do not wait for it.

@@ -1,4 +1,4 @@
-import type { Category } from "../../src/history/types.ts";
+import type { Category } from "../../src/record/categories.ts";
 import type { Form } from "./types.ts";
 
 /** The sections of the notes and their headings, in order. */

@@ -1,7 +1,7 @@
 import { splitAtCode } from "../../src/base/markdown.ts";
 import { clip } from "../../src/base/text.ts";
-import type { Change } from "../../src/history/types.ts";
 import type { Stopped } from "../../src/model/types.ts";
+import type { Change } from "../../src/record/release.ts";
 import { cited, isCancelled, mustBeDescribed } from "./changes.ts";
 import { unsupported } from "./claims.ts";
 import { withoutReferences } from "./rules.ts";

@@ -1,6 +1,7 @@
+import type { Draft } from "../../src/record/proposal.ts";
 import { writeDraft } from "./draft.ts";
 import { CHANGELOG, NOTES } from "./forms.ts";
-import type { Draft, WriterJob } from "./types.ts";
+import type { WriterJob } from "./types.ts";
 
 export { disagreements, leftOut } from "./compare.ts";
 export { changelogEntries, renderNotes } from "./render.ts";

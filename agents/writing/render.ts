@@ -1,10 +1,11 @@
 import { escapeMarkdown } from "../../src/base/markdown.ts";
 import type { ChangelogEntry } from "../../src/files/types.ts";
 import { pageOf } from "../../src/history/repository.ts";
-import { type Author, CATEGORIES, type Change, type Release } from "../../src/history/types.ts";
+import { CATEGORIES } from "../../src/record/categories.ts";
+import type { Draft, Entry } from "../../src/record/proposal.ts";
+import type { Author, Change, Release } from "../../src/record/release.ts";
 import { byId } from "./changes.ts";
 import { NOTES_HEADINGS } from "./forms.ts";
-import type { Draft, Entry } from "./types.ts";
 
 /** The notes as Markdown. Every reference, credit and link in them is written here. */
 export function renderNotes(draft: Draft, release: Release): string {

@@ -1,12 +1,13 @@
-import type { Change } from "../../src/history/types.ts";
 import { canContinue } from "../../src/model/conversation.ts";
 import { runAgent } from "../../src/model/loop.ts";
 import type { Outcome } from "../../src/model/types.ts";
+import type { Entry } from "../../src/record/proposal.ts";
+import type { Change } from "../../src/record/release.ts";
 import { revisionTask, summaryOf } from "./briefing.ts";
 import { byId, cited } from "./changes.ts";
 import { evidenceReader } from "./evidence.ts";
 import { asContent, checkSubmission, reasonOf, sameWords } from "./gate.ts";
-import type { Content, Entry, Submission, Writer, WriterJob } from "./types.ts";
+import type { Content, Submission, Writer, WriterJob } from "./types.ts";
 
 /** Follows the job's instruction. If the model fails, the draft stands and `unrevised` says why. */
 export async function revise(
@@ -34,7 +35,7 @@ export async function revise(
 
   let outcome: Outcome<Submission> | undefined;
   const { conversation: continues } = draft;
-  if (continues && canContinue(job.step.logged, continues)) {
+  if (continues && canContinue(job.step.logged, continues, agent.tools)) {
     const task = { ...revisionTask(job, draft, null), continues };
     outcome = await runAgent({ step: job.step.under("revise"), model }, agent, task);
   }

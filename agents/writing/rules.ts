@@ -1,9 +1,10 @@
 import { splitAtCode } from "../../src/base/markdown.ts";
 import { clip } from "../../src/base/text.ts";
 import { readMessages } from "../../src/history/evidence.ts";
-import type { Change } from "../../src/history/types.ts";
+import type { Entry } from "../../src/record/proposal.ts";
+import type { Change } from "../../src/record/release.ts";
 import { styleOf } from "./style.ts";
-import type { Entry, Form, WriterJob } from "./types.ts";
+import type { Form, WriterJob } from "./types.ts";
 
 const LONGEST_ADVICE = 600;
 const NUMBERS = String.raw`(?:[\w.-]+/[\w.-]+)?#\d+(?:(?:,| and|,? &)? #\d+)*`;

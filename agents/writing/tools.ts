@@ -2,9 +2,9 @@
 import { z } from "zod";
 import { ReleaseError } from "../../src/base/errors.ts";
 import { readDiff, readMessages } from "../../src/history/evidence.ts";
-import type { Change, Release } from "../../src/history/types.ts";
 import { tool } from "../../src/model/tool.ts";
 import type { Tool } from "../../src/model/types.ts";
+import type { Change, Release } from "../../src/record/release.ts";
 import { asSubmitted, heading, readable } from "./briefing.ts";
 import type { Desk } from "./types.ts";
 

@@ -1,24 +1,10 @@
 import type { Step } from "../../src/base/step.ts";
 import type { ChangelogSurvey } from "../../src/files/types.ts";
-import type { Change, Release } from "../../src/history/types.ts";
 import type { Agent, Model } from "../../src/model/types.ts";
+import type { Draft, Entry } from "../../src/record/proposal.ts";
+import type { Change, Release } from "../../src/record/release.ts";
 
-export type DraftedBy = "model" | "rules" | "mixed";
-
-export interface Wording {
-  /** A Keep a Changelog category, or a section of the notes. */
-  section: string;
-  /** Plain text with code spans. Code escapes it, and adds references and credits. */
-  text: string;
-  changes: string[];
-  breaking: boolean;
-}
-
-export interface Entry extends Wording {
-  by: "model" | "rules";
-  /** Why rules wrote it although there was a model. */
-  fallback?: string;
-}
+export type Wording = Omit<Entry, "by" | "fallback">;
 
 export interface Skip {
   changes: string[];
@@ -34,22 +20,7 @@ export interface Submission {
 }
 
 /** A draft, or a part of one. */
-export interface Content {
-  entries: Entry[];
-  /** What the writer left out, beyond what rules skipped. */
-  skipped: Skip[];
-  /** The path of the accepted conversation that a revision can carry on. */
-  conversation?: string;
-  /** The instructions that have shaped it, oldest first. */
-  instructions?: string[];
-}
-
-export interface Draft extends Content {
-  /** The house style links its pull request numbers. */
-  linked?: boolean;
-  draftedBy: DraftedBy;
-  warnings: string[];
-}
+export type Content = Pick<Draft, "entries" | "skipped" | "conversation" | "instructions">;
 
 export interface WriterJob {
   step: Step;

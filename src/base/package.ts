@@ -7,3 +7,8 @@ export function readPackaged(path: string): string {
   while (!existsSync(join(root, "prompts")) && root !== dirname(root)) root = dirname(root);
   return readFileSync(join(root, path), "utf8");
 }
+
+declare const SLIPWAY_BUILD: string | undefined;
+
+/** A hash of the bundle. Steps are a cache for the build that logged them. */
+export const BUILD = typeof SLIPWAY_BUILD === "string" ? SLIPWAY_BUILD : "source";

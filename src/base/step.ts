@@ -1,3 +1,7 @@
+/** Who does a step. `tests` is the test analyst's code, and `analyst` its model. */
+export const AGENTS = ["main", "notes", "changelog", "tests", "analyst"] as const;
+export type AgentName = (typeof AGENTS)[number];
+
 /**
  * Runs `work` and logs its result under `key`, or returns what the log already holds. A `ReleaseError` is logged and
  * thrown again in the same way. Results are plain JSON. Code outside a step must depend on step results alone.
@@ -6,17 +10,14 @@ export interface Step {
   <T>(key: string, work: () => T | Promise<T>): Promise<T>;
   /** The path that this step's keys are relative to, such as `1/notes/batch-2`. */
   readonly path: string;
-  under(segment: string): Step;
+  /** Steps below this one. They are the same agent's, unless another is named. */
+  under(segment: string, agent?: AgentName): Step;
   /** The result logged under a full path, if there is one. */
   logged(path: string): unknown;
   /** Tells whoever is watching what is happening now. */
   note(text: string): Promise<void>;
-}
-
-/** A step that changes something outside. It can be cut off before it is logged, so `work` must first look. */
-export async function write<T>(step: Step, key: string, intent: string, work: () => Promise<T>): Promise<T> {
-  await step(`${key}/intent`, () => intent);
-  return step(key, work);
+  /** Says what is about to be changed outside. A worker that has lost the run stops here. */
+  intend(text: string): Promise<void>;
 }
 
 /** Like `Promise.all`, but it fails only once all have ended, so that no work outlives its run. */

@@ -6,7 +6,8 @@ import { isOnGitHub } from "../github/host.ts";
 import type { GitHubRepo } from "../github/repo.ts";
 import { webUrlOf } from "../history/repository.ts";
 import { modelOf, type Repository, type World } from "../run/context.ts";
-import { type Drive, drive } from "../run/drive.ts";
+import type { Driving } from "../run/drive.ts";
+import { driveRun } from "../run/drive.ts";
 import type { RunSettings } from "../settings/service.ts";
 import type { RepoConfig } from "../settings/types.ts";
 
@@ -88,14 +89,14 @@ async function githubOf(
 }
 
 /** Drives a run in this process until it has nothing left to do. Ctrl-C stops its tests and model calls first. */
-export async function driveHere(run: Omit<Drive, "signal">): Promise<void> {
+export async function driveHere(run: Omit<Driving, "signal">): Promise<void> {
   const controller = new AbortController();
   const { signal } = controller;
   const stop = (): void => controller.abort(new Interrupted("shutdown"));
   process.once("SIGINT", stop).once("SIGTERM", stop);
   try {
     for (;;) {
-      const dueAt = await drive({ ...run, signal });
+      const dueAt = await driveRun({ ...run, signal });
       if (dueAt === null) return;
       await sleep(dueAt - Date.now(), null, { signal }).catch(() => signal.throwIfAborted());
     }

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { ReleaseError } from "../base/errors.ts";
-import { memoryLog } from "../run/log.ts";
+import { memoryLog } from "../engine/log.ts";
+import { formatRecording } from "../record/format.ts";
+import { viewOf } from "../record/view.ts";
 import { prepare } from "../run/prepare.ts";
-import { formatRecording } from "../run/recording.ts";
-import { viewOf } from "../run/view.ts";
 import { readRunSettings } from "../settings/service.ts";
 import type { RepoConfig } from "../settings/types.ts";
 import { requireFile } from "./files.ts";

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { ReleaseError } from "../base/errors.ts";
-import type { Drive } from "../run/drive.ts";
-import { type Actor, eventsOf } from "../run/events.ts";
-import type { Proposal } from "../run/proposal.ts";
-import { viewOf } from "../run/view.ts";
+import type { Actor } from "../record/inputs.ts";
+import type { Proposal } from "../record/proposal.ts";
+import { eventsOf, viewOf } from "../record/view.ts";
+import type { Driving } from "../run/drive.ts";
 import { handle } from "../service/handle.ts";
 import { loadConfig } from "../settings/config.ts";
 import type { RepoConfig } from "../settings/types.ts";
@@ -29,7 +29,7 @@ export function publishingConfig({ dir, name }: Checkout, { yes, mode, finish }:
 }
 
 export async function publishHere(
-  run: Omit<Drive, "signal" | "handle">,
+  run: Omit<Driving, "signal" | "handle">,
   by: Actor,
   proposal: Proposal,
   { json, yes, override }: PrepareOptions,

@@ -1,16 +1,21 @@
 import { createTwoFilesPatch } from "diff";
 import { Interrupted, ReleaseError } from "../base/errors.ts";
-import type { Run, World } from "../run/context.ts";
-import { eventsOf, type RunEvent } from "../run/events.ts";
-import { type Log, memoryLog } from "../run/log.ts";
-import type { Proposal } from "../run/proposal.ts";
-import { damaged, isRecording, parseRecording } from "../run/read-recording.ts";
-import type { Recording } from "../run/recording.ts";
-import { viewOf } from "../run/view.ts";
+import { BUILD } from "../base/package.ts";
+import { isWrittenBy } from "../engine/drive.ts";
+import { type Log, memoryLog } from "../engine/log.ts";
+import { conversationsIn } from "../model/logged.ts";
+import { promptOf } from "../model/loop.ts";
+import type { EventType, RunEvent } from "../record/events.ts";
+import type { Recording } from "../record/format.ts";
+import type { Proposal } from "../record/proposal.ts";
+import { damaged, isRecording, readRecording, splitRecording } from "../record/read.ts";
+import { eventsOf, viewOf } from "../record/view.ts";
+import type { World } from "../run/context.ts";
 import { handle } from "../service/handle.ts";
 import { type RunSettings, readRunSettings } from "../settings/service.ts";
 import { readNamed } from "./files.ts";
 import { driveHere, findCheckout, localWorld } from "./local.ts";
+import { startLive } from "./replay-live.ts";
 import { plainText, printable, printProposal, progressView } from "./terminal.ts";
 
 export interface ReplayOptions {
@@ -20,8 +25,7 @@ export interface ReplayOptions {
   json?: boolean;
 }
 
-// With --live these steps are run afresh: the agents' own, and those that follow from their words.
-const FROM_THE_MODEL = /^\d+\/(?:models$|allowance$|(?:plan|notes|changelog|summary|commit|tests\/analyst)\/)/;
+const REPLAYED_FROM: EventType[] = ["input", "build", "step"];
 
 const say = (text: string): void => void process.stderr.write(printable(`${text}\n`));
 
@@ -31,9 +35,29 @@ export async function replayCommand(file: string, options: ReplayOptions): Promi
   if (!options.model) settings.model = null;
   if (!isRecording(text)) return (await import("./replay-event.ts")).replayEvent(file, text, settings, options);
 
-  const recording = parseRecording(file, text);
+  const recording = readRecording(file, splitRecording(file, text));
   if (recording.scripted) say("The model's replies in this recording are scripted.");
-  await (options.live ? askAfresh(recording, settings, options) : replayRecording(file, recording, settings, options));
+  if (options.live) return askAfresh(recording, settings, options);
+  if (isWrittenBy(BUILD, recording.events)) return replayRecording(file, recording, settings, options);
+  printLogged(file, recording.events, options);
+}
+
+const sayDrift = (path: string, parts: string[]): void =>
+  say(`Today's request would differ at ${path}: its ${parts.join(" and ")}.`);
+
+const stopsAt = (file: string, what: string): ReleaseError =>
+  new ReleaseError("not_recorded", {
+    problem: `The replay stops at ${what}, which ${file} does not hold.`,
+    fix: "Export the run again once it has finished, or record it again with this version of Slipway.",
+  });
+
+/** Another build's steps cannot be run, but its outcomes say what it made. */
+function printLogged(file: string, events: RunEvent[], { json }: ReplayOptions): void {
+  const unfinished = eventsOf(events, "handled").length < eventsOf(events, "input").length;
+  if (unfinished && !viewOf(events).proposal) throw stopsAt(file, "the proposal");
+  for (const { path, start } of conversationsIn(events))
+    if (start.system !== promptOf(start.agent)) sayDrift(path, ["prompt"]);
+  printOutcome(events, json);
 }
 
 async function replayRecording(
@@ -43,17 +67,14 @@ async function replayRecording(
   { json }: ReplayOptions,
 ): Promise<void> {
   // Everything else in the log is derived again, by today's code.
-  const log: Log = { ...memoryLog(events.filter(({ type }) => type === "input" || type === "step")), replaying: true };
+  const log: Log = { ...memoryLog(events.filter(({ type }) => REPLAYED_FROM.includes(type))), replaying: true };
   const world: World = {
     ...(await localWorld({ dir: "", origin: null, name: "" }, { ...settings, model: null })),
-    onDrift: (path, parts) => say(`Today's request would differ at ${path}: its ${parts.join(" and ")}.`),
+    onDrift: sayDrift,
   };
   await driveHere({ id, log, worldFor: () => world, handle }).catch((error: unknown) => {
     if (!(error instanceof Interrupted) || error.why !== "not_recorded") throw error;
-    throw new ReleaseError("not_recorded", {
-      problem: `The replay stops at ${error.message}, which ${file} does not hold.`,
-      fix: "Export the run again once it has finished, or record it again with this version of Slipway.",
-    });
+    throw stopsAt(file, error.message);
   });
 
   const [then, now] = [viewOf(events), viewOf(log.events)];
@@ -72,13 +93,10 @@ async function askAfresh({ run: id, events }: Recording, settings: RunSettings, 
     });
   }
   const progress = progressView();
-  const kept = events.filter(({ type, key }) => type === "input" || (type === "step" && !FROM_THE_MODEL.test(key)));
+  const { kept, recorded, handle } = startLive(events);
   const log = memoryLog(kept, progress.show);
-  const world = await localWorld(await findCheckout(options.repo), settings);
-  const proposeOnly = async (run: Run): Promise<void> => {
-    if (["message", "prepare", "edit", "refresh"].includes(run.input.kind) || !run.before.proposal) await handle(run);
-  };
-  await driveHere({ id, log, worldFor: () => world, handle: proposeOnly }).finally(progress.clear);
+  const world = { ...(await localWorld(await findCheckout(options.repo), settings)), recorded };
+  await driveHere({ id, log, worldFor: () => world, handle }).finally(progress.clear);
 
   const [then, now] = [viewOf(events).proposal, viewOf(log.events).proposal];
   if (!then || !now || options.json) return printOutcome(log.events, options.json);

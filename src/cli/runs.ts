@@ -3,12 +3,12 @@ import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import { ReleaseError } from "../base/errors.ts";
 import { count } from "../base/text.ts";
-import { readLog } from "../run/log.ts";
-import { parseRecording } from "../run/read-recording.ts";
-import { formatRecording, type Recording } from "../run/recording.ts";
+import type { Recording } from "../record/format.ts";
+import { formatRecording } from "../record/format.ts";
+import { splitRecording } from "../record/read.ts";
 import { readServiceSettings } from "../settings/service.ts";
 import { openStore } from "../store/open.ts";
-import type { Store } from "../store/types.ts";
+import type { Store, StoredEvent } from "../store/types.ts";
 import { readNamed, requireFile } from "./files.ts";
 import { printable } from "./terminal.ts";
 
@@ -27,10 +27,10 @@ export async function listRuns({ repo, limit, json }: { repo?: string; limit: nu
   process.stdout.write(`${json ? JSON.stringify(runs, null, 2) : printable(lines.join("\n")) || "No runs yet."}\n`);
 }
 
-/** A stored run by its id, or a recording by its path. */
-export async function loadRun(name: string): Promise<Recording> {
-  if (existsSync(name) || /[./\\]/.test(name)) return parseRecording(name, readNamed(name));
-  const events = await withStore((store) => readLog(store, name));
+/** A stored run by its id, or a recording by its path, in the format that it was written in. */
+export async function loadRun(name: string): Promise<Recording<StoredEvent>> {
+  if (existsSync(name) || /[./\\]/.test(name)) return splitRecording(name, readNamed(name));
+  const events = await withStore((store) => store.events(name));
   if (events.length > 0) return { run: name, events };
   throw new ReleaseError("unknown_run", { problem: `There is no run ${name}.`, fix: "List them with `slipway runs`." });
 }

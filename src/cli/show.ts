@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { ReleaseError } from "../base/errors.ts";
 import { count } from "../base/text.ts";
 import { requestAt } from "../model/conversation.ts";
-import { damaged } from "../run/read-recording.ts";
+import { readRecording } from "../record/read.ts";
 import { requireFile } from "./files.ts";
 import { loadRun } from "./runs.ts";
 import { tracePage } from "./trace/page.ts";
@@ -21,15 +21,8 @@ export async function showRun(name: string, { call, html }: ShowOptions): Promis
     throw new ReleaseError("bad_file", { problem: `The page would replace ${name}.`, fix: "Name another file." });
   }
   if (file) requireFile(file, "written");
-  const recording = await loadRun(name);
-  let text: string;
-  try {
-    const trace = traceOf(recording);
-    text = call !== undefined ? requestText(trace, call) : html ? tracePage(trace) : timelineText(trace);
-  } catch (error) {
-    // Reading a recording checks its events, but not what each step holds.
-    throw error instanceof TypeError ? damaged(name, `an event cannot be read (${error.message})`) : error;
-  }
+  const trace = traceOf(readRecording(name, await loadRun(name)));
+  const text = call !== undefined ? requestText(trace, call) : html ? tracePage(trace) : timelineText(trace);
   if (!file) return void process.stdout.write(text);
   writeFileSync(file, text);
   process.stderr.write(`Wrote ${file}. It quotes the repository, so keep it as private as that.\n`);

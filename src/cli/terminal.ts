@@ -1,9 +1,10 @@
 import { styleText } from "node:util";
 import { clip } from "../base/text.ts";
+import type { RunEvent } from "../record/events.ts";
+import type { Proposal } from "../record/proposal.ts";
 import { factsOf, headline, partsOf } from "../run/describe.ts";
-import type { RunEvent } from "../run/events.ts";
 import { agentIn, progressOf } from "../run/progress.ts";
-import { type Proposal, proposalJson } from "../run/proposal.ts";
+import { proposalJson } from "../run/proposal.ts";
 
 type Style = "bold" | "dim" | "green" | "red" | "yellow";
 
@@ -59,7 +60,7 @@ export function progressView(): { show(event: RunEvent): void; clear(): void } {
     clear,
     show(event) {
       if (event.type !== "note") return;
-      const agent = agentIn(event.key);
+      const agent = agentIn(event);
       if (!live || !agent) {
         clear();
         stderr.write(printable(`${agent ? `${agent}: ` : ""}${event.data.text}\n`));

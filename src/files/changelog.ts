@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { clip } from "../base/text.ts";
 import { readAt } from "../base/tree.ts";
-import type { Release } from "../history/types.ts";
+import type { Release } from "../record/release.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { describedIn } from "./changelog/described.ts";
 import { configuredPath, findCandidates } from "./changelog/find.ts";

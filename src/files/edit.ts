@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { ReleaseError } from "../base/errors.ts";
+import type { FileEdit, Splice } from "../record/proposal.ts";
 import { diffLines, formatHunks } from "./line-diff.ts";
-import type { FileEdit, Splice } from "./types.ts";
 
 const NOTHING = Buffer.alloc(0);
 

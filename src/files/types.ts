@@ -1,23 +1,5 @@
-import type { Category } from "../history/types.ts";
-
-/** Replaces `remove` bytes at byte `at` of the original with `insert`. */
-export interface Splice {
-  at: number;
-  remove: number;
-  insert: string;
-  /** `utf8` when missing. */
-  encoding?: "base64";
-}
-
-/** A change to one file. It holds only what changes, so no old byte passes through the log. */
-export interface FileEdit {
-  /** Relative to the repository's root. */
-  path: string;
-  action: "create" | "change" | "delete";
-  splices: Splice[];
-  /** The same change as a unified diff, for people. */
-  diff: string;
-}
+import type { Category } from "../record/categories.ts";
+import type { FileEdit } from "../record/proposal.ts";
 
 export interface ChangelogEntry {
   category: Category;

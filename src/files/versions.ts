@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { type CommittedFile, listFiles, readFiles } from "../base/tree.ts";
-import type { Release } from "../history/types.ts";
 import { parseVersion } from "../history/version.ts";
+import type { FileEdit } from "../record/proposal.ts";
+import type { Release } from "../record/release.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { editFromContents } from "./edit.ts";
 import { type Decoded, decodeLosslessly } from "./encoding.ts";
-import type { FileEdit } from "./types.ts";
 import { companionsOf, dynamicVersionOf, type Place, placesIn, type Tree } from "./versions/companions.ts";
 import { finderFor, inheritsVersion } from "./versions/manifests.ts";
 import { matchGlobs, mentionsOf } from "./versions/named.ts";

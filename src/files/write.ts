@@ -3,9 +3,9 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import { messageOf, ReleaseError } from "../base/errors.ts";
 import { git } from "../base/git.ts";
 import { readFiles } from "../base/tree.ts";
+import type { FileEdit } from "../record/proposal.ts";
 import { applyEdit } from "./edit.ts";
 import { mergeLines } from "./line-merge.ts";
-import type { FileEdit } from "./types.ts";
 
 type Content = Buffer | null;
 

@@ -1,6 +1,6 @@
 import { failureOf, ReleaseError } from "../base/errors.ts";
 import { together } from "../base/step.ts";
-import type { PullRequest } from "../history/types.ts";
+import type { PullRequest } from "../record/inputs.ts";
 import type { Api } from "./request.ts";
 
 const COMMITS_PER_REQUEST = 50;

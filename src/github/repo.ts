@@ -1,5 +1,5 @@
+import type { FindPullRequests } from "../history/changes.ts";
 import { type Remote, remoteAt } from "../history/mirror.ts";
-import type { FindPullRequests } from "../history/types.ts";
 import type { Check } from "../testing/types.ts";
 import { readChecks, readJobLog } from "./checks.ts";
 import { type Comments, commentsOf } from "./comments.ts";

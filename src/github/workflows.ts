@@ -2,7 +2,7 @@ import { parseDocument } from "yaml";
 import { git } from "../base/git.ts";
 import { decodeText } from "../base/text.ts";
 import { listFiles, readFiles } from "../base/tree.ts";
-import type { Release } from "../history/types.ts";
+import type { Release } from "../record/release.ts";
 import type { RepoConfig } from "../settings/types.ts";
 
 type Filters = Record<string, string[] | undefined>;

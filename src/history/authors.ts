@@ -1,6 +1,6 @@
 import { git } from "../base/git.ts";
+import type { Author } from "../record/release.ts";
 import { type Group, isMerge } from "./group.ts";
-import type { Author } from "./types.ts";
 
 const QUICK_LOOK = 1_000;
 

@@ -1,6 +1,6 @@
 import { count, dayOf } from "../base/text.ts";
+import type { Change } from "../record/release.ts";
 import type { Scheme } from "./tags.ts";
-import type { Change } from "./types.ts";
 import {
   type Bump,
   compareNumbers,

@@ -1,5 +1,7 @@
 import { failureOf } from "../base/errors.ts";
 import { shortSha } from "../base/text.ts";
+import type { PullRequest } from "../record/inputs.ts";
+import type { Change, Release } from "../record/release.ts";
 import { authorsOf, earlierAuthors } from "./authors.ts";
 import { classify } from "./classify.ts";
 import { readCommits, readMergedBack } from "./commits.ts";
@@ -10,7 +12,6 @@ import { readReleaseConfig } from "./release-config.ts";
 import { findCancelled } from "./reverts.ts";
 import { findShipped } from "./shipped.ts";
 import { parseTitle } from "./title.ts";
-import type { Change, FindPullRequests, PullRequest, Release } from "./types.ts";
 
 export async function readChanges(
   dir: string,
@@ -87,3 +88,6 @@ function followHabit(changes: Change[], groups: Group[], entries: Map<Group, unk
     return internal ? { ...change, skipped: "has no changelog entry, unlike the changes around it" } : change;
   });
 }
+
+/** Maps each commit's SHA to the merged pull request that brought it, where there is one. */
+export type FindPullRequests = (commits: string[]) => Promise<Map<string, PullRequest>>;

@@ -1,8 +1,9 @@
+import type { Category } from "../record/categories.ts";
+import type { Change } from "../record/release.ts";
 import { isBot } from "./authors.ts";
 import { backstageOf, touchesCodeAndTests, touchesNoCode } from "./paths.ts";
 import { revertedTitle } from "./reverts.ts";
 import { asCategory, type Kind, kindOf, kindOfLabel, parseTitle, type Title } from "./title.ts";
-import type { Category, Change } from "./types.ts";
 import {
   categoryIn,
   changesSupport,

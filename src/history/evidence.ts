@@ -1,7 +1,7 @@
 import { git, tryGit } from "../base/git.ts";
 import { shorten } from "../base/text.ts";
+import type { Change, Release } from "../record/release.ts";
 import { PLAIN_DIFF } from "./commits.ts";
-import type { Change, Release } from "./types.ts";
 
 const COMMITS_AT_ONCE = 100;
 const MOST_CHARACTERS = 200_000;

@@ -1,7 +1,7 @@
 import { shortSha } from "../base/text.ts";
+import type { PullRequest } from "../record/inputs.ts";
 import { type Commit, splitMessage } from "./commits.ts";
 import { asCategory, parseTitle } from "./title.ts";
-import type { PullRequest } from "./types.ts";
 
 /** The commits of one change, before it is judged. */
 export interface Group {

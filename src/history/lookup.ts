@@ -1,10 +1,10 @@
 import { git } from "../base/git.ts";
+import type { Release } from "../record/release.ts";
 import { splitMessage } from "./commits.ts";
 import { numberIn, titleOf } from "./group.ts";
 import { commitOf, openRepository } from "./repository.ts";
 import { ownerOf, parseTag, schemeLike, versionTags } from "./tags.ts";
 import { parseTitle } from "./title.ts";
-import type { Release } from "./types.ts";
 import { compareVersions, isStable } from "./version.ts";
 
 /** The releases of the same package before this one, highest first. A lightweight tag has no message. */

@@ -1,5 +1,6 @@
 import { failureOf, ReleaseError } from "../base/errors.ts";
 import { shortSha } from "../base/text.ts";
+import type { ReleaseQuery } from "../record/inputs.ts";
 import { bumped } from "./bump.ts";
 import { findPackage, type Package } from "./packages.ts";
 import { findPrevious, highestAncestor } from "./previous.ts";
@@ -15,7 +16,6 @@ import {
   type TagName,
   versionTags,
 } from "./tags.ts";
-import type { ReleaseQuery } from "./types.ts";
 import {
   type Bump,
   compareNumbers,

@@ -1,9 +1,9 @@
 import { messageOf } from "../base/errors.ts";
 import { decodeText } from "../base/text.ts";
 import { readFiles } from "../base/tree.ts";
+import type { PullRequest } from "../record/inputs.ts";
 import type { Stated } from "./classify.ts";
 import { kindOfHeading } from "./title.ts";
-import type { PullRequest } from "./types.ts";
 
 type Ruling = (pull: Pick<PullRequest, "labels" | "author">) => Stated | undefined;
 

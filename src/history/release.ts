@@ -1,10 +1,12 @@
+import type { ReleaseQuery } from "../record/inputs.ts";
+import type { Change, Release } from "../record/release.ts";
 import { firstVersion, inferVersion } from "./bump.ts";
+import type { FindPullRequests } from "./changes.ts";
 import { readChanges } from "./changes.ts";
 import { readPackage } from "./packages.ts";
 import { findRange, type Range } from "./range.ts";
 import { openRepository } from "./repository.ts";
 import { overlookedTag } from "./tags.ts";
-import type { Change, FindPullRequests, Release, ReleaseQuery } from "./types.ts";
 import { compareVersions, hidesBreakingChange, isStable, type Version } from "./version.ts";
 
 /** The changes and the version of a release. It reads commits only, never the working tree. */

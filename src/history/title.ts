@@ -1,4 +1,5 @@
-import { CATEGORIES, type Category } from "./types.ts";
+import type { Category } from "../record/categories.ts";
+import { CATEGORIES } from "../record/categories.ts";
 
 /** What a prefix or a label says: a category, or the reason to skip. */
 export type Kind = Category | "breaking" | "documentation" | "tests" | "CI" | "build" | "refactoring" | "chore";

@@ -1,4 +1,4 @@
-import type { Category } from "./types.ts";
+import type { Category } from "../record/categories.ts";
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
 

@@ -1,12 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type Anthropic from "@anthropic-ai/sdk";
-import type { Reply, Request, Stopped, ToolResult } from "./types.ts";
-
-// A conversation at PATH is logged as these steps, and every request is built from them alone:
-//   PATH/start           Start
-//   PATH/turn-N/call     Call
-//   PATH/turn-N/tool-K   ToolResult, for the reply's Kth tool call
-//   PATH/turn-N/nudge    what was said to a reply that called no tool
+import type { Reply, Request, Stopped, Tool, ToolResult } from "./types.ts";
 
 export interface Start {
   agent: string;
@@ -74,10 +68,13 @@ function callsOf(logged: Logged, path: string): Call[] {
   }
 }
 
-/** Whether an accepted conversation is still short enough to carry on. */
-export function canContinue(logged: Logged, path: string): boolean {
+/** Whether an accepted conversation is short enough to carry on, and began with the tools that would answer it now. */
+export function canContinue(logged: Logged, path: string, tools: Tool<unknown>[]): boolean {
   const last = callsOf(logged, path).at(-1);
-  return !!last && "usage" in last && last.usage.inputTokens + last.usage.outputTokens < CONTINUE_BELOW_TOKENS;
+  if (!last || !("usage" in last) || last.usage.inputTokens + last.usage.outputTokens >= CONTINUE_BELOW_TOKENS)
+    return false;
+  const today = tools.map(({ definition }) => definition);
+  return JSON.stringify((logged(`${path}/start`) as Start).tools) === JSON.stringify(today);
 }
 
 /** All that the reading tools have told the model so far. */

@@ -1,4 +1,5 @@
-import type { Model, Request, Usage } from "./types.ts";
+import type { Usage } from "../record/calls.ts";
+import type { Model, Request } from "./types.ts";
 
 // USD for a million input and output tokens.
 const PRICES: [family: string, input: number, output: number][] = [

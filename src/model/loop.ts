@@ -88,6 +88,8 @@ async function converse<T>({ step, model }: AgentContext, agent: Agent<T>, task:
   return stop("out_of_turns", `the model used up its ${turns} turns`);
 }
 
+export const promptOf = (agent: string): string => readPackaged(`prompts/${agent}.md`);
+
 /** Logs the prompt and tools, so that the conversation keeps them through an upgrade. */
 async function begin<T>({ step, model }: AgentContext, agent: Agent<T>, task: Task): Promise<void> {
   const documents = Object.entries(task.data ?? {}).map(
@@ -101,7 +103,7 @@ async function begin<T>({ step, model }: AgentContext, agent: Agent<T>, task: Ta
     agent: agent.name,
     model: model.names[agent.role],
     effort: agent.effort,
-    system: readPackaged(`prompts/${agent.name}.md`),
+    system: promptOf(agent.name),
     tools: agent.tools.map(({ definition }) => definition),
     // The API refuses a history whose prompt or tools have changed.
     ...(task.continues ? (step.logged(`${task.continues}/start`) as Partial<Start>) : {}),

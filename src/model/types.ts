@@ -1,14 +1,8 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Step } from "../base/step.ts";
+import type { Usage } from "../record/calls.ts";
 
 export type Request = Anthropic.MessageCreateParamsNonStreaming;
-
-export interface Usage {
-  /** All input, cached or not. */
-  inputTokens: number;
-  outputTokens: number;
-  usd: number;
-}
 
 export interface Reply {
   content: Anthropic.ContentBlockParam[];

@@ -1,7 +1,7 @@
 import { failureOf } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
+import type { Approval } from "../record/publishing.ts";
 import { move, type Run, reply } from "../run/context.ts";
-import type { Approval } from "../run/events.ts";
 import { refresh } from "../run/revise.ts";
 import { makeRelease } from "./github-release.ts";
 import { forget, isApprover, type Job, record } from "./job.ts";
@@ -27,12 +27,16 @@ export async function advance(job: Job, approval: Approval | null): Promise<void
     await record(job, "ended", { notDone: remaining(job) });
     return move(run, ending);
   }
-  const again: Run = { ...run, step: run.step.under("again"), before: { ...run.before, state: "preparing" } };
-  await reply(again, escapeMarkdown(ending.proposeAgain));
+  await reply(run, escapeMarkdown(ending.proposeAgain));
   await forget(job);
+  await proposeAgain(run);
+}
+
+/** After a merge that cannot be tagged. */
+export async function proposeAgain(run: Run): Promise<void> {
   // If proposing fails, Retry must propose again, and not publish what was approved before.
   await move(run, "preparing");
-  await refresh(again);
+  await refresh({ ...run, step: run.step.under("again"), before: { ...run.before, state: "preparing" } });
 }
 
 export async function stall(job: Job, error: unknown): Promise<void> {

@@ -1,8 +1,10 @@
 import { ReleaseError } from "../base/errors.ts";
 import { shortenMarkdown } from "../base/markdown.ts";
 import { shortSha } from "../base/text.ts";
+import { persist } from "../engine/persist.ts";
 import type { GitHubRelease } from "../github/releases.ts";
-import { githubOf, type Job, persist, record } from "./job.ts";
+import type { Job } from "./job.ts";
+import { githubOf, record } from "./job.ts";
 import { openOrigin } from "./remote.ts";
 
 const LONGEST_BODY = 125_000;

@@ -1,17 +1,16 @@
 import { failureOf } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
+import { eventsSoFar } from "../engine/drive.ts";
+import type { InputOf } from "../record/inputs.ts";
+import { APPROVABLE_STATES } from "../record/states.ts";
+import { eventsOf, type RunView, viewOf } from "../record/view.ts";
 import { move, type Run, reply } from "../run/context.ts";
-import { eventsOf, eventsSoFar, type Input, inputOf } from "../run/events.ts";
 import { refresh } from "../run/revise.ts";
-import { APPROVABLE_STATES } from "../run/states.ts";
-import { type RunView, viewOf } from "../run/view.ts";
 import { advance, remaining, stall } from "./advance.ts";
 import { forget, openJob, record, revisionOf } from "./job.ts";
 import { sameCommit } from "./merge.ts";
 import { closePull, offerPull, readPull } from "./pull-request.ts";
 import { endTurn } from "./turn.ts";
-
-type InputOf<Kind> = Extract<Input, { kind: Kind }>;
 
 export async function approve(run: Run, input: InputOf<"approve">): Promise<void> {
   const { proposal, publication } = run.before;
@@ -26,18 +25,19 @@ export async function approve(run: Run, input: InputOf<"approve">): Promise<void
     );
   const override = proposal.verdict === "ready" ? null : (input.override?.trim() ?? null);
   const approval = run.before.approval ?? { revision: proposal.revision, by: input.by, override };
-  if (!run.before.approval) await run.log.append(`${run.step.path}/approval`, "approval", approval);
+  const logged = run.before.approval || eventsOf(run.inherited, "approval").length > 0;
+  if (!logged) await run.log.append(`${run.step.path}/approval`, "approval", approval);
   if (input.route) await record(job, "route", { route: input.route });
   await advance(job, approval);
   if (run.before.approval) await sayIfStillWaiting(run);
 }
 
 /** A comment waits its turn, so one that names the next revision would approve words that nobody had read. */
-async function cameTooEarly({ step, log }: Run, { revision, by }: InputOf<"approve">): Promise<string | null> {
+async function cameTooEarly({ step, log, number }: Run, { revision, by }: InputOf<"approve">): Promise<string | null> {
   if (by.via !== "github") return null;
   // A replay logs proposals in another order, so this is a step.
   return step("too-early", () => {
-    const sent = eventsOf(log.events, "input")[inputOf(step) - 1];
+    const sent = eventsOf(log.events, "input")[number - 1];
     const proposed = eventsOf(log.events, "proposal").find(({ data }) => data.revision === revision);
     if (!sent || !proposed || proposed.seq < sent.seq) return null;
     return `That approval came before revision ${revision} was written, so nothing was published. Read it, and approve again.`;

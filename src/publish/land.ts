@@ -1,22 +1,22 @@
 import { type Failure, failureOf, ReleaseError } from "../base/errors.ts";
 import { git, tryGit } from "../base/git.ts";
 import { count, shortSha } from "../base/text.ts";
-import type { Publication } from "../run/events.ts";
-import { type Job, once, persist, record } from "./job.ts";
+import { persist, pinned } from "../engine/persist.ts";
+import type { GitObject, Publication } from "../record/publishing.ts";
+import type { Job } from "./job.ts";
+import { record } from "./job.ts";
 import { messagesFor } from "./messages.ts";
-import { type GitObject, makeCommit, makeTag, releaseTree, restore } from "./objects.ts";
+import { makeCommit, makeTag, releaseTree, restore } from "./objects.ts";
 import { branchOf, type Origin, openOrigin, type RefUpdate } from "./remote.ts";
 
 const MOST_ARRIVALS = 30;
 
 type Stall = { failure: Failure } & Pick<Publication, "offer" | "arrived">;
 
-export const commitKey = (revision: number): string => `release-commit-${revision}`;
-
 /** The same commit for a revision, whoever asks and however often. */
 export function releaseCommit({ run, proposal }: Job): Promise<GitObject> {
   const { repo, release, revision } = proposal;
-  return once(run, commitKey(revision), null, async () => {
+  return pinned(run, { kind: "commit", revision }, null, async () => {
     const dir = await run.world.repository(repo).dir();
     const tree = await releaseTree(dir, proposal);
     return makeCommit(dir, run.world.committer, tree, [release.commit], (await messagesFor(dir, repo, release)).commit);
@@ -47,7 +47,7 @@ export async function land(job: Job): Promise<void> {
   const tag =
     settings.finish === "commit"
       ? null
-      : await once(run, `tag-${revision}-${shortSha(target)}`, null, async () => {
+      : await pinned(run, { kind: "tag", revision, name: release.tag, target }, null, async () => {
           const [{ dir }] = await open();
           return makeTag(dir, run.world.committer, release.tag, target, (await messagesFor(dir, repo, release)).tag);
         });

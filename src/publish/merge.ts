@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { shortSha } from "../base/text.ts";
 import { readAt } from "../base/tree.ts";
+import { persist } from "../engine/persist.ts";
 import { editFromContents } from "../files/edit.ts";
-import type { FileEdit } from "../files/types.ts";
 import type { Pull } from "../github/pulls.ts";
-import type { Proposal } from "../run/proposal.ts";
-import { type Job, persist, record, revisionOf } from "./job.ts";
+import type { FileEdit, Proposal } from "../record/proposal.ts";
+import { eventsOf } from "../record/view.ts";
+import type { Job } from "./job.ts";
+import { record, revisionOf } from "./job.ts";
 import { changedPaths, releaseTree } from "./objects.ts";
 import { withEditsFrom } from "./pull-text.ts";
 import { branchOf, openOrigin } from "./remote.ts";
@@ -19,6 +21,16 @@ export const sameCommit = (a: Proposal | undefined, b: Proposal): boolean =>
  * What people wrote in the changelog or the notes becomes a new revision, since nobody has approved those words yet.
  */
 export async function acceptMerge(job: Job, pull: Pull, merge: string): Promise<string | null> {
+  // Another build accepted this merge, and was cut off after it had shown the revision.
+  const shown = eventsOf(job.run.inherited, "proposal").at(-1)?.data;
+  if (shown) job.proposal = shown;
+  const objection = shown ? null : await takeInEdits(job, pull, merge);
+  const merged = { done: [`merged pull request #${pull.number}`], landed: merge, revision: job.proposal.revision };
+  if (!objection) await record(job, "merged", merged);
+  return objection;
+}
+
+async function takeInEdits(job: Job, pull: Pull, merge: string): Promise<string | null> {
   const { run, proposal } = job;
   const { release, changelog } = proposal;
   if (!sameCommit(revisionOf(run, job.publication.revision), proposal)) return `it held an earlier revision`;
@@ -56,13 +68,9 @@ export async function acceptMerge(job: Job, pull: Pull, merge: string): Promise<
       notes: { ...proposal.notes, markdown },
       edits,
       revised,
+      asMerged: true,
     };
     await run.log.append(`${run.step.path}/proposal-as-merged`, "proposal", job.proposal);
   }
-  await record(job, "merged", {
-    done: [`merged pull request #${pull.number}`],
-    landed: merge,
-    revision: job.proposal.revision,
-  });
   return null;
 }

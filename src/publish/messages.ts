@@ -1,6 +1,6 @@
 import { git } from "../base/git.ts";
 import { dayOf } from "../base/text.ts";
-import type { Release } from "../history/types.ts";
+import type { Release } from "../record/release.ts";
 import { readRepoSettings } from "../settings/repo.ts";
 
 const RELEASE_WORDS =

@@ -7,18 +7,11 @@ import { git, gitBytes, tryGit } from "../base/git.ts";
 import { shortSha } from "../base/text.ts";
 import { readAt } from "../base/tree.ts";
 import { applyEdit } from "../files/edit.ts";
+import type { Proposal } from "../record/proposal.ts";
+import type { GitObject } from "../record/publishing.ts";
 import type { World } from "../run/context.ts";
-import type { Proposal } from "../run/proposal.ts";
 
 // Git objects, made without touching a work tree, an index or a ref.
-
-/** A commit or a tag in full, with its dates and signature, so that any worker can make it again. */
-export interface GitObject {
-  sha: string;
-  type: "commit" | "tag";
-  /** In base64, because redaction would alter an address that also names the signing key. */
-  bytes: string;
-}
 
 type Committer = World["committer"];
 type GitAs = (args: string[], input?: string) => Promise<string>;

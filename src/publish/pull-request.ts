@@ -3,20 +3,15 @@ import { keepEdits } from "../../agents/writing/hand-edits.ts";
 import { ReleaseError } from "../base/errors.ts";
 import { git } from "../base/git.ts";
 import { readAt } from "../base/tree.ts";
+import { eventsSoFar } from "../engine/drive.ts";
+import { findPinned, persist } from "../engine/persist.ts";
 import type { Pull } from "../github/pulls.ts";
-import { eventsOf, eventsSoFar } from "../run/events.ts";
-import { firstResult, githubOf, type Job, persist, record, revisionOf } from "./job.ts";
-import { commitKey, releaseCommit, restoreCommit } from "./land.ts";
-import {
-  changedPaths,
-  type FileChange,
-  type GitObject,
-  makeCommit,
-  modeOf,
-  releaseTree,
-  subjectOf,
-  treeWith,
-} from "./objects.ts";
+import { eventsOf } from "../record/view.ts";
+import type { Job } from "./job.ts";
+import { githubOf, record, revisionOf } from "./job.ts";
+import { releaseCommit, restoreCommit } from "./land.ts";
+import type { FileChange } from "./objects.ts";
+import { changedPaths, makeCommit, modeOf, releaseTree, subjectOf, treeWith } from "./objects.ts";
 import { descriptionFor, runIn } from "./pull-text.ts";
 import { branchOf, openOrigin } from "./remote.ts";
 
@@ -83,7 +78,7 @@ async function withTheirCommits(job: Job, dir: string, tip: string, commit: stri
   const { run, proposal } = job;
   const own = (await git(dir, ["rev-list", "--first-parent", tip, `^${commit}`, "--"])).split("\n");
   const earlier = eventsOf(eventsSoFar(run), "proposal").flatMap(({ data }) => {
-    const made = data.revision < proposal.revision && firstResult<GitObject>(run, commitKey(data.revision));
+    const made = data.revision < proposal.revision && findPinned(run, { kind: "commit", revision: data.revision });
     return made ? { proposal: data, sha: made.sha } : [];
   });
   // When Slipway's commit is gone, someone amended it. When this run made none, another run began the branch.

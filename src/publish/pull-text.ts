@@ -1,7 +1,7 @@
 import { keepEdits } from "../../agents/writing/hand-edits.ts";
 import { shortenMarkdown } from "../base/markdown.ts";
+import type { Proposal } from "../record/proposal.ts";
 import type { Run } from "../run/context.ts";
-import type { Proposal } from "../run/proposal.ts";
 import { revisionOf } from "./job.ts";
 
 // A description holds 65,536 characters, and people need room for their own.

@@ -1,7 +1,8 @@
 import { ReleaseError } from "../base/errors.ts";
 import { tryGit } from "../base/git.ts";
+import { pinned } from "../engine/persist.ts";
 import { askRemote, remoteFailed, remoteHead, tryRemote } from "../history/mirror.ts";
-import { type Job, once } from "./job.ts";
+import type { Job } from "./job.ts";
 
 /** The remote as it is now, seen from a git directory in which no ref is ever changed: it may be the user's own. */
 export interface Origin {
@@ -74,7 +75,7 @@ export async function branchOf({ run, proposal, settings }: Job): Promise<string
   return (
     proposal.release.branch ??
     settings.branch ??
-    once(run, "default-branch", null, async () => {
+    pinned(run, { kind: "default-branch" }, null, async () => {
       const repository = run.world.repository(proposal.repo);
       const head = await remoteHead(await repository.dir(), await repository.remote(), run.signal);
       if (head) return head.replace("refs/heads/", "");

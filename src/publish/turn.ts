@@ -1,5 +1,5 @@
 import { ReleaseError } from "../base/errors.ts";
-import { pause } from "../run/wait.ts";
+import { pause } from "../engine/wait.ts";
 import type { Job } from "./job.ts";
 
 const LOOKS = 60;

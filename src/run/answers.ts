@@ -2,11 +2,11 @@ import { ReleaseError } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
 import { count, shortSha } from "../base/text.ts";
 import { releaseThatShipped } from "../history/lookup.ts";
-import type { Change, Release } from "../history/types.ts";
+import type { Proposal } from "../record/proposal.ts";
+import type { Change, Release } from "../record/release.ts";
 import type { Run } from "./context.ts";
 import { bullets, changeLink, describeTests } from "./describe.ts";
 import { findChange, findRelease } from "./facts.ts";
-import type { Proposal } from "./proposal.ts";
 
 // Answers from git and the log, as Markdown. They go to the main agent, or straight to the thread without one.
 

@@ -1,4 +1,4 @@
-import type { ReleaseQuery } from "../history/types.ts";
+import type { ReleaseQuery } from "../record/inputs.ts";
 
 /** A request that code understands without a model. */
 export type Command =

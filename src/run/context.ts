@@ -1,16 +1,15 @@
 import type { Failure } from "../base/errors.ts";
-import type { Step } from "../base/step.ts";
+import type { Turn } from "../engine/drive.ts";
 import type { GitHubRepo } from "../github/repo.ts";
 import type { Remote } from "../history/mirror.ts";
 import type { Model, ModelNames } from "../model/types.ts";
+import type { Proposal } from "../record/proposal.ts";
+import { canMove, type State } from "../record/states.ts";
+import { eventsOf, type RunView, viewOf } from "../record/view.ts";
 import type { RunSettings } from "../settings/service.ts";
 import type { RepoConfig } from "../settings/types.ts";
 import type { RunLabels, Store } from "../store/types.ts";
 import type { Sandbox } from "../testing/types.ts";
-import type { Input } from "./events.ts";
-import type { Log } from "./log.ts";
-import { canMove, type State } from "./states.ts";
-import { type RunView, viewOf } from "./view.ts";
 
 export interface Repository {
   config: RepoConfig;
@@ -33,6 +32,8 @@ export interface World {
   /** Null when there is no key. */
   model: { names: ModelNames; connect(signal: AbortSignal): Promise<Model["send"]> } | null;
   onDrift?: Model["onDrift"];
+  /** For `replay --live`: the facts that another build logged for an input, to be used instead of today's. */
+  recorded?(input: number): (Pick<Proposal, "release" | "date" | "tests"> & { rules: string[] }) | undefined;
   /** Null in a terminal, which remembers nothing. */
   store: Store | null;
   /** False when the proposal will only be printed. */
@@ -51,18 +52,12 @@ export const modelOf = (access: RunSettings["model"]): World["model"] =>
     connect: async (signal) => (await import("../model/client.ts")).createSend(access, signal),
   };
 
-/** The handling of one input. It is run again from its start after any interruption, so it acts only through steps. */
-export interface Run {
-  id: string;
-  input: Input;
-  log: Log;
-  step: Step;
+/** One input on its way through the flows. */
+export interface Run extends Turn {
   /** Where the run stood before this input, however often its handling is resumed. */
   before: RunView;
   world: World;
   model: Model | null;
-  /** Fires on cancel, on shutdown and when another worker takes the run. */
-  signal: AbortSignal;
 }
 
 export async function move(
@@ -77,7 +72,7 @@ export async function move(
   await log.append(key, "state", { state, failure }, { ...labels, state });
 }
 
-/** Says something in the run's thread. A step path has one reply. */
-export async function reply({ log, step }: Pick<Run, "log" | "step">, text: string, people?: string[]): Promise<void> {
-  await log.append(`${step.path}/reply`, "reply", { text, people });
+/** Says something in the run's thread. A step path has one reply, and what another build answered is not said again. */
+export async function reply({ log, step, inherited }: Run, text: string, people?: string[]): Promise<void> {
+  if (eventsOf(inherited, "reply").length === 0) await log.append(`${step.path}/reply`, "reply", { text, people });
 }

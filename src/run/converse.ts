@@ -3,16 +3,17 @@ import { type Decision, STANDARD_BRIEFS } from "../../agents/plan.ts";
 import { failureOf, ReleaseError } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
 import { clip, dayOf } from "../base/text.ts";
+import type { Input, ReleaseRequest } from "../record/inputs.ts";
+import { APPROVABLE_STATES } from "../record/states.ts";
+import { eventsOf, inputNumberOf } from "../record/view.ts";
 import { describeChanges, explainChange, explainTests, whereShipped } from "./answers.ts";
 import { type Command, findRepo, guessCommand, parseCommand } from "./command.ts";
 import { type Run, reply } from "./context.ts";
-import { eventsOf, type Input, inputNumberOf, inputOf, type ReleaseRequest } from "./events.ts";
 import { findRelease } from "./facts.ts";
 import { forget, listRules, remember } from "./memory.ts";
 import { prepare } from "./prepare.ts";
 import type { Plan } from "./propose.ts";
 import { checkRevision, refresh, revise } from "./revise.ts";
-import { APPROVABLE_STATES } from "./states.ts";
 
 type Message = Extract<Input, { kind: "message" }>;
 
@@ -98,10 +99,10 @@ function answerToQuestion(run: Run, { text, repos }: Message): Command | null {
   return command ? ({ ...command, repo } as Command) : null;
 }
 
-function earlierMessages({ log, step }: Run): { text: string; answer?: string }[] {
+function earlierMessages({ log, number }: Run): { text: string; answer?: string }[] {
   const replies = eventsOf(log.events, "reply");
   return eventsOf(log.events, "input")
-    .slice(0, inputOf(step) - 1)
+    .slice(0, number - 1)
     .flatMap(({ data }, index) => {
       if (data.kind !== "message") return [];
       return { text: data.text, answer: replies.find((event) => inputNumberOf(event) === index + 1)?.data.text };
@@ -129,7 +130,7 @@ async function askMainAgent(
     ...(proposal && { "the proposal's notes": clip(proposal.notes.markdown, 6000) }),
   };
   const { decide } = await import("../../agents/main.ts");
-  const context = { step: run.step.under("plan"), model };
+  const context = { step: run.step.under("plan", "main"), model };
   const outcome = await decide(context, deskOf(run, message), { message: message.text, situation, data });
   return outcome.ending === "accepted" ? outcome.value : outcome;
 }

@@ -2,10 +2,9 @@ import type { Failure } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
 import { count, shortSha } from "../base/text.ts";
 import { pageOf } from "../history/repository.ts";
-import type { Release } from "../history/types.ts";
 import { dollars } from "../model/cost.ts";
-import type { FailedTest, TestResult } from "../testing/types.ts";
-import type { Proposal, Verdict } from "./proposal.ts";
+import type { FailedTest, Proposal, TestResult, Verdict } from "../record/proposal.ts";
+import type { Release } from "../record/release.ts";
 
 // A proposal in words, as Markdown, for Slack, GitHub and the terminal alike.
 

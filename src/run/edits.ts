@@ -1,17 +1,17 @@
 import { changelogEntries } from "../../agents/writing/index.ts";
-import type { Draft, Entry } from "../../agents/writing/types.ts";
 import { failureOf } from "../base/errors.ts";
 import { together } from "../base/step.ts";
 import { readAt } from "../base/tree.ts";
+import { eventsSoFar } from "../engine/drive.ts";
 import { planChangelog } from "../files/changelog.ts";
 import { editFromContents } from "../files/edit.ts";
-import type { ChangelogSurvey, FileEdit } from "../files/types.ts";
+import type { ChangelogSurvey } from "../files/types.ts";
 import { forgottenFiles } from "../files/versions/forgotten.ts";
 import { planVersionFiles } from "../files/versions.ts";
+import type { Draft, Entry, FileEdit, Proposal } from "../record/proposal.ts";
+import { eventsOf } from "../record/view.ts";
 import type { Run } from "./context.ts";
-import { eventsOf, eventsSoFar } from "./events.ts";
 import type { Facts } from "./facts.ts";
-import type { Proposal } from "./proposal.ts";
 
 interface Edits {
   edits: FileEdit[];
@@ -49,7 +49,10 @@ export async function planReleaseCommit(
   const [changelog, versions, forgotten] = await together([
     writing.then((draft) => {
       const [entries, late] = [changelogEntries(draft, release), changelogEntries(sinceMerged(run, draft), release)];
-      return step("changelog", async () => planChangelog(await dir(), release, settings, entries, today, late));
+      // Under the writer, because it follows from the writer's words.
+      return step.under("changelog", "changelog")("plan", async () =>
+        planChangelog(await dir(), release, settings, entries, today, late),
+      );
     }),
     bumping,
     together([surveying, bumping]).then(([survey, { edits }]) => {

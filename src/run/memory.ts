@@ -20,7 +20,8 @@ export async function remember(run: Run, repo: string, text: string, until?: str
       });
     }
     const stated = { repo, text, by: run.input.by.id, at: Date.now(), expiresAt: until ? endOf(until) : null };
-    return store.remember(`${run.id}/${run.step.path}`, stated);
+    // By the input alone, so that a build which takes it over stores no second rule.
+    return store.remember(`${run.id}/${run.number}`, stated);
   });
   await reply(run, `Remembered for ${repo}:\n\n${bullets([describeRule(rule)])}`, [rule.by]);
 }

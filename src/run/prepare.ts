@@ -1,11 +1,11 @@
 import { STANDARD_BRIEFS } from "../../agents/plan.ts";
 import { ReleaseError } from "../base/errors.ts";
-import type { Release } from "../history/types.ts";
+import type { ReleaseRequest } from "../record/inputs.ts";
+import type { Proposal } from "../record/proposal.ts";
+import type { Release } from "../record/release.ts";
 import { describeChanges } from "./answers.ts";
 import { move, type Run } from "./context.ts";
-import type { ReleaseRequest } from "./events.ts";
-import { type Facts, findRelease, gatherFacts } from "./facts.ts";
-import type { Proposal } from "./proposal.ts";
+import { type Facts, gatherFacts, loadRelease } from "./facts.ts";
 import { messageOf, type Plan, propose } from "./propose.ts";
 import { begin } from "./under-way.ts";
 
@@ -14,7 +14,7 @@ import { begin } from "./under-way.ts";
  * main agent is still writing its briefs.
  */
 export async function prepare(run: Run, request: ReleaseRequest, plan?: Plan): Promise<void> {
-  const { step, before } = run;
+  const { before } = run;
   requireUntagged(run);
   // With nothing to fall back on, Retry must know what was asked even if git fails. Otherwise a bad request
   // must leave the proposal standing.
@@ -22,7 +22,7 @@ export async function prepare(run: Run, request: ReleaseRequest, plan?: Plan): P
     await announce(run, request);
     await move(run, "preparing");
   }
-  const release = await step("release", () => findRelease(run, request));
+  const release = await loadRelease(run, request);
   await start(run, request, release, before.proposal ? planAgain(before.proposal, release, plan) : plan);
 }
 
@@ -54,7 +54,7 @@ export async function start(run: Run, request: ReleaseRequest, release: Release,
 async function planWithModel(run: Run, { request, release }: Facts): Promise<Plan> {
   const briefs = STANDARD_BRIEFS;
   if (!run.model || release.nothingToRelease) return { briefs };
-  const step = run.step.under("plan");
+  const step = run.step.under("plan", "main");
   await step.note("planning");
   const { plan } = await import("../../agents/main.ts");
   const { version, tag, branch, path } = release;

@@ -1,4 +1,6 @@
-import { eventsOf, inputNumberOf, type RunEvent } from "./events.ts";
+import type { AgentName } from "../base/step.ts";
+import type { RunEvent } from "../record/events.ts";
+import { eventsOf, inputNumberOf } from "../record/view.ts";
 
 export interface Progress {
   agent: string;
@@ -8,18 +10,17 @@ export interface Progress {
 
 const MAIN_AGENT = "Main agent";
 
-/** Each agent by the segment that its keys start with. */
-export const AGENT_NAMES: Record<string, string> = {
-  plan: MAIN_AGENT,
+export const AGENT_NAMES: Record<AgentName, string> = {
+  main: MAIN_AGENT,
   notes: "Release notes",
   tests: "Test analysis",
+  analyst: "Test analysis",
   changelog: "CHANGELOG",
-  summary: MAIN_AGENT,
 };
 
-/** The agent that a key belongs to, if any. A merge that cannot be tagged is proposed anew under `again`. */
-export const agentIn = (key: string): string | undefined =>
-  AGENT_NAMES[/^\d+\/(?:again\/)?([^/]+)/.exec(key)?.[1] ?? ""];
+/** The name of the agent that an event is from, if any. */
+export const agentIn = ({ type, data }: RunEvent): string | undefined =>
+  (type === "step" || type === "note") && data.agent ? AGENT_NAMES[data.agent] : undefined;
 
 /** What each agent last said that it is doing, for the latest input. */
 export function progressOf(events: RunEvent[]): Progress[] {
@@ -27,7 +28,7 @@ export function progressOf(events: RunEvent[]): Progress[] {
   const said = new Map(Object.values(AGENT_NAMES).map((agent) => [agent, "waiting"]));
   said.set(MAIN_AGENT, "reading the history");
   for (const event of eventsOf(events, "note")) {
-    const agent = agentIn(event.key);
+    const agent = agentIn(event);
     if (!agent || inputNumberOf(event) !== current) continue;
     // The writers start when the plan is made, and end before the summary.
     if (agent === AGENT_NAMES.notes) said.set(MAIN_AGENT, "done");

@@ -1,17 +1,19 @@
-import type { Briefs } from "../../agents/plan.ts";
 import { keepEdits } from "../../agents/writing/hand-edits.ts";
 import { disagreements, leftOut, renderNotes, writeChangelog, writeNotes } from "../../agents/writing/index.ts";
-import type { Draft, WriterJob } from "../../agents/writing/types.ts";
+import type { WriterJob } from "../../agents/writing/types.ts";
 import { together } from "../base/step.ts";
+import { eventsSoFar } from "../engine/drive.ts";
 import { surveyChangelog } from "../files/changelog.ts";
+import { usageIn } from "../model/logged.ts";
+import type { Briefs, Draft, Proposal } from "../record/proposal.ts";
+import { WORKING_STATES } from "../record/states.ts";
+import { viewOf } from "../record/view.ts";
 import { move, type Run, reply } from "./context.ts";
 import { commitOf, planReleaseCommit } from "./edits.ts";
-import { eventsSoFar } from "./events.ts";
 import type { Facts } from "./facts.ts";
-import { type Proposal, verdictOf } from "./proposal.ts";
+import { verdictOf } from "./proposal.ts";
 import { summarise, whatChanged } from "./summary.ts";
 import { testRelease } from "./tests.ts";
-import { usageIn } from "./view.ts";
 
 export interface Plan {
   briefs: Briefs;
@@ -42,15 +44,15 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
   const { request, release, settings, dir } = facts;
   const previous = run.before.proposal?.repo === request.repo ? run.before.proposal : null;
   const known = planning instanceof Promise ? null : planning;
-  const keptTests = known?.keepTests ? previous?.tests : undefined;
-  if (keptTests) await step.under("tests").note("done");
+  const keptTests = run.world.recorded?.(run.number)?.tests ?? (known?.keepTests ? previous?.tests : undefined);
+  if (keptTests) await step.under("tests", "tests").note("done");
   const planned = Promise.resolve(planning);
   const surveying = step("survey", async () => surveyChangelog(await dir(), release, settings));
-  const allowing = step("allowance", () => allowance(run));
+  const allowing = step.under("writers", "main")("allowance", () => allowance(run));
 
   const write = async (name: "notes" | "changelog", writer: (job: WriterJob) => Promise<Draft>): Promise<Draft> => {
     const [plan, survey, allowanceUsd] = await together([planned, surveying, allowing]);
-    const own = step.under(name);
+    const own = step.under(name, name);
     await own.note("writing");
     const last = previous?.[name].draft ?? null;
     const draft = await writer({
@@ -112,8 +114,14 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
     usage: usageIn(eventsSoFar(run)),
   };
   await log.append(`${step.path}/proposal`, "proposal", proposal);
-  await move(run, release.nothingToRelease ? "nothing_to_release" : "proposed");
-  if (previous && run.input.kind === "message") await reply(run, `Revision ${proposal.revision} is on the card.`);
+  await present(run, proposal);
+}
+
+/** Lets a revision that is in the log stand. */
+export async function present(run: Run, { release, revision }: Proposal): Promise<void> {
+  if (WORKING_STATES.includes(viewOf(run.log.events).state))
+    await move(run, release.nothingToRelease ? "nothing_to_release" : "proposed");
+  if (run.before.proposal && run.input.kind === "message") await reply(run, `Revision ${revision} is on the card.`);
 }
 
 async function allowance({ world, log }: Run): Promise<number> {

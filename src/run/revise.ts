@@ -1,12 +1,12 @@
 import type { Revision } from "../../agents/plan.ts";
 import { keepEdits } from "../../agents/writing/hand-edits.ts";
 import { ReleaseError } from "../base/errors.ts";
-import type { Release } from "../history/types.ts";
+import type { ReleaseRequest } from "../record/inputs.ts";
+import type { Proposal } from "../record/proposal.ts";
+import type { Release } from "../record/release.ts";
 import { type Run, reply } from "./context.ts";
-import type { ReleaseRequest } from "./events.ts";
-import { findChange, findRelease } from "./facts.ts";
+import { findChange, findRelease, loadRelease } from "./facts.ts";
 import { planAgain, prepare, requireUntagged, start } from "./prepare.ts";
-import type { Proposal } from "./proposal.ts";
 import type { Plan } from "./propose.ts";
 
 /** Proposes again from where the branch is now. The writers keep the wording that was accepted. */
@@ -22,7 +22,7 @@ export async function refresh(run: Run): Promise<void> {
   }
   requireUntagged(run);
 
-  const release = await run.step("release", () => findRelease(run, request));
+  const release = await loadRelease(run, request);
   const unmoved = release.commit === proposal.release.commit && release.tag === proposal.release.tag;
   const stands = ["proposed", "awaiting_merge", "nothing_to_release"].includes(state);
   // A person may want red tests, or a failed model, tried again. A push that brought nothing new should cost nothing.

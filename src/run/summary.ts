@@ -1,7 +1,7 @@
 import { count, shortSha } from "../base/text.ts";
+import type { Proposal } from "../record/proposal.ts";
 import type { Run } from "./context.ts";
 import { describeTests } from "./describe.ts";
-import type { Proposal } from "./proposal.ts";
 
 type Gathered = Omit<Proposal, "summary" | "revised" | "usage">;
 
@@ -20,10 +20,10 @@ export async function summarise(
   const last = before.proposal;
   if (last && plainSummary(last) === plain && last.summary !== plain) return { summary: last.summary };
 
-  await step.under("summary").note("gathering the results");
+  await step.under("summary", "main").note("gathering the results");
   const results = [plain, describeTests(tests), ...warnings, notes.markdown.slice(0, NOTES_SHOWN)].join("\n\n");
   const main = await import("../../agents/main.ts");
-  const outcome = await main.summarise({ step: step.under("summary"), model }, { message, verdict, results });
+  const outcome = await main.summarise({ step: step.under("summary", "main"), model }, { message, verdict, results });
   if (outcome.ending === "accepted") return outcome.value;
   return { summary: plain, warning: `Rules wrote the summary: ${outcome.reason}.` };
 }

@@ -1,11 +1,11 @@
-import type { Briefs } from "../../agents/plan.ts";
 import { failureOf } from "../base/errors.ts";
 import type { Step } from "../base/step.ts";
 import { count } from "../base/text.ts";
-import type { Check, TestResult } from "../testing/types.ts";
+import { pause } from "../engine/wait.ts";
+import type { Briefs, TestResult } from "../record/proposal.ts";
+import type { Check } from "../testing/types.ts";
 import { move, type Run } from "./context.ts";
 import type { Facts } from "./facts.ts";
-import { pause } from "./wait.ts";
 
 // A webhook for finished checks ends the pause sooner.
 const POLL_CHECKS_MS = 30_000;
@@ -26,7 +26,7 @@ export async function testRelease(run: Run, facts: Facts, plan: Promise<{ briefs
   const { request, release } = facts;
   if (release.nothingToRelease) return notRun("No tests were run.");
   if (request.noTests && !request.testReports?.length) return notRun("No tests were run, as --no-tests asked.");
-  const step = run.step.under("tests");
+  const step = run.step.under("tests", "tests");
   await step.note("starting");
   const result = await analyse({ ...run, step }, facts, plan).catch((error: unknown) => {
     const { problem, fix } = failureOf(error);
@@ -78,7 +78,7 @@ async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>
   const brief = (await plan).briefs["test-analysis"];
   const jobLog = where.onGitHub ? async (id: number) => (await repository().github?.jobLog(id)) ?? "" : null;
   const explained = await explainFailures({
-    step: step.under("analyst"),
+    step: step.under("analyst", "analyst"),
     model,
     dir,
     release,

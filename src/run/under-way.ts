@@ -1,7 +1,7 @@
-import type { Release } from "../history/types.ts";
+import type { Release } from "../record/release.ts";
+import { APPROVABLE_STATES, ENDED_STATES, OPEN_STATES, type State } from "../record/states.ts";
 import type { RunRow, Store } from "../store/types.ts";
 import { move, type Run, reply } from "./context.ts";
-import { APPROVABLE_STATES, ENDED_STATES, OPEN_STATES, type State } from "./states.ts";
 
 /** Marks the run as preparing this release. If another run has it under way, it points there and gives false. */
 export async function begin(run: Run, repo: string, release: Release): Promise<boolean> {

@@ -1,15 +1,19 @@
+import { ownEvents } from "../engine/drive.ts";
 import { afterProposal, approve, merged, retryPublishing, withdraw } from "../publish/handlers.ts";
+import { canMove, HALF_PUBLISHED_STATES } from "../record/states.ts";
+import { eventsOf } from "../record/view.ts";
 import { move, type Run, reply } from "../run/context.ts";
 import { converse } from "../run/converse.ts";
 import { prepare } from "../run/prepare.ts";
 import { editNotes, refresh } from "../run/revise.ts";
-import { canMove, HALF_PUBLISHED_STATES } from "../run/states.ts";
 import { handleWebhook } from "../webhooks/handle.ts";
+import { takeOver } from "./take-over.ts";
 
 /** What each kind of input does to a run. */
 export async function handle(run: Run): Promise<void> {
-  await dispatch(run);
-  if (run.before.publication && run.log.get(`${run.step.path}/proposal`)) await afterProposal(run);
+  await (run.inherited.length > 0 ? takeOver(run, dispatch) : dispatch(run));
+  const proposed = eventsOf(ownEvents(run), "proposal").some(({ data }) => !data.asMerged);
+  if (run.before.publication && proposed) await afterProposal(run);
 }
 
 async function dispatch(run: Run): Promise<void> {

@@ -1,7 +1,7 @@
 import { lstat, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ENDED_STATES } from "../run/states.ts";
+import { ENDED_STATES } from "../record/states.ts";
 import type { ServiceSettings } from "../settings/service.ts";
 import type { Config } from "../settings/types.ts";
 import type { Store } from "../store/types.ts";

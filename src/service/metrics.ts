@@ -1,7 +1,8 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { eventsOf, inputNumberOf, type RunEvent } from "../run/events.ts";
-import { MOVES } from "../run/states.ts";
-import { callsIn } from "../run/view.ts";
+import { callsIn } from "../model/logged.ts";
+import type { RunEvent } from "../record/events.ts";
+import { MOVES } from "../record/states.ts";
+import { eventsOf, inputNumberOf } from "../record/view.ts";
 import type { Queue, Store } from "../store/types.ts";
 
 export interface Metrics {

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { destination, type Logger, pino } from "pino";
 import { failureOf, Interrupted, messageOf, ReleaseError } from "../base/errors.ts";
+import { BUILD } from "../base/package.ts";
 import { redact } from "../base/secrets.ts";
 import { loadConfig } from "../settings/config.ts";
 import { readServiceSettings, type ServiceSettings } from "../settings/service.ts";
@@ -66,7 +67,7 @@ export async function runService(role: "serve" | "worker", workerPort?: number):
   const server = port === undefined ? null : await listen(routes, settings.host, port, logger);
 
   if (role === "worker" || !settings.databaseUrl) {
-    const worker = { store, worldFor: serviceWorld(settings, config, store), signal, logger, metrics };
+    const worker = { store, build: BUILD, worldFor: serviceWorld(settings, config, store), signal, logger, metrics };
     queue.work(settings.maxRuns, (id) => work(worker, id));
   }
   // The queue only delivers. What is due is in the store, so a run that was never queued, or was dropped, is found here.

@@ -1,9 +1,9 @@
 import type { Logger } from "pino";
 import { Interrupted, messageOf } from "../base/errors.ts";
+import { storedLog } from "../engine/stored-log.ts";
+import { eventsOf } from "../record/view.ts";
 import type { World } from "../run/context.ts";
-import { drive } from "../run/drive.ts";
-import { eventsOf } from "../run/events.ts";
-import { storedLog } from "../run/log.ts";
+import { driveRun } from "../run/drive.ts";
 import type { Store } from "../store/types.ts";
 import { reportToGitHub } from "../webhooks/report.ts";
 import { handle } from "./handle.ts";
@@ -13,6 +13,7 @@ const AFTER_A_FAULT_MS = 60_000;
 
 export interface Worker {
   store: Store;
+  build: string;
   worldFor(signal: AbortSignal): World;
   /** Fires on shutdown. */
   signal: AbortSignal;
@@ -21,7 +22,7 @@ export interface Worker {
 }
 
 /** One turn of work on a run. Whatever cuts it short, the run stays due and is taken up again. */
-export async function work({ store, worldFor, signal, logger, metrics }: Worker, id: string): Promise<void> {
+export async function work({ store, build, worldFor, signal, logger, metrics }: Worker, id: string): Promise<void> {
   const epoch = signal.aborted ? null : await store.take(id);
   if (epoch === null) return;
   const runLogger = logger.child({ run: id, epoch });
@@ -30,7 +31,7 @@ export async function work({ store, worldFor, signal, logger, metrics }: Worker,
   signal.addEventListener("abort", halt);
   if (signal.aborted) halt();
 
-  try {
+  const driveStored = async (): Promise<{ seen: number; dueAt: number | null }> => {
     const log = await storedLog(store, id, {
       epoch,
       onAppend(event) {
@@ -43,17 +44,19 @@ export async function work({ store, worldFor, signal, logger, metrics }: Worker,
       // The sub-agents run side by side: when one can no longer write, the others must stop too.
       onFailure: (error) => stop.abort(error),
     });
-    const dueAt = await drive({ id, log, worldFor, signal: stop.signal, handle, report: reportToGitHub }).catch(
-      (error: unknown) => {
-        if (error instanceof Interrupted) throw error;
-        runLogger.error({ error: messageOf(error) }, "the run met a fault, and will be tried again");
-        return Date.now() + AFTER_A_FAULT_MS;
-      },
-    );
+    const dueAt = await driveRun({ id, log, build, worldFor, signal: stop.signal, handle, report: reportToGitHub });
     const handled = eventsOf(log.events, "handled").length;
     // While it waits, the inputs that it has seen wait with it. Otherwise only those that it has handled count as seen.
-    const seen = eventsOf(log.events, "input").at(dueAt === null ? handled - 1 : -1);
-    await store.rest(id, epoch, seen?.seq ?? 0, dueAt);
+    return { seen: eventsOf(log.events, "input").at(dueAt === null ? handled - 1 : -1)?.seq ?? 0, dueAt };
+  };
+
+  try {
+    const { seen, dueAt } = await driveStored().catch(async (error: unknown) => {
+      if (error instanceof Interrupted) throw error;
+      runLogger.error({ error: messageOf(error) }, "the run met a fault, and will be tried again");
+      return { seen: (await store.events(id)).at(-1)?.seq ?? 0, dueAt: Date.now() + AFTER_A_FAULT_MS };
+    });
+    await store.rest(id, epoch, seen, dueAt);
   } catch (error) {
     if (!(error instanceof Interrupted)) throw error;
     runLogger[error.why === "shutdown" ? "info" : "warn"](

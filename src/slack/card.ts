@@ -1,11 +1,12 @@
 import type { Button, KnownBlock } from "@slack/web-api";
 import { escapeMarkdown } from "../base/markdown.ts";
+import type { RunEvent } from "../record/events.ts";
+import type { Actor } from "../record/inputs.ts";
+import type { Proposal } from "../record/proposal.ts";
+import { type State, WORKING_STATES } from "../record/states.ts";
+import { type RunView, viewOf } from "../record/view.ts";
 import { bullets, explain, factsOf, headline, type Part, partsOf } from "../run/describe.ts";
-import type { Actor, RunEvent } from "../run/events.ts";
 import { progressOf } from "../run/progress.ts";
-import type { Proposal } from "../run/proposal.ts";
-import { type State, WORKING_STATES } from "../run/states.ts";
-import { type RunView, viewOf } from "../run/view.ts";
 import { button, context, mrkdwn, plain, SECTION_LIMIT, section } from "./blocks.ts";
 import { escapeSlack, firstLines, mention, toMrkdwn } from "./text.ts";
 

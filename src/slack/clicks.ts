@@ -1,7 +1,8 @@
 import type { ModalView } from "@slack/web-api";
-import type { Input } from "../run/events.ts";
-import { newEvent, readLog } from "../run/log.ts";
-import { viewOf } from "../run/view.ts";
+import { newEvent } from "../engine/log.ts";
+import { readLog } from "../engine/stored-log.ts";
+import type { Input } from "../record/inputs.ts";
+import { viewOf } from "../record/view.ts";
 import { isApprover, type Listening, OUTSIDER, reposOf, whoMayApprove } from "./access.ts";
 import type { Action, Target } from "./blocks.ts";
 import { editForm, type FormValues, notesIn, overrideForm, reasonIn } from "./forms.ts";

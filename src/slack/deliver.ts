@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { WebAPIPlatformError, WebAPIRateLimitedError, type WebClient } from "@slack/web-api";
 import { z } from "zod";
-import type { EventData } from "../run/events.ts";
+import type { EventData } from "../record/events.ts";
 import type { Pace } from "./pace.ts";
 import type { Attachment, Message } from "./thread.ts";
 

@@ -1,6 +1,6 @@
+import type { EventOf, RunEvent } from "../record/events.ts";
+import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
 import { describeProposal, explain } from "../run/describe.ts";
-import { type EventOf, eventsOf, inputNumberOf, type RunEvent } from "../run/events.ts";
-import { viewOf } from "../run/view.ts";
 import { section } from "./blocks.ts";
 import { type Card, renderCard } from "./card.ts";
 import { firstLines, mention, toMrkdwn } from "./text.ts";

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { ReleaseError } from "../base/errors.ts";
 
 // A dump is this line, then {"table": …, "row": …} for every row, then {"end": <the number of rows>}.
-export const HEADER = { format: "slipway-dump", version: 1 };
+// Its version is the newest format among its events.
+export const HEADER = { format: "slipway-dump", version: 2 };
 
 const text = z.string().refine((value) => !value.includes("\0"), "holds a NUL character");
 const json = text.refine((value) => parseJson(value) !== undefined, "is not JSON");
@@ -23,7 +24,10 @@ export const TABLES = {
   },
   events: {
     order: ["run_id", "seq"],
-    row: z.object({ run_id: text, seq: counter.positive(), key: quoted, type: text, data: json, at: time }),
+    row: z.object({
+      ...{ run_id: text, seq: counter.positive(), key: quoted, type: text, data: json, at: time },
+      format: counter.positive().default(1),
+    }),
   },
   deliveries: { order: ["id"], row: z.object({ id: text, run_id: text, token: text, at: time }) },
   publishes: { order: ["repo"], row: z.object({ repo: text, run_id: text }) },
@@ -45,7 +49,7 @@ export type Entry = { [T in Table]: { table: T; row: z.infer<(typeof TABLES)[T][
 export const badDump = (fault: string): ReleaseError =>
   new ReleaseError("bad_dump", {
     problem: `Nothing was imported: ${fault}.`,
-    fix: "Make the file again with `slipway runs export --all`.",
+    fix: "Make the file again with `slipway runs export`.",
   });
 
 /** The rows of a dump. It throws at a line that is wrong, and at the end if lines are missing. */

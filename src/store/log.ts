@@ -120,19 +120,22 @@ function earliest(...times: (number | null)[]): number | null {
   return time === Number.POSITIVE_INFINITY ? null : time;
 }
 
-const rowOf = (id: string, seq: number, { key, type, data }: NewEvent): Tables["events"] => ({
+const rowOf = (id: string, seq: number, { key, type, data, format = 1 }: NewEvent): Tables["events"] => ({
   run_id: id,
   seq,
   key: JSON.stringify(key),
   type,
   data: JSON.stringify(data ?? null),
   at: Date.now(),
+  format,
 });
 
-const eventOf = ({ seq, key, type, data, at }: Tables["events"]): StoredEvent => ({
+const eventOf = ({ seq, key, type, data, at, format }: Tables["events"]): StoredEvent => ({
   seq,
   at,
   key: JSON.parse(key),
   type,
   data: JSON.parse(data),
+  // A database that no writer has migrated has no such column.
+  ...(format > 1 && { format }),
 });

@@ -3,7 +3,7 @@ import { messageOf, ReleaseError } from "../base/errors.ts";
 import { codeOf, type Database, type Db, storeMissing } from "./database.ts";
 import { migrations } from "./schema.ts";
 
-/** Brings the schema up to date. Several processes may do so at once. */
+/** Brings the schema up to date. Several processes may do so at once. A reader takes an older one as it is. */
 export async function migrate({ db, kind, place, serial }: Database, readOnly: boolean): Promise<void> {
   const steps = migrations(serial);
   if (kind === "sqlite") await sql`pragma synchronous = full`.execute(db);
@@ -18,7 +18,8 @@ export async function migrate({ db, kind, place, serial }: Database, readOnly: b
     });
   }
   if (found === steps.length) return;
-  if (readOnly) throw storeMissing(place);
+  if (readOnly && found === 0) throw storeMissing(place);
+  if (readOnly) return;
 
   if (kind === "sqlite") await sql`pragma journal_mode = wal`.execute(db);
   await db.transaction().execute(async (trx) => {
@@ -35,7 +36,7 @@ export async function migrate({ db, kind, place, serial }: Database, readOnly: b
   });
 }
 
-async function versionOf(db: Db): Promise<number> {
+export async function versionOf(db: Db): Promise<number> {
   const row = await db.selectFrom("schema_version").select("version").orderBy("version", "desc").executeTakeFirst();
   return row?.version ?? 0;
 }

@@ -21,7 +21,7 @@ export interface Tables {
     /** A time that `receive` asked for, and that had not come when the run was last taken. */
     later_at: number | null;
   };
-  events: { run_id: string; seq: number; key: string; type: string; data: string; at: number };
+  events: { run_id: string; seq: number; key: string; type: string; data: string; at: number; format: number };
   deliveries: { id: string; run_id: string; token: string; at: number };
   publishes: { repo: string; run_id: string };
   marks: { mark: string };
@@ -77,4 +77,5 @@ export const migrations = (serial: RawBuilder<unknown>): RawBuilder<unknown>[][]
     sql`create table spend (token text primary key, usd double precision not null, at double precision not null)`,
     sql`create index spend_at on spend (at)`,
   ],
+  [sql`alter table events add column format integer not null default 1`],
 ];

@@ -3,7 +3,7 @@ import { ReleaseError } from "../base/errors.ts";
 import { type Database, type Db, insertNew, retrying } from "./database.ts";
 import { badDump, type Entry, HEADER, parseDump, TABLES } from "./dump-format.ts";
 import { nextRuleId } from "./memory.ts";
-import { lockStore } from "./migrate.ts";
+import { lockStore, versionOf } from "./migrate.ts";
 import type { Store } from "./types.ts";
 
 const PAGE = 200;
@@ -18,7 +18,7 @@ export async function* dump(database: Database): AsyncGenerator<string> {
   const trx = await once(() => (kind === "postgres" ? start.setIsolationLevel("repeatable read") : start).execute());
   try {
     if (kind === "postgres") await once(() => waitForFile.execute(trx));
-    yield JSON.stringify(HEADER);
+    yield JSON.stringify({ ...HEADER, version: await once(() => newestFormat(trx)) });
     let end = 0;
     for (const [table, { order }] of Object.entries(TABLES)) {
       const key = sql.join(order.map((column) => sql.ref(column)));
@@ -27,7 +27,10 @@ export async function* dump(database: Database): AsyncGenerator<string> {
           Record<string, unknown>
         >`select * from ${sql.table(table)} ${after} order by ${key} limit ${PAGE}`;
         const { rows } = await once(() => page.execute(trx));
-        for (const row of rows) yield JSON.stringify({ table, row: { ...row, position: undefined } });
+        for (const row of rows) {
+          const format = row.format === 1 ? undefined : row.format;
+          yield JSON.stringify({ table, row: { ...row, position: undefined, format } });
+        }
         end += rows.length;
         if (rows.length < PAGE) break;
         after = sql`where (${key}) > (${sql.join(order.map((column) => rows.at(-1)?.[column]))})`;
@@ -37,6 +40,13 @@ export async function* dump(database: Database): AsyncGenerator<string> {
   } finally {
     await once(() => trx.rollback().execute());
   }
+}
+
+async function newestFormat(trx: Db): Promise<number> {
+  // The first schema has no such column, and a reader does not migrate it.
+  if ((await versionOf(trx)) === 1) return 1;
+  const newest = await trx.selectFrom("events").select(sql<number | null>`max(format)`.as("format")).executeTakeFirst();
+  return newest?.format ?? 1;
 }
 
 export function restore(database: Database, lines: Parameters<Store["restore"]>[0]): ReturnType<Store["restore"]> {

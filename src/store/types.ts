@@ -3,6 +3,8 @@ export interface NewEvent {
   key: string;
   type: string;
   data: unknown;
+  /** The format that it was written in; missing for format 1. */
+  format?: number;
 }
 
 export interface StoredEvent extends NewEvent {

@@ -1,12 +1,13 @@
 import { failureOf } from "../base/errors.ts";
 import { clip, count } from "../base/text.ts";
+import type { FailedTest } from "../record/proposal.ts";
 import { haveResults, judgeChecks } from "./checks.ts";
 import { type Diagnosis, diagnose, unknown } from "./diagnose.ts";
 import type { Suspect } from "./execute.ts";
 import { rootOf } from "./project.ts";
 import { createSites, type Sites } from "./site.ts";
 import { readReports, runSuite, type SuiteRun } from "./suite.ts";
-import type { FailedTest, TestEvidence, TestJob } from "./types.ts";
+import type { TestEvidence, TestJob } from "./types.ts";
 
 const ONLY_READ = unknown("It was read from a report, and not run again.");
 const RETRIED: Diagnosis = { kind: "flaky", culprit: null, finding: "It passed when its runner retried it." };

@@ -1,5 +1,6 @@
 import { clip, count } from "../base/text.ts";
-import type { Check, TestResult } from "./types.ts";
+import type { TestResult } from "../record/proposal.ts";
+import type { Check } from "./types.ts";
 
 export interface ChecksVerdict {
   /** What the checks alone would give. */

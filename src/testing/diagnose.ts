@@ -1,11 +1,12 @@
 import { failureOf } from "../base/errors.ts";
 import { git } from "../base/git.ts";
 import { count, shortSha } from "../base/text.ts";
+import type { FailedTest } from "../record/proposal.ts";
 import { type Bisected, bisect } from "./bisect.ts";
 import type { Suspect } from "./execute.ts";
 import { createProbe, type Outcome, type Probe } from "./probe.ts";
 import type { Sites } from "./site.ts";
-import type { FailedTest, TestJob } from "./types.ts";
+import type { TestJob } from "./types.ts";
 
 export type Diagnosis = Pick<FailedTest, "kind" | "culprit" | "finding">;
 

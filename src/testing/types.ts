@@ -1,18 +1,7 @@
 import type { Step } from "../base/step.ts";
-import type { Release } from "../history/types.ts";
+import type { TestResult } from "../record/proposal.ts";
+import type { Release } from "../record/release.ts";
 import type { RepoSettings } from "../settings/types.ts";
-
-export interface FailedTest {
-  name: string;
-  file: string | null;
-  line: number | null;
-  message: string;
-  kind: "regression" | "pre-existing" | "flaky" | "unknown";
-  /** Null unless a bisection proved it. */
-  culprit: string | null;
-  /** What diagnosis found, in a sentence written by code. */
-  finding: string;
-}
 
 /** A check run or a commit status that CI reported for the commit. */
 export interface Check {
@@ -22,20 +11,6 @@ export interface Check {
   url: string | null;
   /** Set for an Actions job, whose log can be read. */
   jobId: number | null;
-}
-
-export interface TestResult {
-  /** `failed` blocks the release and `not-run` leaves it unverified. Flaky tests alone still give `passed`. */
-  status: "passed" | "failed" | "not-run";
-  passed: number;
-  failed: number;
-  skipped: number;
-  failures: FailedTest[];
-  /** One line by code, such as "41 passed, 2 failed." or why nothing ran. */
-  headline: string;
-  /** The test analyst's account of the failures, as Markdown. */
-  analysis: string | null;
-  warnings: string[];
 }
 
 export interface Sandbox {

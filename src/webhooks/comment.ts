@@ -1,8 +1,8 @@
 import { clip } from "../base/text.ts";
 import { isApprover } from "../publish/job.ts";
-import type { Actor, Input } from "../run/events.ts";
+import type { Actor, Input } from "../record/inputs.ts";
+import { MOVES, OPEN_STATES } from "../record/states.ts";
 import { runId } from "../run/id.ts";
-import { MOVES, OPEN_STATES } from "../run/states.ts";
 import type { RunRow } from "../store/types.ts";
 import { type Delivery, deliver, ignored, type Routed, switchedOff, trigger } from "./delivery.ts";
 import type { Payload } from "./payloads.ts";

@@ -1,5 +1,5 @@
-import type { Actor, Input, Trigger } from "../run/events.ts";
-import { newEvent } from "../run/log.ts";
+import { newEvent } from "../engine/log.ts";
+import type { Actor, Input, Trigger } from "../record/inputs.ts";
 import type { Config, RepoConfig } from "../settings/types.ts";
 import type { Store } from "../store/types.ts";
 

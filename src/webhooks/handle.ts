@@ -1,17 +1,18 @@
 import { failureOf } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
+import { newEvent } from "../engine/log.ts";
+import { pause } from "../engine/wait.ts";
 import { findPackage } from "../history/packages.ts";
 import { openRepository } from "../history/repository.ts";
 import { ownerOf, parseTag } from "../history/tags.ts";
 import { isApprover } from "../publish/job.ts";
+import type { Input, Trigger } from "../record/inputs.ts";
+import { eventsOf } from "../record/view.ts";
 import { parseCommand } from "../run/command.ts";
 import { move, type Run, reply } from "../run/context.ts";
-import { eventsOf, type Input, inputOf, type Trigger } from "../run/events.ts";
-import { findRelease } from "../run/facts.ts";
-import { newEvent } from "../run/log.ts";
+import { loadRelease } from "../run/facts.ts";
 import { prepare } from "../run/prepare.ts";
 import { refresh } from "../run/revise.ts";
-import { pause } from "../run/wait.ts";
 import { preview } from "./preview.ts";
 import { reportToGitHub } from "./report.ts";
 
@@ -27,10 +28,10 @@ export async function handleWebhook(run: Run, { repo, trigger }: Extract<Input, 
 }
 
 /** A later webhook of one of these kinds is waiting, and will do the same work. */
-const overtaken = ({ log, step }: Run, key: string, kinds: Trigger["kind"][]): Promise<boolean> =>
+const overtaken = ({ log, step, number }: Run, key: string, kinds: Trigger["kind"][]): Promise<boolean> =>
   step(key, async () => {
     await log.catchUp();
-    const later = eventsOf(log.events, "input").slice(inputOf(step));
+    const later = eventsOf(log.events, "input").slice(number);
     return later.some(({ data }) => data.kind === "webhook" && kinds.includes(data.trigger.kind));
   });
 
@@ -43,7 +44,7 @@ async function followPush(run: Run, repo: string): Promise<void> {
 
   // Merging the release pull request is a push too, and a refresh would make its approval lapse. The branch is
   // read first, in the step that `refresh` will find, so that no merge can slip in between the question and the reading.
-  await run.step("release", () => findRelease(run, request)).catch(failureOf);
+  await loadRelease(run, request).catch(failureOf);
   const pr = publication?.pr;
   const isMerge = await run.step("merged", async () => {
     const { github, config } = run.world.repository(repo);

@@ -5,15 +5,15 @@ import { classify } from "../history/classify.ts";
 import { findRange } from "../history/range.ts";
 import { readReleaseConfig } from "../history/release-config.ts";
 import { openRepository } from "../history/repository.ts";
+import { eventsOf } from "../record/view.ts";
 import { move, type Repository, type Run, reply } from "../run/context.ts";
 import { bullets } from "../run/describe.ts";
-import { eventsOf, inputOf } from "../run/events.ts";
 
 const MOST_CHECKS = 30;
 
 /** Says what a pull request would bring to the next release. Rules decide, and its code is not even fetched. */
 export async function preview(run: Run, repo: string): Promise<void> {
-  const inputs = eventsOf(run.log.events, "input").slice(0, inputOf(run.step));
+  const inputs = eventsOf(run.log.events, "input").slice(0, run.number);
   const latest = inputs
     .flatMap(({ data }) => (data.kind === "webhook" && data.trigger.kind === "preview" ? data.trigger : []))
     .at(-1);

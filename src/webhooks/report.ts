@@ -1,10 +1,11 @@
 import { failureOf } from "../base/errors.ts";
 import { escapeMarkdown, shortenMarkdown } from "../base/markdown.ts";
-import { once, persist } from "../publish/job.ts";
+import { eventsSoFar } from "../engine/drive.ts";
+import { persist, pinned } from "../engine/persist.ts";
+import type { Input } from "../record/inputs.ts";
+import { eventsOf, inputNumberOf, type RunView, viewOf } from "../record/view.ts";
 import type { Run } from "../run/context.ts";
 import { bullets, explain, factsOf, headline, partsOf } from "../run/describe.ts";
-import { eventsOf, eventsSoFar, type Input, inputNumberOf, inputOf } from "../run/events.ts";
-import { type RunView, viewOf } from "../run/view.ts";
 import { shownOn } from "./comment.ts";
 
 const LONGEST_COMMENT = 65_000;
@@ -15,7 +16,7 @@ export async function reportToGitHub(outer: Run, instead?: string): Promise<void
   const run = { ...outer, step: outer.step.under("github-report") };
   const events = eventsSoFar(run);
   const inputs = eventsOf(run.log.events, "input")
-    .slice(0, inputOf(run.step))
+    .slice(0, run.number)
     .map(({ data }) => data);
   const hooks = inputs.filter((input) => input.kind === "webhook");
   const view = viewOf(events);
@@ -71,7 +72,7 @@ function lastProposal(run: Run): number {
 
 /** Without Slack, a pushed tag's offer needs a place where it can be approved. */
 const issueFor = (run: Run, repo: string, tag: string): Promise<number> =>
-  once(run, "issue", `open an issue for ${tag}`, async () => {
+  pinned(run, { kind: "issue" }, `open an issue for ${tag}`, async () => {
     const text = `${escapeMarkdown(tag)} was pushed. Slipway's proposal for its GitHub release follows.`;
     const issue =
       (await run.world.repository(repo).github?.comments.openIssue(`run ${run.id}`, `Release ${tag}`, text)) ?? 0;

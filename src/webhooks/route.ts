@@ -1,8 +1,8 @@
 import { clip, shortSha } from "../base/text.ts";
 import { parseTag } from "../history/tags.ts";
 import { closedBy, RELEASE_BRANCHES } from "../publish/pull-request.ts";
+import { OPEN_STATES } from "../record/states.ts";
 import { runId } from "../run/id.ts";
-import { OPEN_STATES } from "../run/states.ts";
 import { routeComment } from "./comment.ts";
 import { type Delivery, deliver, ignored, type Routed, type Routing, switchedOff, trigger } from "./delivery.ts";
 import { envelope, inferName, isHandled, type Payload, parsePayload } from "./payloads.ts";

@@ -2,10 +2,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { driveHere, findCheckout, localWorld } from "../../src/cli/local.ts";
+import { memoryLog } from "../../src/engine/log.ts";
 import { dollars } from "../../src/model/cost.ts";
-import { eventsOf, inputNumberOf } from "../../src/run/events.ts";
-import { memoryLog } from "../../src/run/log.ts";
-import { usageIn, viewOf } from "../../src/run/view.ts";
+import { usageIn } from "../../src/model/logged.ts";
+import { eventsOf, inputNumberOf, viewOf } from "../../src/record/view.ts";
 import { handle } from "../../src/service/handle.ts";
 import { readRunSettings } from "../../src/settings/service.ts";
 import { openStore } from "../../src/store/open.ts";

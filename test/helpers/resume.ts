@@ -1,10 +1,10 @@
 import { expect } from "vitest";
-import { drive } from "../../src/run/drive.ts";
-import { inputNumberOf } from "../../src/run/events.ts";
-import { memoryLog } from "../../src/run/log.ts";
+import { memoryLog } from "../../src/engine/log.ts";
+import { inputNumberOf } from "../../src/record/view.ts";
+import { driveRun } from "../../src/run/drive.ts";
 import { handle } from "../../src/service/handle.ts";
 
-const isDerived = (event) => inputNumberOf(event) > 0 && !["step", "note"].includes(event.type);
+const isDerived = (event) => inputNumberOf(event) > 0 && !["build", "step", "note"].includes(event.type);
 const derived = (events) => events.filter(isDerived).map(({ key, data }) => ({ key, data }));
 
 /**
@@ -12,11 +12,12 @@ const derived = (events) => events.filter(isDerived).map(({ key, data }) => ({ k
  * results. Each time it must end as it did. The first cut keeps nothing, which is a replay.
  */
 export async function expectSameAfterAnyKill(id, events) {
+  const build = events.find(({ type }) => type === "build")?.data.hash;
   for (const { seq, key } of [{ seq: 0, key: "nothing" }, ...events.filter(isDerived)]) {
-    const kept = events.filter((event) => event.seq <= seq || event.type === "input" || event.type === "step");
+    const kept = events.filter((event) => event.seq <= seq || ["input", "build", "step"].includes(event.type));
     const log = { ...memoryLog(kept), replaying: true };
     const world = { limits: {}, model: null, store: null };
-    await drive({ id, log, worldFor: () => world, signal: new AbortController().signal, handle });
+    await driveRun({ id, log, build, worldFor: () => world, signal: new AbortController().signal, handle });
     expect(derived(log.events), `killed after ${key}`).toEqual(derived(events));
   }
 }

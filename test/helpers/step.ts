@@ -1,4 +1,5 @@
-import { createSteps, memoryLog } from "../../src/run/log.ts";
+import { memoryLog } from "../../src/engine/log.ts";
+import { createSteps } from "../../src/engine/steps.ts";
 
 /** Real steps over a log in memory. Pass an earlier `log.events` to resume from them. */
 export function testSteps(events = []) {

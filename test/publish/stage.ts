@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { viewOf } from "../../src/run/view.ts";
+import { viewOf } from "../../src/record/view.ts";
 import { openStore } from "../../src/store/open.ts";
 import { startGitHub } from "../fakes/github.ts";
 import { onCleanup } from "../helpers/cleanup.ts";

@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { newEvent, storedLog } from "../../src/run/log.ts";
+import { newEvent } from "../../src/engine/log.ts";
+import { storedLog } from "../../src/engine/stored-log.ts";
 import { slackClient } from "../../src/slack/client.ts";
 import { deliver } from "../../src/slack/deliver.ts";
 import { createPace } from "../../src/slack/pace.ts";
@@ -14,15 +15,17 @@ test("a worker reads new inputs, but stops when it sees its successor's steps", 
   const take = async () => storedLog(store, "a", { epoch: await store.take("a"), onAppend() {}, onFailure });
   await store.receive("first", { id: "a" }, []);
   const older = await take();
-  await older.append("1/draft", "step", {});
-  await store.receive("second", { id: "a" }, [newEvent("input/second", "input", {})]);
+  await older.append("1/draft", "step", { startedAt: 0 });
+  await store.receive("second", { id: "a" }, [
+    newEvent("input/second", "input", { kind: "cancel", by: { via: "cli", id: "test" } }),
+  ]);
   await older.catchUp();
   expect(older.events).toHaveLength(2);
 
-  await (await take()).append("1/publish/intent", "step", {});
+  await (await take()).append("1/publish", "step", { startedAt: 0 });
   await expect(older.catchUp()).rejects.toMatchObject({ why: "superseded" });
   expect(onFailure).toHaveBeenCalledOnce();
-  await expect(older.append("1/publish/intent", "step", {})).rejects.toMatchObject({ why: "superseded" });
+  await expect(older.append("1/publish", "step", { startedAt: 0 })).rejects.toMatchObject({ why: "superseded" });
 });
 
 test("a card whose update landed unrecorded can still go back to what it said before", async () => {

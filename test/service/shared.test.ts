@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { newEvent } from "../../src/run/log.ts";
+import { newEvent } from "../../src/engine/log.ts";
 import { openStore } from "../../src/store/open.ts";
 import { hasPostgres, POSTGRES } from "../helpers/postgres.ts";
 import { startService, until } from "../helpers/service.ts";

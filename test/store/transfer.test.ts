@@ -79,7 +79,7 @@ onBoth((fresh) => {
     for (const [lines, code, problem] of [
       [[], "bad_dump", "empty"],
       [["{}"], "bad_dump", "not a Slipway dump"],
-      [edited('"version":1', '"version":2'), "dump_too_new", "version 2"],
+      [edited('"version":1', '"version":99'), "dump_too_new", "version 99"],
       [edited("", "").slice(0, -1), "bad_dump", "cut short"],
       [edited(/.*"marks".*/, ""), "bad_dump", "rows"],
       [edited('"marks"', '"constructor"'), "bad_dump", "is not a row"],

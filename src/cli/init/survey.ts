@@ -3,7 +3,7 @@ import { tryGit } from "../../base/git.ts";
 import { findCandidates } from "../../files/changelog/find.ts";
 import { readWorkflows, type Workflow } from "../../github/workflows.ts";
 import { remoteAt } from "../../history/mirror.ts";
-import type { Release } from "../../history/types.ts";
+import type { Release } from "../../record/release.ts";
 import { detectTests, type TestPlan } from "../../testing/detect.ts";
 import { readProject } from "../../testing/project.ts";
 import { findCheckout } from "../local.ts";

@@ -1,6 +1,7 @@
 import { dollars } from "../../model/cost.ts";
+import { usageIn } from "../../model/logged.ts";
+import { placeOf } from "../../record/transcript.ts";
 import { AGENT_NAMES } from "../../run/progress.ts";
-import { usageIn } from "../../run/view.ts";
 import { type Html, html } from "./html.ts";
 import { LEFT_OUT, type Moment, momentsOf } from "./moments.ts";
 import { agentOf, CODE, type Episode, type Trace } from "./trace.ts";
@@ -39,7 +40,7 @@ const percent = (ms: number, length: number): string => `${((100 * ms) / Math.ma
 function lane(agent: string, moments: Moment[], episode: Episode): Html | null {
   const own = moments.filter((moment) => moment.agent === agent && moment.kind !== "said");
   if (own.length === 0) return null;
-  const usage = usageIn(episode.events.filter(({ key }) => agentOf(key) === agent));
+  const usage = usageIn(episode.events.filter((event) => agentOf(event) === agent));
   const length = episode.end - episode.start;
   // Batches and tools run side by side, so a bar takes the first row that is free.
   const freeAt: number[] = [];
@@ -48,7 +49,7 @@ function lane(agent: string, moments: Moment[], episode: Episode): Html | null {
     const row = free < 0 ? freeAt.length : free;
     freeAt[row] = end;
     const place = `left:${percent(start - episode.start, length)};width:${percent(end - start, length)};--row:${row}`;
-    const link = /\/turn-\d+\/(call|tool-\d+)$/.test(key) && html` href="#${key}"`;
+    const link = ["call", "tool"].includes(placeOf(key)?.part ?? "") && html` href="#${key}"`;
     const label = kind === "work" && end - start > length * LABELLED_SHARE ? text : call;
     return html`<a class="bar ${kind}"${link} style="${place}" title="${text}">${label}</a>`;
   });

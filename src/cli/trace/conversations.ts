@@ -1,17 +1,17 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { folded, type Html, html } from "./html.ts";
-import { agentOf, type Conversation, rejectionOf, type ToolUse, type Trace, type Turn } from "./trace.ts";
+import { type Conversation, rejectionOf, type ToolUse, type Trace, type Turn } from "./trace.ts";
 import { callName, callOutcome } from "./words.ts";
 
 const json = (value: unknown): string => JSON.stringify(value, null, 2);
 
 /** All that one agent was told, and all that it answered. */
-export function conversationCard({ logged }: Trace, { path, start, turns }: Conversation): Html {
+export function conversationCard({ logged }: Trace, { path, agent, start, turns }: Conversation): Html {
   const { model, effort, system, tools, continues, content } = start;
   const earlier = continues && html` · carries on from <a href="#${continues}">${continues}</a>`;
   const turn = (one: Turn): Html => turnOf(one, logged(`${path}/turn-${one.turn}/nudge`) as string | undefined);
   return html`<section class="card conversation" id="${path}">
-<h3>${agentOf(path)}</h3>
+<h3>${agent}</h3>
 <p class="quiet">${path} · ${model}, ${effort} effort${earlier}</p>
 ${folded("System prompt", system)}
 ${folded(`Tools: ${tools.map(({ name }) => name).join(", ")}`, json(tools))}

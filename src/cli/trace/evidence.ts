@@ -1,7 +1,7 @@
 import { splitAtCode } from "../../base/markdown.ts";
 import { shortSha } from "../../base/text.ts";
-import type { Change, Release } from "../../history/types.ts";
-import type { Proposal } from "../../run/proposal.ts";
+import type { Proposal } from "../../record/proposal.ts";
+import type { Change, Release } from "../../record/release.ts";
 import { plainText } from "../terminal.ts";
 import { folded, type Html, html } from "./html.ts";
 import type { Trace } from "./trace.ts";
@@ -63,7 +63,7 @@ function shownToWriter({ conversations }: Trace): Map<string, Shown> {
   const shown = new Map<string, Shown>();
   for (const { path, start, turns } of conversations) {
     const sent = turns.filter(({ number }) => number);
-    if (path.split("/")[1] !== "notes" || sent.length === 0) continue;
+    if (start.agent !== "release-notes" || sent.length === 0) continue;
     for (const block of start.content) {
       if (block.type !== "document" || block.source.type !== "text") continue;
       if (!["Changes", "Skipped by rules"].includes(block.title ?? "")) continue;

@@ -1,5 +1,6 @@
 import { clip } from "../../base/text.ts";
-import { type EventOf, eventsOf, type RunEvent } from "../../run/events.ts";
+import type { EventOf, RunEvent } from "../../record/events.ts";
+import { eventsOf } from "../../record/view.ts";
 import { agentOf, type Episode, rejectionOf, startOf, type ToolUse, type Trace } from "./trace.ts";
 import { callName, callOutcome, describeEvent, duration } from "./words.ts";
 
@@ -40,7 +41,7 @@ export function momentsOf({ turns }: Trace, { events }: Episode): Moment[] {
       const text = describeEvent(event);
       const said = event.type === "step" ? (known.get(event.key) ?? describeStep(event)) : text && { text };
       const { key, at } = event;
-      return said ? [{ key, agent: agentOf(key), start: startOf(event), end: at, kind: "said", ...said }] : [];
+      return said ? [{ key, agent: agentOf(event), start: startOf(event), end: at, kind: "said", ...said }] : [];
     })
     .sort((a, b) => a.start - b.start);
 }
@@ -57,7 +58,6 @@ function describeUse(use: ToolUse): Said {
 function describeStep({ key, at, data }: EventOf<"step">): Said | null {
   const name = key.slice(key.indexOf("/") + 1);
   if (data.failure) return { kind: "failed", text: `${name} failed: ${data.failure.problem}` };
-  if (key.endsWith("/intent")) return { kind: "said", text: `About to ${data.result}` };
   const ms = at - data.startedAt;
   return ms < QUICK_MS ? null : { kind: "work", text: `${name}: ${duration(ms)}` };
 }

@@ -1,4 +1,4 @@
-import { viewOf } from "../../run/view.ts";
+import { viewOf } from "../../record/view.ts";
 import { episodeChart } from "./chart.ts";
 import { conversationCard } from "./conversations.ts";
 import { notesCard } from "./evidence.ts";

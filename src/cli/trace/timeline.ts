@@ -1,4 +1,4 @@
-import { viewOf } from "../../run/view.ts";
+import { viewOf } from "../../record/view.ts";
 import { paint, printable } from "../terminal.ts";
 import { LEFT_OUT, type Moment, momentsOf } from "./moments.ts";
 import type { Episode, Trace } from "./trace.ts";

@@ -1,10 +1,13 @@
 // A run's log, arranged for reading. The timeline, the page and `--call` all start here, so their numbers agree.
+
 import { type Call, type Logged, type Start, toolCallsOf } from "../../model/conversation.ts";
+import type { LoggedCall } from "../../model/logged.ts";
+import { callsIn, conversationsIn } from "../../model/logged.ts";
 import type { ToolResult } from "../../model/types.ts";
-import { type EventOf, eventsOf, inputNumberOf, type RunEvent } from "../../run/events.ts";
+import type { EventOf, RunEvent } from "../../record/events.ts";
+import type { Recording } from "../../record/format.ts";
+import { eventsOf, inputNumberOf } from "../../record/view.ts";
 import { agentIn } from "../../run/progress.ts";
-import type { Recording } from "../../run/recording.ts";
-import { callsIn, type LoggedCall } from "../../run/view.ts";
 
 export interface ToolUse {
   key: string;
@@ -22,6 +25,7 @@ export interface Turn extends LoggedCall {
 
 export interface Conversation {
   path: string;
+  agent: string;
   start: Start;
   turns: Turn[];
 }
@@ -47,7 +51,7 @@ export interface Trace extends Recording {
 /** Whatever no agent does: reading git, editing files, publishing. */
 export const CODE = "Code";
 
-export const agentOf = (key: string): string => agentIn(key) ?? CODE;
+export const agentOf = (event: RunEvent): string => agentIn(event) ?? CODE;
 
 export const startOf = (event: RunEvent): number => (event.type === "step" ? event.data.startedAt : event.at);
 
@@ -71,11 +75,12 @@ export function traceOf(recording: Recording): Trace {
     });
     return { ...found, tools, number: wasSent(call) ? ++numbered : null };
   });
-  const conversations = [...results].flatMap(([key, result]) => {
-    const [path, start] = [key.replace(/\/start$/, ""), result as Start | undefined];
-    if (path === key || !start?.system) return [];
-    return { path, start, turns: turns.filter(({ conversation }) => conversation === path) };
-  });
+  const conversations = conversationsIn(events).map(({ event, path, start }) => ({
+    path,
+    start,
+    agent: agentOf(event),
+    turns: turns.filter(({ conversation }) => conversation === path),
+  }));
   const episodes = eventsOf(events, "input").map((input, index): Episode => {
     const own = events.filter((event) => inputNumberOf(event) === index + 1);
     const start = own.reduce((first, event) => Math.min(first, startOf(event)), own[0]?.at ?? input.at);

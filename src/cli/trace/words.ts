@@ -1,10 +1,12 @@
 // How the timeline and the page say things.
 import { count } from "../../base/text.ts";
 import { dollars } from "../../model/cost.ts";
-import type { Usage } from "../../model/types.ts";
+import { usageIn } from "../../model/logged.ts";
+import type { Usage } from "../../record/calls.ts";
+import type { RunEvent } from "../../record/events.ts";
+import type { Input } from "../../record/inputs.ts";
+import { viewOf } from "../../record/view.ts";
 import { headline } from "../../run/describe.ts";
-import type { Input, RunEvent } from "../../run/events.ts";
-import { usageIn, viewOf } from "../../run/view.ts";
 import type { Trace, Turn } from "./trace.ts";
 
 export const SCRIPTED = "The model's replies in this recording are scripted: no model wrote them.";
@@ -64,6 +66,10 @@ export function describeEvent({ type, data }: RunEvent): string | null {
   switch (type) {
     case "note":
       return data.text;
+    case "intent":
+      return `About to ${data.text}`;
+    case "build":
+      return data.take > 1 ? "Another build of Slipway took over" : null;
     case "state":
       return `State: ${stateName(data.state)}${data.failure ? `. ${data.failure.problem} ${data.failure.fix}` : ""}`;
     case "proposal":

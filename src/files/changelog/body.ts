@@ -1,5 +1,6 @@
 import Change from "keep-a-changelog/src/Change.ts";
-import { CATEGORIES, type Category } from "../../history/types.ts";
+import type { Category } from "../../record/categories.ts";
+import { CATEGORIES } from "../../record/categories.ts";
 import type { ChangelogEntry } from "../types.ts";
 import { headingOf } from "./categories.ts";
 import type { Block, Outline, Span } from "./outline.ts";

@@ -1,4 +1,4 @@
-import type { Category } from "../../history/types.ts";
+import type { Category } from "../../record/categories.ts";
 
 /** What projects call each category, and then the names that will do when the file has none of those. */
 const NAMES: Record<Category, [RegExp, RegExp?]> = {

@@ -1,4 +1,4 @@
-import type { Release } from "../../history/types.ts";
+import type { Release } from "../../record/release.ts";
 import { linkLike, movedOn, releaseUrl, swapVersion } from "./links.ts";
 import { DEFINITION, type Outline } from "./outline.ts";
 import { compare, type Released, type Section } from "./sections.ts";

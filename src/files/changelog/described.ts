@@ -1,5 +1,5 @@
 import { git } from "../../base/git.ts";
-import type { Change, Release } from "../../history/types.ts";
+import type { Change, Release } from "../../record/release.ts";
 import { BULLET } from "./outline.ts";
 
 const NUMBERED =

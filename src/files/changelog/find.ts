@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type CommittedFile, listFiles, readFiles } from "../../base/tree.ts";
-import type { Release } from "../../history/types.ts";
+import type { Release } from "../../record/release.ts";
 import type { RepoSettings } from "../../settings/types.ts";
 
 const FOLDERS = ["", "docs", "doc", "docs/source", "doc/source", ".github"];

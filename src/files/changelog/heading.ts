@@ -1,4 +1,4 @@
-import type { Release } from "../../history/types.ts";
+import type { Release } from "../../record/release.ts";
 import { DATE, formatDateLike } from "./dates.ts";
 import { linkLike, swapVersion, URL } from "./links.ts";
 import { ADORNMENT, type Outline } from "./outline.ts";

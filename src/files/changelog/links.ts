@@ -1,4 +1,4 @@
-import type { Release } from "../../history/types.ts";
+import type { Release } from "../../record/release.ts";
 import type { Released } from "./sections.ts";
 
 export const URL = /https?:\/\/[^\s)>\]"]+/g;

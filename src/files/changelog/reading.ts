@@ -1,5 +1,5 @@
 import { clip, count } from "../../base/text.ts";
-import type { Release } from "../../history/types.ts";
+import type { Release } from "../../record/release.ts";
 import { nameOf } from "./categories.ts";
 import { blocksOf, type Outline } from "./outline.ts";
 import { compare, isOldestFirst, type Section, sectionsOf } from "./sections.ts";

@@ -1,6 +1,7 @@
-import type { Release } from "../../history/types.ts";
+import type { FileEdit } from "../../record/proposal.ts";
+import type { Release } from "../../record/release.ts";
 import { editFromContents, misfit } from "../edit.ts";
-import type { ChangelogEntry, ChangelogPlan, FileEdit } from "../types.ts";
+import type { ChangelogEntry, ChangelogPlan } from "../types.ts";
 import { blanks, type Line, numbers, renderBody } from "./body.ts";
 import { planDefinitions } from "./definitions.ts";
 import { headingFor } from "./heading.ts";

@@ -1,4 +1,4 @@
-import type { Category } from "../../history/types.ts";
+import type { Category } from "../../record/categories.ts";
 import { headingOf, isCategory, nameFor } from "./categories.ts";
 import { ADORNMENT, type Block, BULLET, type Outline } from "./outline.ts";
 import { contentOf, type Section } from "./sections.ts";

@@ -1,4 +1,4 @@
-import type { Release } from "../../history/types.ts";
+import type { Release } from "../../record/release.ts";
 import { nameOf } from "./categories.ts";
 import { type Block, BULLET, type Outline } from "./outline.ts";
 import { compare, contentOf, type Section, sectionsOf } from "./sections.ts";

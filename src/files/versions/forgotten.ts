@@ -1,6 +1,6 @@
 import { git } from "../../base/git.ts";
 import { listFiles } from "../../base/tree.ts";
-import type { Release } from "../../history/types.ts";
+import type { Release } from "../../record/release.ts";
 
 const MOST_NAMED = 10;
 const MOST_ARGUMENTS = 1000;

@@ -1,5 +1,5 @@
-import type { Release } from "../../history/types.ts";
 import { compareNumbers, compareVersions, isStable, parseVersion } from "../../history/version.ts";
+import type { Release } from "../../record/release.ts";
 
 /** Tools that take the version from the tag leave one of these in the manifest. */
 export const isPlaceholder = (value: string): boolean => /^v?0\.0\.0\b/.test(value);

@@ -18,8 +18,8 @@ export async function growthScenario({ shared, runs }) {
   const copy = `with recursive copies (n) as (select 1 union all select n + 1 from copies where n < ${runs - 1})
     insert into runs (id, thread, created_at, ${COPIED})
       select 'copy-' || n, thread || n, created_at - n, ${COPIED} from copies, runs;
-    insert into events (run_id, seq, key, type, data, at)
-      select runs.id, seq, key, type, data, at from runs cross join events where run_id = '${id}' and runs.id <> '${id}'`;
+    insert into events (run_id, seq, key, type, data, at, format)
+      select runs.id, seq, key, type, data, at, format from runs cross join events where run_id = '${id}' and runs.id <> '${id}'`;
   if (shared) await query(databaseUrl, `${copy}; analyze`);
   else new Sqlite(join(service.dir, ".slipway/slipway.db")).exec(copy).close();
 

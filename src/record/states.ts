@@ -19,6 +19,8 @@ export const MOVES = {
 
 export type State = keyof typeof MOVES;
 
+export const STATES = Object.keys(MOVES) as State[];
+
 /** A release in one of these states is under way. */
 export const OPEN_STATES: State[] = [
   "preparing",
@@ -37,6 +39,9 @@ export const APPROVABLE_STATES: State[] = ["proposed", "awaiting_merge", "stalle
 
 /** Retry goes on publishing from these, and proposes again from any other. */
 export const HALF_PUBLISHED_STATES: State[] = ["awaiting_merge", "stalled"];
+
+/** An input that has moved a run to one of these has done its work. */
+export const RESTING_STATES: State[] = [...APPROVABLE_STATES, "nothing_to_release", "failed", "cancelled", "published"];
 
 export const ENDED_STATES: State[] = ["answered", "nothing_to_release", "failed", "cancelled", "published"];
 

@@ -1,0 +1,54 @@
+import { BUILD } from "../base/package.ts";
+import { isWrittenBy } from "../engine/drive.ts";
+import type { RunEvent } from "../record/events.ts";
+import type { Input } from "../record/inputs.ts";
+import type { RunView } from "../record/view.ts";
+import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
+import type { World } from "../run/context.ts";
+import type { Driving } from "../run/drive.ts";
+import { prepare } from "../run/prepare.ts";
+import { handle } from "../service/handle.ts";
+
+interface Live extends Pick<World, "recorded">, Pick<Driving, "handle"> {
+  /** The log to start from. */
+  kept: RunEvent[];
+}
+
+const ASKING: Input["kind"][] = ["message", "prepare", "edit", "refresh"];
+
+/** How to make a recording's proposals again from the same facts, with all that a model wrote left out. */
+export const startLive = (events: RunEvent[]): Live =>
+  isWrittenBy(BUILD, events) ? fromSteps(events) : fromOutcomes(events);
+
+function fromSteps(events: RunEvent[]): Live {
+  const isFact = ({ type, data }: RunEvent): boolean =>
+    type === "input" || type === "build" || (type === "step" && (data.agent ?? "tests") === "tests");
+  return {
+    kept: events.filter(isFact),
+    async handle(run) {
+      if (ASKING.includes(run.input.kind) || !run.before.proposal) await handle(run);
+    },
+  };
+}
+
+function fromOutcomes(events: RunEvent[]): Live {
+  const upTo = (number: number): RunView => viewOf(events.filter((event) => inputNumberOf(event) <= number));
+  const rulesOf = (number: number): string[] =>
+    eventsOf(events, "pinned")
+      .filter((event) => inputNumberOf(event) === number)
+      .map(({ data }) => data)
+      .findLast((pin) => pin.kind === "rules")?.value ?? [];
+  return {
+    kept: eventsOf(events, "input"),
+    recorded(number) {
+      const { proposal } = upTo(number);
+      return proposal ? { ...proposal, rules: rulesOf(number) } : undefined;
+    },
+    async handle(run) {
+      if (ASKING.includes(run.input.kind)) return handle(run);
+      // What a webhook led to depended on GitHub, which a replay does not ask.
+      const { proposedFor } = upTo(run.number);
+      if (proposedFor && !run.before.proposal) await prepare(run, proposedFor);
+    },
+  };
+}

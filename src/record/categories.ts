@@ -1,0 +1,4 @@
+/** Keep a Changelog's, in its order. */
+export const CATEGORIES = ["added", "changed", "deprecated", "removed", "fixed", "security"] as const;
+
+export type Category = (typeof CATEGORIES)[number];

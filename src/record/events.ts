@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { AGENTS } from "../base/step.ts";
+import { inputSchema, requestSchema } from "./inputs.ts";
+import { proposalSchema } from "./proposal.ts";
+import { approvalSchema, pinSchema, publicationSchema } from "./publishing.ts";
+import { STATES } from "./states.ts";
+
+const failure = z.object({ code: z.string(), problem: z.string(), fix: z.string() });
+const agent = z.enum(AGENTS).optional();
+
+/** What each type of event holds. All but `step` are outcomes, which every later release must read. */
+export const EVENT_SCHEMAS = {
+  input: inputSchema,
+  /** A build begins to handle an input. Its steps follow, and no other build uses them. */
+  build: z.object({ hash: z.string(), take: z.number() }),
+  step: z.object({ startedAt: z.number(), result: z.unknown().optional(), failure: failure.optional(), agent }),
+  /** An input has been dealt with. */
+  handled: z.object({}),
+  /** What is happening now. */
+  note: z.object({ text: z.string(), agent }),
+  /** Something outside is about to be changed. */
+  intent: z.object({ text: z.string() }),
+  state: z.object({ state: z.enum(STATES), failure: failure.optional() }),
+  /** The release that the run is about, from here on. */
+  request: requestSchema,
+  proposal: proposalSchema,
+  approval: approvalSchema,
+  publication: publicationSchema,
+  pinned: pinSchema,
+  /** Something said in the thread, as Markdown. Only the Slack users in `people` are mentioned. */
+  reply: z.object({ text: z.string(), people: z.array(z.string()).optional() }),
+  /** The Slack thread that the run is shown in. */
+  thread: z.object({ channel: z.string(), ts: z.string() }),
+  /** What Slack has been sent of one message. With no `ts`, a post was begun and may or may not have arrived. */
+  shown: z.object({ message: z.string(), ts: z.string().optional(), digest: z.string().optional() }),
+};
+
+export type EventType = keyof typeof EVENT_SCHEMAS;
+export type EventData = { [T in EventType]: z.infer<(typeof EVENT_SCHEMAS)[T]> };
+
+/**
+ * Keys are paths. Whatever follows from a run's Nth input has a key that starts with `N/`, so Refresh and Retry take
+ * new keys, and writing a key twice changes nothing.
+ */
+export type RunEvent = {
+  [T in EventType]: { seq: number; at: number; key: string; type: T; data: EventData[T]; format: number };
+}[EventType];
+
+export type EventOf<T extends EventType> = Extract<RunEvent, { type: T }>;

@@ -1,0 +1,75 @@
+import { z } from "zod";
+
+export const actorSchema = z.object({
+  via: z.enum(["slack", "github", "cli"]),
+  /** A Slack user id, a GitHub login or a local user name. */
+  id: z.string(),
+});
+
+const query = z.object({
+  /** `2.3.0`, `v2.3`, `major`, `minor` or `patch`; inferred when missing. */
+  version: z.string().optional(),
+  from: z.string().optional(),
+  /** A branch, tag or commit; `HEAD` when missing. */
+  to: z.string().optional(),
+  /** A package's folder, or its name. */
+  path: z.string().optional(),
+});
+
+export const requestSchema = query.extend({
+  repo: z.string(),
+  noTests: z.boolean().optional(),
+  /** Existing reports to read instead of running tests. */
+  testReports: z.array(z.string()).optional(),
+});
+
+/** A way round a moved or a protected branch. */
+export const routeSchema = z.enum(["merge-back", "pull-request"]);
+
+const pullRequest = z.object({
+  number: z.number(),
+  title: z.string(),
+  body: z.string(),
+  labels: z.array(z.string()),
+  author: z.string().nullable(),
+});
+
+/** What happened on GitHub, where the worker has still to decide what follows. */
+const trigger = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("push") }),
+  z.object({ kind: z.literal("checks") }),
+  z.object({ kind: z.literal("tag"), tag: z.string() }),
+  // `trusted`: the commenter is an approver or owns the repository, so GitHub need not be asked.
+  z.object({ kind: z.literal("comment"), issue: z.number(), command: z.string(), trusted: z.boolean() }),
+  z.object({ kind: z.literal("preview"), pull: pullRequest, commit: z.string(), base: z.string() }),
+]);
+
+const input = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
+  z.object({ kind: z.literal(kind), by: actorSchema, ...shape });
+
+/** What reaches a run from outside. Whoever stores one has already checked that its sender may send it. */
+export const inputSchema = z.discriminatedUnion("kind", [
+  input("message", { text: z.string(), repos: z.array(z.string()), approverOf: z.array(z.string()) }),
+  input("prepare", { request: requestSchema }),
+  input("approve", {
+    revision: z.number(),
+    /** The reason for releasing a proposal that is not ready. */
+    override: z.string().nullable(),
+    route: routeSchema.optional(),
+  }),
+  input("edit", { revision: z.number(), notes: z.string() }),
+  input("refresh", {}),
+  input("cancel", {}),
+  input("retry", {}),
+  input("merged", { pr: z.number() }),
+  input("webhook", { repo: z.string(), trigger }),
+]);
+
+export type Actor = z.infer<typeof actorSchema>;
+export type ReleaseQuery = z.infer<typeof query>;
+export type ReleaseRequest = z.infer<typeof requestSchema>;
+export type Route = z.infer<typeof routeSchema>;
+export type PullRequest = z.infer<typeof pullRequest>;
+export type Trigger = z.infer<typeof trigger>;
+export type Input = z.infer<typeof inputSchema>;
+export type InputOf<Kind extends Input["kind"]> = Extract<Input, { kind: Kind }>;

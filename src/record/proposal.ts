@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { usageSchema } from "./calls.ts";
+import { releaseSchema } from "./release.ts";
+
+const strings = z.array(z.string());
+
+const entry = z.object({
+  /** A Keep a Changelog category, or a section of the notes. */
+  section: z.string(),
+  /** Plain text with code spans. Code escapes it, and adds references and credits. */
+  text: z.string(),
+  changes: strings,
+  breaking: z.boolean(),
+  by: z.enum(["model", "rules"]),
+  /** Why rules wrote it although there was a model. */
+  fallback: z.string().optional(),
+});
+
+const draftedBy = z.enum(["model", "rules", "mixed"]);
+
+const draft = z.object({
+  entries: z.array(entry),
+  /** What the writer left out, beyond what rules skipped. */
+  skipped: z.array(z.object({ changes: strings, reason: z.string() })),
+  /** The path of the accepted conversation that a revision can carry on. */
+  conversation: z.string().optional(),
+  /** The instructions that have shaped it, oldest first. */
+  instructions: strings.optional(),
+  /** The house style links its pull request numbers. */
+  linked: z.boolean().optional(),
+  draftedBy,
+  warnings: strings,
+});
+
+const failedTest = z.object({
+  name: z.string(),
+  file: z.string().nullable(),
+  line: z.number().nullable(),
+  message: z.string(),
+  kind: z.enum(["regression", "pre-existing", "flaky", "unknown"]),
+  /** Null unless a bisection proved it. */
+  culprit: z.string().nullable(),
+  /** What diagnosis found, in a sentence written by code. */
+  finding: z.string(),
+});
+
+const testResult = z.object({
+  /** `failed` blocks the release and `not-run` leaves it unverified. Flaky tests alone still give `passed`. */
+  status: z.enum(["passed", "failed", "not-run"]),
+  passed: z.number(),
+  failed: z.number(),
+  skipped: z.number(),
+  failures: z.array(failedTest),
+  /** One line by code, such as "41 passed, 2 failed." or why nothing ran. */
+  headline: z.string(),
+  /** The test analyst's account of the failures, as Markdown. */
+  analysis: z.string().nullable(),
+  warnings: strings,
+});
+
+/** Replaces `remove` bytes at byte `at` of the original with `insert`, which is UTF-8 unless it says otherwise. */
+const splice = z.object({
+  at: z.number(),
+  remove: z.number(),
+  insert: z.string(),
+  encoding: z.literal("base64").optional(),
+});
+
+/** A change to one file. It holds only what changes, so no old byte passes through the log. */
+const fileEdit = z.object({
+  /** Relative to the repository's root. */
+  path: z.string(),
+  action: z.enum(["create", "change", "delete"]),
+  splices: z.array(splice),
+  /** The same change as a unified diff, for people. */
+  diff: z.string(),
+});
+
+/** One revision of what would be published. An approval names it, and publishing uses nothing else. */
+export const proposalSchema = z.object({
+  revision: z.number(),
+  repo: z.string(),
+  release: releaseSchema,
+  /** The day that the changelog gives, as YYYY-MM-DD. */
+  date: z.string(),
+  verdict: z.enum(["ready", "blocked", "unverified", "nothing-to-release"]),
+  summary: z.string(),
+  /** `generated` is the text before anyone's edits by hand. */
+  notes: z.object({ markdown: z.string(), draftedBy, generated: z.string(), draft }),
+  changelog: z.object({ path: z.string(), section: z.string(), draftedBy, draft }),
+  tests: testResult,
+  /** What users will not read about, and why. */
+  leftOut: z.array(z.object({ id: z.string(), title: z.string(), reason: z.string() })),
+  /** The changes that people asked to leave out. */
+  dropped: strings,
+  /** What the main agent told each sub-agent. */
+  briefs: z.object({ "release-notes": z.string(), "test-analysis": z.string(), changelog: z.string() }),
+  /** The release commit: these edits, on `release.commit`. */
+  edits: z.array(fileEdit),
+  /** The CI workflows that approval will trigger. */
+  workflows: strings,
+  /** What differs from the revision before, a phrase each. */
+  revised: strings,
+  /** It is the revision before, with the edits that people made in its pull request and merged. */
+  asMerged: z.boolean().optional(),
+  warnings: strings,
+  usage: usageSchema.extend({ calls: z.number() }),
+});
+
+export type Proposal = z.infer<typeof proposalSchema>;
+export type Verdict = Proposal["verdict"];
+export type Briefs = Proposal["briefs"];
+export type Draft = z.infer<typeof draft>;
+export type DraftedBy = z.infer<typeof draftedBy>;
+export type Entry = z.infer<typeof entry>;
+export type TestResult = z.infer<typeof testResult>;
+export type FailedTest = z.infer<typeof failedTest>;
+export type FileEdit = z.infer<typeof fileEdit>;
+export type Splice = z.infer<typeof splice>;

@@ -1,0 +1,49 @@
+import type { Failure } from "../base/errors.ts";
+import type { EventOf, EventType, RunEvent } from "./events.ts";
+import type { ReleaseRequest } from "./inputs.ts";
+import type { Proposal } from "./proposal.ts";
+import type { Approval, Publication } from "./publishing.ts";
+import type { State } from "./states.ts";
+
+export const eventsOf = <T extends EventType>(events: RunEvent[], type: T): EventOf<T>[] =>
+  events.filter((event): event is EventOf<T> => event.type === type);
+
+/** The number of the input that an event follows from; NaN for one that came from outside. */
+export const inputNumberOf = ({ key }: { key: string }): number => Number(key.split("/", 1)[0]);
+
+/** Where a run stands, derived from its log alone. */
+export interface RunView {
+  state: State;
+  /** Why it failed or stalled. */
+  failure: Failure | null;
+  /** What was last asked for, which Retry goes on with. */
+  request: ReleaseRequest | null;
+  proposal: Proposal | null;
+  /** The request that the proposal answers. A later one may have failed or been cancelled. */
+  proposedFor: ReleaseRequest | null;
+  /** An approval of the latest revision; one of an earlier revision has lapsed. */
+  approval: Approval | null;
+  publication: Publication | null;
+}
+
+const NEW_RUN: RunView = {
+  state: "queued",
+  failure: null,
+  request: null,
+  proposal: null,
+  proposedFor: null,
+  approval: null,
+  publication: null,
+};
+
+export function viewOf(events: RunEvent[], before = NEW_RUN): RunView {
+  const view = { ...before };
+  for (const { type, data } of events) {
+    if (type === "state") Object.assign(view, { state: data.state, failure: data.failure ?? null });
+    if (type === "request") view.request = data;
+    if (type === "proposal") Object.assign(view, { proposal: data, proposedFor: view.request, approval: null });
+    if (type === "approval") view.approval = data;
+    if (type === "publication") view.publication = data;
+  }
+  return view;
+}
