@@ -4,8 +4,10 @@ import { expect, test } from "vitest";
 import { ROOT } from "./helpers/cli.ts";
 
 // As in docs/architecture.md: a folder imports only from those after it.
-const ORDER =
-  "cli service slack webhooks publish run engine agents model github testing files history record store settings base".split(
+const ORDER = [
+  ...["cli", "service", "slack", "webhooks", "flows", "engine", "views", "agents", "model", "github", "testing"],
+  ...["files", "history", "packages", "record", "store", "settings", "messages", "base"],
+];
     " ",
   );
 const folderOf = (path) => path.replace(/^src\//, "").split("/")[0];
@@ -22,6 +24,7 @@ test("imports point one way", () => {
         relative(ROOT, join(ROOT, dirname(file), path)),
       ]),
     );
+  expect(imports.filter(([from]) => !ORDER.includes(folderOf(from)))).toEqual([]);
   expect(imports.length).toBeGreaterThan(100);
   expect(imports.filter(([from, to]) => ORDER.indexOf(folderOf(from)) > ORDER.indexOf(folderOf(to)))).toEqual([]);
 });

@@ -2,12 +2,12 @@ import { basename, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Interrupted, ReleaseError } from "../base/errors.ts";
 import { tryGit } from "../base/git.ts";
+import type { Driving } from "../flows/drive.ts";
+import { driveRun } from "../flows/drive.ts";
+import { modelOf, type Repository, type World } from "../flows/run.ts";
 import { isOnGitHub } from "../github/host.ts";
 import type { GitHubRepo } from "../github/repo.ts";
 import { webUrlOf } from "../history/repository.ts";
-import { modelOf, type Repository, type World } from "../run/context.ts";
-import type { Driving } from "../run/drive.ts";
-import { driveRun } from "../run/drive.ts";
 import type { RunSettings } from "../settings/service.ts";
 import type { RepoConfig } from "../settings/types.ts";
 

@@ -2,13 +2,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { ReleaseError } from "../base/errors.ts";
+import type { Driving } from "../flows/drive.ts";
+import { handle } from "../flows/handle.ts";
 import type { Actor } from "../record/inputs.ts";
 import type { Proposal } from "../record/proposal.ts";
 import { eventsOf, viewOf } from "../record/view.ts";
-import type { Driving } from "../run/drive.ts";
-import { handle } from "../service/handle.ts";
 import { loadConfig } from "../settings/config.ts";
 import type { RepoConfig } from "../settings/types.ts";
+import { publicationJson } from "../views/json.ts";
+import { outcomeOf } from "../views/outcome.ts";
 import { type Checkout, defaultConfig, driveHere } from "./local.ts";
 import type { PrepareOptions } from "./prepare.ts";
 import { plainText, printable, printProposal, proposalText } from "./terminal.ts";
@@ -47,13 +49,13 @@ export async function publishHere(
     await driveHere({ ...run, handle });
   }
 
-  const { state, failure, publication } = viewOf(run.log.events);
-  for (const line of publication?.arrived ?? []) say(`Arrived: ${line}`);
-  for (const line of publication?.done ?? []) say(`Done: ${line}`);
-  for (const line of publication?.notDone ?? []) say(`Not done: ${line}`);
+  const view = viewOf(run.log.events);
+  const { failure, publication } = view;
+  // The person here gave the approval, and a failure is the command's error.
+  for (const { name, text } of outcomeOf(view, "terminal")) if (name === "list") say(text);
   for (const { data } of eventsOf(run.log.events, "reply")) say(plainText(data.text));
   if (publication?.url) say(publication.url);
-  if (json) printProposal(proposal, true, { publication: publication && { state, ...publication } });
+  if (json) printProposal(proposal, true, { publication: publicationJson(view) });
   if (failure) throw new ReleaseError(failure.code, failure);
   process.exitCode = needsReason ? 1 : 0;
 }

@@ -1,13 +1,13 @@
 import { BUILD } from "../base/package.ts";
 import { isWrittenBy } from "../engine/drive.ts";
+import type { Driving } from "../flows/drive.ts";
+import { handle } from "../flows/handle.ts";
+import { prepare } from "../flows/propose/prepare.ts";
+import type { World } from "../flows/run.ts";
 import type { RunEvent } from "../record/events.ts";
 import type { Input } from "../record/inputs.ts";
 import type { RunView } from "../record/view.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
-import type { World } from "../run/context.ts";
-import type { Driving } from "../run/drive.ts";
-import { prepare } from "../run/prepare.ts";
-import { handle } from "../service/handle.ts";
 
 interface Live extends Pick<World, "recorded">, Pick<Driving, "handle"> {
   /** The log to start from. */

@@ -2,9 +2,9 @@ import { styleText } from "node:util";
 import { clip } from "../base/text.ts";
 import type { RunEvent } from "../record/events.ts";
 import type { Proposal } from "../record/proposal.ts";
-import { factsOf, headline, partsOf } from "../run/describe.ts";
-import { agentIn, progressOf } from "../run/progress.ts";
-import { proposalJson } from "../run/proposal.ts";
+import { proposalJson } from "../views/json.ts";
+import { agentIn, progressOf } from "../views/progress.ts";
+import { factsOf, headline, partsOf } from "../views/proposal.ts";
 
 type Style = "bold" | "dim" | "green" | "red" | "yellow";
 

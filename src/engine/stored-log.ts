@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { Interrupted, ReleaseError } from "../base/errors.ts";
 import type { RunEvent } from "../record/events.ts";
 import { readEvent } from "../record/read.ts";
@@ -54,3 +55,6 @@ export async function storedLog(store: Store, id: string, { epoch, onAppend, onF
   (await readLog(store, id)).forEach(log.add);
   return log;
 }
+
+/** The same seed gives the same id, so two deliveries that race to create a run create one. */
+export const runId = (seed: string): string => createHash("sha256").update(seed).digest("hex").slice(0, 12);

@@ -4,3 +4,7 @@ export function isOnGitHub(remote: string, apiUrl: string | null): boolean {
   if (!host || /^(?:file:|\.)/.test(remote)) return true;
   return host === "github.com" || (apiUrl !== null && host === new URL(apiUrl).hostname.replace(/^api\./, ""));
 }
+
+/** Logins are the same in any letter case. */
+export const hasLogin = (logins: string[], login: string): boolean =>
+  logins.some((listed) => listed.toLowerCase() === login.toLowerCase());

@@ -1,12 +1,12 @@
 import type { Logger } from "pino";
 import { Interrupted, messageOf } from "../base/errors.ts";
 import { storedLog } from "../engine/stored-log.ts";
+import { driveRun } from "../flows/drive.ts";
+import { reportToGitHub } from "../flows/follow/report.ts";
+import { handle } from "../flows/handle.ts";
+import type { World } from "../flows/run.ts";
 import { eventsOf } from "../record/view.ts";
-import type { World } from "../run/context.ts";
-import { driveRun } from "../run/drive.ts";
 import type { Store } from "../store/types.ts";
-import { reportToGitHub } from "../webhooks/report.ts";
-import { handle } from "./handle.ts";
 import type { Metrics } from "./metrics.ts";
 
 const AFTER_A_FAULT_MS = 60_000;

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import pLimit from "p-limit";
 import { ReleaseError } from "../base/errors.ts";
+import { modelOf, type Repository, type World } from "../flows/run.ts";
 import { connectGitHub } from "../github/client.ts";
 import { isOnGitHub } from "../github/host.ts";
 import { type Remote, remoteAt, syncMirror } from "../history/mirror.ts";
-import { modelOf, type Repository, type World } from "../run/context.ts";
 import type { ServiceSettings } from "../settings/service.ts";
 import type { Config, RepoConfig } from "../settings/types.ts";
 import type { Store } from "../store/types.ts";

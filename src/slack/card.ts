@@ -1,14 +1,14 @@
 import type { Button, KnownBlock } from "@slack/web-api";
-import { escapeMarkdown } from "../base/markdown.ts";
 import type { RunEvent } from "../record/events.ts";
-import type { Actor } from "../record/inputs.ts";
 import type { Proposal } from "../record/proposal.ts";
 import { type State, WORKING_STATES } from "../record/states.ts";
 import { type RunView, viewOf } from "../record/view.ts";
-import { bullets, explain, factsOf, headline, type Part, partsOf } from "../run/describe.ts";
-import { progressOf } from "../run/progress.ts";
+import { outcomeOf } from "../views/outcome.ts";
+import { progressOf } from "../views/progress.ts";
+import type { Part } from "../views/proposal.ts";
+import { factsOf, headline, partsOf } from "../views/proposal.ts";
 import { button, context, mrkdwn, plain, SECTION_LIMIT, section } from "./blocks.ts";
-import { escapeSlack, firstLines, mention, toMrkdwn } from "./text.ts";
+import { escapeSlack, firstLines, mentioning, toMrkdwn } from "./text.ts";
 
 export interface Card {
   /** For notifications. */
@@ -42,8 +42,6 @@ const TITLES: Partial<Record<State, string>> = {
   published: "published",
 };
 
-const who = ({ via, id }: Actor): string => (via === "slack" ? mention(id) : escapeSlack(id));
-
 export function renderCard(run: string, events: RunEvent[]): Card {
   const view = viewOf(events);
   const { state, proposal, request } = view;
@@ -65,12 +63,12 @@ export function renderCard(run: string, events: RunEvent[]): Card {
     return card(`${subject}: preparing`, [section(lines.join("\n"))], true);
   }
   if (state === "failed" || state === "cancelled" || !proposal) {
-    return card(`${subject}: ${state}`, outcomeOf(view));
+    return card(`${subject}: ${state}`, outcomeBlocks(view));
   }
   const { blocks, shortened } = proposalBlocks(proposal);
   const title = TITLES[state] ? `${subject}: ${TITLES[state]}` : headline(proposal);
   return {
-    ...card(title, [...blocks, ...outcomeOf(view)], state === "publishing"),
+    ...card(title, [...blocks, ...outcomeBlocks(view)], state === "publishing"),
     attach: shortened ? proposal : undefined,
   };
 }
@@ -92,21 +90,15 @@ function proposalBlocks(proposal: Proposal): { blocks: KnownBlock[]; shortened: 
   return { blocks, shortened: parts.some(({ shown, whole }) => shown !== whole) };
 }
 
-/** Who approved, what was and was not done, and the link. */
-function outcomeOf({ approval, publication, failure }: RunView): KnownBlock[] {
-  const list = (title: string, lines: string[] = []): string =>
-    lines.length > 0 ? firstLines(toMrkdwn(`**${title}**\n${bullets(lines.map(escapeMarkdown))}`), 500) : "";
-  const override = approval?.override
-    ? `, overriding its verdict: ${firstLines(escapeSlack(approval.override), 400)}`
-    : ".";
+function outcomeBlocks(view: RunView): KnownBlock[] {
+  const { approval, publication } = view;
+  const people = approval?.by.via === "slack" ? [approval.by.id] : [];
   const lines = [
-    approval && `Revision ${approval.revision} approved by ${who(approval.by)}${override}`,
-    failure && firstLines(toMrkdwn(explain(failure)), 900),
-    list("Arrived since it was tested", publication?.arrived),
-    list("Done", publication?.done),
-    list("Not done", publication?.notDone),
-    publication?.url && `<${escapeSlack(publication.url)}>`,
-  ].filter(Boolean);
+    ...outcomeOf(view, "slack").map(({ name, text }) =>
+      firstLines(mentioning(name === "approval" ? people : [], toMrkdwn(text)), name === "failure" ? 900 : 500),
+    ),
+    ...(publication?.url ? [`<${escapeSlack(publication.url)}>`] : []),
+  ];
   return lines.length > 0 ? [{ type: "divider" }, section(lines.join("\n"))] : [];
 }
 

@@ -20,6 +20,10 @@ export const unwrap = (text: string): string =>
 
 export const mention = (id: string): string => (id.startsWith("S") ? `<!subteam^${id}>` : `<@${id}>`);
 
+/** Turns these people's ids, and no others, into mentions. */
+export const mentioning = (people: string[], text: string): string =>
+  text.replace(/\b[UWS][A-Z\d_-]+\b/g, (word) => (people.includes(word) ? mention(word) : word));
+
 const MARKS: Record<string, string> = { strong: "*", em: "_", s: "~" };
 
 /** Markdown as Slack's mrkdwn. Every character of text passes through `escapeSlack`. */

@@ -1,9 +1,10 @@
 import type { EventOf, RunEvent } from "../record/events.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
-import { describeProposal, explain } from "../run/describe.ts";
+import { explain } from "../views/markdown.ts";
+import { describeProposal } from "../views/proposal.ts";
 import { section } from "./blocks.ts";
 import { type Card, renderCard } from "./card.ts";
-import { firstLines, mention, toMrkdwn } from "./text.ts";
+import { firstLines, mentioning, toMrkdwn } from "./text.ts";
 
 export type Message = { key: string } & Omit<Card, "attach">;
 
@@ -89,8 +90,7 @@ function placeholder(
 }
 
 function replyMessage({ key, data }: EventOf<"reply">): Message {
-  const people = new Set(data.people);
-  const text = toMrkdwn(data.text).replace(/\b[UWS][A-Z\d_-]+\b/g, (word) => (people.has(word) ? mention(word) : word));
+  const text = mentioning(data.people ?? [], toMrkdwn(data.text));
   // A long list is spread over sections, since each has its own limit.
   const blocks = [];
   for (let rest = text; rest && blocks.length < 4; ) {

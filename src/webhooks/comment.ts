@@ -1,19 +1,17 @@
 import { clip } from "../base/text.ts";
-import { isApprover } from "../publish/job.ts";
-import type { Actor, Input } from "../record/inputs.ts";
+import { runId } from "../engine/stored-log.ts";
+import { inputFor } from "../flows/talk/commands.ts";
+import { parseCommand } from "../flows/talk/parse.ts";
+import { hasLogin } from "../github/host.ts";
+import { ownComment, shownOn } from "../record/marks.ts";
 import { MOVES, OPEN_STATES } from "../record/states.ts";
-import { runId } from "../run/id.ts";
 import type { RunRow } from "../store/types.ts";
 import { type Delivery, deliver, ignored, type Routed, switchedOff, trigger } from "./delivery.ts";
 import type { Payload } from "./payloads.ts";
 
 // Only at the very start, so that a quoted command, or one in Slipway's own instructions, does nothing.
 const COMMAND = /^\s*`?\/slipway(?![\w-])(.*)/i;
-const APPROVAL = /^approve +(?:revision +|r)?(\d{1,6})(?: +(merge-back|pull-request))?(?:[.,:;]?(?: +(.*))?)$/i;
 const LONGEST_COMMAND = 1000;
-
-/** Marks a run as shown on an issue, so that commands there reach it. */
-export const shownOn = (run: string, issue: number): string => `issue:${run}:${issue}`;
 
 export async function routeComment(
   sent: Delivery,
@@ -21,17 +19,17 @@ export async function routeComment(
 ): Promise<Routed> {
   const { store, config } = sent;
   const typed = COMMAND.exec(comment.body.normalize("NFKC"))?.[1];
-  if (await store.isOwn(`comment:${comment.id}`)) return ignored("Slipway wrote this comment");
+  if (await store.isOwn(ownComment(comment.id))) return ignored("Slipway wrote this comment");
   if (typed === undefined || action !== "created") return ignored("it is not a new comment that starts with /slipway");
   if (!config.triggers.comment) return switchedOff("comment");
 
   const delivery: Delivery = { ...sent, by: { via: "github", id: comment.user.login } };
   const command = clip(typed.replaceAll("`", "").trim(), LONGEST_COMMAND);
-  const approver = isApprover(config.githubApprovers, comment.user.login);
+  const approver = hasLogin(config.githubApprovers, comment.user.login);
   const runs = await runsOn(delivery, issue.number);
   const open = runs.find(({ state }) => OPEN_STATES.some((name) => name === state));
   const current = open ?? runs[0];
-  const decision = approver && current ? decisionIn(command, delivery.by) : null;
+  const decision = approver && current ? inputFor(parseCommand(command, [config.repo]), delivery.by) : null;
   if (current && decision)
     return deliver(delivery, [current.id], decision, `Passes \`${decision.kind}\` to run ${current.id}.`);
 
@@ -46,18 +44,6 @@ export async function routeComment(
     input,
     `Answers \`/slipway ${command}\` from ${comment.user.login}, if they have write access.`,
   );
-}
-
-/** What only an approver may say. */
-function decisionIn(command: string, by: Actor): Input | null {
-  const [, revision, route, reason] = APPROVAL.exec(command) ?? [];
-  const chosen = (["merge-back", "pull-request"] as const).find((name) => name === route?.toLowerCase());
-  if (revision)
-    return { by, kind: "approve", revision: Number(revision), override: reason?.trim() || null, route: chosen };
-  const kind = (["refresh", "cancel", "retry"] as const).find(
-    (word) => word === command.toLowerCase().replace(/[.!]$/, ""),
-  );
-  return kind ? { by, kind } : null;
 }
 
 /** The releases that are shown on an issue or a pull request, newest first. */

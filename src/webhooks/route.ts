@@ -1,8 +1,8 @@
 import { clip, shortSha } from "../base/text.ts";
+import { runId } from "../engine/stored-log.ts";
 import { parseTag } from "../history/tags.ts";
-import { closedBy, RELEASE_BRANCHES } from "../publish/pull-request.ts";
+import { closedBy, ownCommit, RELEASE_BRANCHES } from "../record/marks.ts";
 import { OPEN_STATES } from "../record/states.ts";
-import { runId } from "../run/id.ts";
 import { routeComment } from "./comment.ts";
 import { type Delivery, deliver, ignored, type Routed, type Routing, switchedOff, trigger } from "./delivery.ts";
 import { envelope, inferName, isHandled, type Payload, parsePayload } from "./payloads.ts";
@@ -41,7 +41,7 @@ async function routePush(delivery: Delivery, { ref, after, created, deleted }: P
   const { repo } = config;
   const [, kind, name = ""] = /^refs\/(heads|tags)\/(.+)/.exec(ref) ?? [];
   if (deleted) return ignored(`${ref} was deleted`);
-  if (await store.isOwn(`commit:${after}`)) return ignored("Slipway made this push");
+  if (await store.isOwn(ownCommit(after))) return ignored("Slipway made this push");
 
   if (kind === "tags") {
     if (!config.triggers.tag) return switchedOff("tag");

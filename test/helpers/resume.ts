@@ -1,8 +1,8 @@
 import { expect } from "vitest";
 import { memoryLog } from "../../src/engine/log.ts";
+import { driveRun } from "../../src/flows/drive.ts";
+import { handle } from "../../src/flows/handle.ts";
 import { inputNumberOf } from "../../src/record/view.ts";
-import { driveRun } from "../../src/run/drive.ts";
-import { handle } from "../../src/service/handle.ts";
 
 const isDerived = (event) => inputNumberOf(event) > 0 && !["build", "step", "note"].includes(event.type);
 const derived = (events) => events.filter(isDerived).map(({ key, data }) => ({ key, data }));

@@ -3,8 +3,8 @@ import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { editFromContents } from "../../src/files/edit.ts";
-import { messagesFor } from "../../src/publish/messages.ts";
-import { makeCommit, makeTag, releaseTree, restore } from "../../src/publish/objects.ts";
+import { messagesFor } from "../../src/flows/publish/messages.ts";
+import { makeCommit, makeTag, releaseTree, restore } from "../../src/flows/publish/objects.ts";
 import { createRepo, tempDir, writeFiles } from "../helpers/repo.ts";
 
 const by = { name: "Test Bot", email: "bot@example.com", signingKey: null };

@@ -1,7 +1,7 @@
 import { dollars } from "../../model/cost.ts";
 import { usageIn } from "../../model/logged.ts";
 import { placeOf } from "../../record/transcript.ts";
-import { AGENT_NAMES } from "../../run/progress.ts";
+import { AGENT_NAMES } from "../../views/progress.ts";
 import { type Html, html } from "./html.ts";
 import { LEFT_OUT, type Moment, momentsOf } from "./moments.ts";
 import { agentOf, CODE, type Episode, type Trace } from "./trace.ts";

@@ -1,11 +1,12 @@
 import { viewOf } from "../../record/view.ts";
+import { stateName } from "../../views/markdown.ts";
 import { episodeChart } from "./chart.ts";
 import { conversationCard } from "./conversations.ts";
 import { notesCard } from "./evidence.ts";
 import { Html, html } from "./html.ts";
 import { STYLE } from "./style.ts";
 import type { Trace } from "./trace.ts";
-import { SCRIPTED, stateName, titleOf, totalOf } from "./words.ts";
+import { SCRIPTED, titleOf, totalOf } from "./words.ts";
 
 const LEGEND = { call: "model call", work: "tests, git and tools", rejected: "gate rejection", failed: "failure" };
 

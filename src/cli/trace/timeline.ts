@@ -1,8 +1,9 @@
 import { viewOf } from "../../record/view.ts";
+import { stateName } from "../../views/markdown.ts";
 import { paint, printable } from "../terminal.ts";
 import { LEFT_OUT, type Moment, momentsOf } from "./moments.ts";
 import type { Episode, Trace } from "./trace.ts";
-import { describeInput, duration, SCRIPTED, senderOf, stateName, timeOf, titleOf, totalOf } from "./words.ts";
+import { describeInput, duration, SCRIPTED, senderOf, timeOf, titleOf, totalOf } from "./words.ts";
 
 const STYLES = { call: "bold", rejected: "yellow", failed: "red", work: "dim" } as const;
 const INDENT = " ".repeat(27);

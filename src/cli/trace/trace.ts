@@ -7,7 +7,7 @@ import type { ToolResult } from "../../model/types.ts";
 import type { EventOf, RunEvent } from "../../record/events.ts";
 import type { Recording } from "../../record/format.ts";
 import { eventsOf, inputNumberOf } from "../../record/view.ts";
-import { agentIn } from "../../run/progress.ts";
+import { agentIn } from "../../views/progress.ts";
 
 export interface ToolUse {
   key: string;

@@ -1,4 +1,5 @@
 // How the timeline and the page say things.
+
 import { count } from "../../base/text.ts";
 import { dollars } from "../../model/cost.ts";
 import { usageIn } from "../../model/logged.ts";
@@ -6,7 +7,8 @@ import type { Usage } from "../../record/calls.ts";
 import type { RunEvent } from "../../record/events.ts";
 import type { Input } from "../../record/inputs.ts";
 import { viewOf } from "../../record/view.ts";
-import { headline } from "../../run/describe.ts";
+import { stateName } from "../../views/markdown.ts";
+import { headline } from "../../views/proposal.ts";
 import type { Trace, Turn } from "./trace.ts";
 
 export const SCRIPTED = "The model's replies in this recording are scripted: no model wrote them.";
@@ -21,8 +23,6 @@ export const timeOf = (at: number): string => `${new Date(at).toISOString().slic
 
 export const tokens = ({ inputTokens, outputTokens }: Usage): string =>
   `${inputTokens.toLocaleString("en")} in, ${outputTokens.toLocaleString("en")} out`;
-
-export const stateName = (state: string): string => state.replaceAll("_", " ");
 
 export function titleOf({ events, run }: Trace): string {
   const { proposal, request } = viewOf(events);

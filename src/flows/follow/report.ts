@@ -1,0 +1,81 @@
+import { failureOf } from "../../base/errors.ts";
+import { escapeMarkdown, shortenMarkdown } from "../../base/markdown.ts";
+import { eventsSoFar } from "../../engine/drive.ts";
+import { persist, pinned } from "../../engine/persist.ts";
+import type { Input } from "../../record/inputs.ts";
+import { ownComment, shownOn } from "../../record/marks.ts";
+import { eventsOf, inputNumberOf, viewOf } from "../../record/view.ts";
+import { describeRun } from "../../views/comment.ts";
+import type { Run } from "../run.ts";
+
+const LONGEST_COMMENT = 65_000;
+const MOST_REPLIES = 3;
+
+/** Keeps one comment current on the issue that a run was asked from, and one on its release pull request. */
+export async function reportToGitHub(outer: Run, instead?: string): Promise<void> {
+  const run = { ...outer, step: outer.step.under("github-report") };
+  const events = eventsSoFar(run);
+  const inputs = eventsOf(run.log.events, "input")
+    .slice(0, run.number)
+    .map(({ data }) => data);
+  const hooks = inputs.filter((input) => input.kind === "webhook");
+  const view = viewOf(events);
+  const repo = view.proposal?.repo ?? hooks[0]?.repo;
+  const pr = eventsOf(events, "publication").findLast(({ data }) => data.pr !== null)?.data.pr;
+  const asked = hooks.flatMap(({ trigger }) =>
+    trigger.kind === "comment" ? trigger.issue : trigger.kind === "preview" ? trigger.pull.number : [],
+  );
+  const first = inputs[0];
+  const byTag = first?.kind === "webhook" && first.trigger.kind === "tag" ? first.trigger.tag : null;
+  if (!repo || !(pr || byTag || asked.length > 0)) return;
+
+  // What is said in Slack stays there: an issue may be public.
+  const replies = eventsOf(events, "reply")
+    .filter(
+      (event) => inputs[inputNumberOf(event) - 1]?.by.via === "github" && inputNumberOf(event) >= lastProposal(run),
+    )
+    .map(({ data }) => data.text);
+  const said = replies.slice(isPreview(first) ? -1 : -MOST_REPLIES);
+  try {
+    const where = await run.step("where", () => {
+      const { github, config } = run.world.repository(repo);
+      return github && { inSlack: config.channels.length > 0, commands: config.triggers.comment };
+    });
+    if (!where) return;
+    if (byTag && !where.inSlack) asked.push(await issueFor(run, repo, byTag));
+    for (const issue of new Set([...asked, ...(pr ? [pr] : [])])) {
+      const setting = { replies: said, commands: where.commands, onPull: issue === pr };
+      const text = shortenMarkdown(
+        instead ?? describeRun(view, setting),
+        LONGEST_COMMENT,
+        `The rest is in \`slipway runs show ${run.id}\`.`,
+      );
+      if (!text) continue;
+      await persist(run, `comment-${issue}`, `comment on #${issue}`, async () => {
+        const id = await run.world.repository(repo).github?.comments.keep(issue, `run ${run.id}`, text);
+        await run.world.store?.markOwn(ownComment(id));
+      });
+    }
+  } catch (error) {
+    // A comment that is out of date must not undo the work that it describes. The next input tries again.
+    await run.step.note(`The comment on GitHub was not updated: ${failureOf(error).problem}`);
+  }
+}
+
+const isPreview = (input: Input | undefined): boolean => input?.kind === "webhook" && input.trigger.kind === "preview";
+
+/** Replies from before the latest revision or approval have been overtaken by it. */
+function lastProposal(run: Run): number {
+  const event = eventsSoFar(run).findLast(({ type }) => type === "proposal" || type === "approval");
+  return event ? inputNumberOf(event) : 0;
+}
+
+/** Without Slack, a pushed tag's offer needs a place where it can be approved. */
+const issueFor = (run: Run, repo: string, tag: string): Promise<number> =>
+  pinned(run, { kind: "issue" }, `open an issue for ${tag}`, async () => {
+    const text = `${escapeMarkdown(tag)} was pushed. Slipway's proposal for its GitHub release follows.`;
+    const issue =
+      (await run.world.repository(repo).github?.comments.openIssue(`run ${run.id}`, `Release ${tag}`, text)) ?? 0;
+    await run.world.store?.markOwn(shownOn(run.id, issue));
+    return issue;
+  });

@@ -1,0 +1,72 @@
+import { failureOf } from "../../base/errors.ts";
+import { newEvent } from "../../engine/log.ts";
+import { pause } from "../../engine/wait.ts";
+import { findPackage } from "../../history/packages.ts";
+import { openRepository } from "../../history/repository.ts";
+import { ownerOf, parseTag } from "../../history/tags.ts";
+import type { InputOf, Trigger } from "../../record/inputs.ts";
+import { eventsOf } from "../../record/view.ts";
+import { loadRelease } from "../propose/facts.ts";
+import { prepare } from "../propose/prepare.ts";
+import { refresh } from "../propose/revise.ts";
+import { preview } from "../review/preview.ts";
+import type { Run } from "../run.ts";
+import { obeyOnGitHub } from "../talk/commands.ts";
+
+const QUIET_MS = 3000;
+
+export async function handleWebhook(run: Run, { repo, trigger }: InputOf<"webhook">): Promise<void> {
+  if (trigger.kind === "push") return followPush(run, repo);
+  if (trigger.kind === "tag") return draftForTag(run, repo, trigger.tag);
+  if (trigger.kind === "comment") return obeyOnGitHub(run, repo, trigger);
+  if (!(await overtaken(run, "overtaken", ["preview", "checks"]))) await preview(run, repo);
+}
+
+/** A later webhook of one of these kinds is waiting, and will do the same work. */
+const overtaken = ({ log, step, number }: Run, key: string, kinds: Trigger["kind"][]): Promise<boolean> =>
+  step(key, async () => {
+    await log.catchUp();
+    const later = eventsOf(log.events, "input").slice(number);
+    return later.some(({ data }) => data.kind === "webhook" && kinds.includes(data.trigger.kind));
+  });
+
+async function followPush(run: Run, repo: string): Promise<void> {
+  const { state, publication, request } = run.before;
+  if (!request || (state !== "proposed" && state !== "awaiting_merge")) return;
+  if (publication?.landed || (await overtaken(run, "overtaken", ["push"]))) return;
+  await pause(run.step, "quiet", QUIET_MS);
+  if (await overtaken(run, "overtaken-meanwhile", ["push"])) return;
+
+  // Merging the release pull request is a push too, and a refresh would make its approval lapse. The branch is
+  // read first, in the step that `refresh` will find, so that no merge can slip in between the question and the reading.
+  await loadRelease(run, request).catch(failureOf);
+  const pr = publication?.pr;
+  const isMerge = await run.step("merged", async () => {
+    const { github, config } = run.world.repository(repo);
+    const merge = pr ? (await github?.pulls.get(pr))?.merge : null;
+    if (!pr || !merge) return false;
+    // In case that the merge's own webhook is lost. Handling both does no harm.
+    const input = newEvent(`input/merged-${pr}`, "input", { by: { via: "github", id: merge.by }, kind: "merged", pr });
+    if (config.triggers.merge) await run.world.store?.receive(`merged:${run.id}:${pr}`, { id: run.id }, [input]);
+    return true;
+  });
+  if (!isMerge) await refresh(run);
+}
+
+async function draftForTag(run: Run, repo: string, tag: string): Promise<void> {
+  if (run.before.request) return;
+  const to = `refs/tags/${tag}`;
+  const owner = ownerOf(parseTag(tag)?.prefix ?? "");
+  const path = await run.step("package", async () => {
+    try {
+      return owner
+        ? (await findPackage(await openRepository(await run.world.repository(repo).dir()), to, owner)).path
+        : "";
+    } catch (error) {
+      // The prefix names no package, so the tag is the whole repository's.
+      failureOf(error);
+      return "";
+    }
+  });
+  await prepare(run, { repo, version: tag, to, path: path || undefined });
+}

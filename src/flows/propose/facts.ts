@@ -1,0 +1,53 @@
+import { together } from "../../base/step.ts";
+import { dayOf } from "../../base/text.ts";
+import { readRelease } from "../../history/release.ts";
+import type { ReleaseRequest } from "../../record/inputs.ts";
+import type { Change, Release } from "../../record/release.ts";
+import { readRepoSettings } from "../../settings/repo.ts";
+import type { RepoSettings } from "../../settings/types.ts";
+import type { Run } from "../run.ts";
+
+/** All that code knows before any agent starts. */
+export interface Facts {
+  request: ReleaseRequest;
+  release: Release;
+  settings: RepoSettings;
+  /** YYYY-MM-DD. Once the release commit has landed, it stays the day that is written there. */
+  today: string;
+  /** What people asked Slipway to remember. */
+  rules: string[];
+  /** The repository's git directory, for use inside a step. */
+  dir(): Promise<string>;
+}
+
+/** Reads the release from git, with its pull requests where GitHub has them. Call it inside a step. */
+export async function findRelease({ world }: Run, { repo, version, from, to, path }: ReleaseRequest): Promise<Release> {
+  const { config, dir, github } = world.repository(repo);
+  const query = { version, from, path, to: to ?? config.branch ?? undefined };
+  return readRelease(await dir(), query, github?.findPullRequests);
+}
+
+export const loadRelease = (run: Run, request: ReleaseRequest): Promise<Release> =>
+  run.step("release", () => run.world.recorded?.(run.number)?.release ?? findRelease(run, request));
+
+/** A change by its id, its pull request number or any of its commits. */
+export const findChange = ({ changes }: Release, name: string): Change | undefined =>
+  changes.find(
+    ({ id, commits }) =>
+      id === name || id === `#${name}` || (name.length >= 7 && commits.some((sha) => sha.startsWith(name))),
+  );
+
+export async function gatherFacts(run: Run, request: ReleaseRequest, release: Release): Promise<Facts> {
+  const { step, world, before } = run;
+  const dir = (): Promise<string> => world.repository(request.repo).dir();
+  const recorded = world.recorded?.(run.number);
+  const remembered = async (): Promise<string[]> =>
+    ((await world.store?.rules(request.repo)) ?? []).map(({ text }) => text);
+  const [settings, today, rules] = await together([
+    step("settings", async () => readRepoSettings(await dir(), release.commit)),
+    step("today", () => recorded?.date ?? ((before.publication?.landed && before.proposal?.date) || dayOf(Date.now()))),
+    step("rules", () => recorded?.rules ?? remembered()),
+  ]);
+  if (rules.length > 0) await run.log.append(`${step.path}/rules/pinned`, "pinned", { kind: "rules", value: rules });
+  return { request, release, settings, today, rules, dir };
+}

@@ -1,0 +1,113 @@
+import type { Revision } from "../../../agents/plan.ts";
+import { keepEdits } from "../../../agents/writing/hand-edits.ts";
+import { ReleaseError } from "../../base/errors.ts";
+import type { ReleaseRequest } from "../../record/inputs.ts";
+import type { Proposal } from "../../record/proposal.ts";
+import type { Release } from "../../record/release.ts";
+import { type Run, reply } from "../run.ts";
+import { findChange, findRelease, loadRelease } from "./facts.ts";
+import { planAgain, prepare, requireUntagged, start } from "./prepare.ts";
+import type { Plan } from "./propose.ts";
+
+/** Proposes again from where the branch is now. The writers keep the wording that was accepted. */
+export async function refresh(run: Run): Promise<void> {
+  const { request, proposal, state, approval } = run.before;
+  if (!request) throw nothingToDo("This thread has no release to go on with.");
+  if (state === "published") throw published();
+  if (!proposal) return prepare(run, request);
+  if (state === "cancelled" && run.before.publication?.tagPushed) {
+    // All that is left is the GitHub release, which needs a new approval.
+    const { tag } = proposal.release;
+    return prepare(run, { ...request, version: tag, to: `refs/tags/${tag}` });
+  }
+  requireUntagged(run);
+
+  const release = await loadRelease(run, request);
+  const unmoved = release.commit === proposal.release.commit && release.tag === proposal.release.tag;
+  const stands = ["proposed", "awaiting_merge", "nothing_to_release"].includes(state);
+  // A person may want red tests, or a failed model, tried again. A push that brought nothing new should cost nothing.
+  const byPerson = run.input.kind !== "webhook" && run.input.kind !== "merged";
+  const settled = proposal.verdict === "ready" || proposal.verdict === "nothing-to-release";
+  const fellBack = [proposal.notes, proposal.changelog].some(({ draft }) =>
+    draft.entries.some((entry) => entry.fallback),
+  );
+  const rewrite = fellBack && run.model !== null && !approval;
+  if (unmoved && stands && ((settled && !rewrite) || !byPerson)) {
+    if (byPerson) await reply(run, `Nothing has arrived since revision ${proposal.revision}.`);
+    return;
+  }
+  await start(run, request, release, { ...planAgain(proposal, release), rewrite });
+}
+
+/** A new revision on the same commit. Only the writers that are affected run again, and the tests do not. */
+export async function revise(run: Run, revision: Revision, editedNotes?: string): Promise<void> {
+  const { request, proposal } = standing(run);
+  const { version = request.version, drop = [], restore = [], notes, changelog } = revision;
+  const [problem] = faultsIn(proposal, revision);
+  if (problem) throw new ReleaseError("bad_revision", { problem, fix: `Revision ${proposal.revision} stands.` });
+
+  const notesOnly = !(revision.version || drop.length > 0 || restore.length > 0 || changelog);
+  if (!notesOnly) requireUntagged(run);
+  const release = revision.version
+    ? await run.step("release", () => renumbered(run, request, proposal.release, version))
+    : proposal.release;
+  const idsOf = (names: string[]): string[] => names.flatMap((name) => findChange(release, name)?.id ?? []);
+  const plan: Plan = {
+    briefs: proposal.briefs,
+    instructions: { notes, changelog },
+    dropped: [...new Set([...proposal.dropped, ...idsOf(drop)])].filter((id) => !idsOf(restore).includes(id)),
+    editedNotes,
+    keepTests: !proposal.release.nothingToRelease,
+    keepCommit: notesOnly && run.before.publication?.landed !== undefined,
+  };
+  await start(run, { ...request, version }, release, plan);
+}
+
+export async function editNotes(run: Run, revision: number, edited: string): Promise<void> {
+  const { proposal } = standing(run);
+  const opened = run.log.events.find((event) => event.type === "proposal" && event.data.revision === revision);
+  if (opened?.type !== "proposal") throw nothingToDo(`There is no revision ${revision} to edit.`);
+  // The form may have been open while a newer revision arrived.
+  await revise(run, {}, keepEdits(opened.data.notes.markdown, edited, proposal.notes.markdown));
+}
+
+/** For the main agent's gate. Call it inside a step. */
+export async function checkRevision(run: Run, revision: Revision): Promise<string[]> {
+  const { request, proposal } = standing(run);
+  const { version, notes, changelog, drop, restore } = revision;
+  if (!(version || notes || changelog || drop?.length || restore?.length)) return ["The revision changes nothing."];
+  if (version) await renumbered(run, request, proposal.release, version);
+  return faultsIn(proposal, revision);
+}
+
+function faultsIn({ release }: Proposal, { version, drop = [], restore = [] }: Revision): string[] {
+  if (version && release.tagged) return [`${release.tag} is already tagged, so its version cannot change.`];
+  return [...drop, ...restore].flatMap((name) => {
+    const change = findChange(release, name);
+    if (!change) return `${name} is not in this release.`;
+    const kind = change.breaking ? "breaking" : change.category === "security" ? "security" : null;
+    return kind && !change.skipped && drop.includes(name)
+      ? `${name} is a ${kind} change, so users must read about it.`
+      : [];
+  });
+}
+
+async function renumbered(run: Run, request: ReleaseRequest, old: Release, version?: string): Promise<Release> {
+  return { ...(await findRelease(run, { ...request, version, to: old.commit })), branch: old.branch };
+}
+
+function standing({ before }: Run): { request: ReleaseRequest; proposal: Proposal } {
+  const { proposedFor: request, proposal, state } = before;
+  if (state === "published") throw published();
+  if (!request || !proposal) throw nothingToDo("This thread has no proposal to revise.");
+  return { request, proposal };
+}
+
+const nothingToDo = (problem: string): ReleaseError =>
+  new ReleaseError("no_proposal", { problem, fix: "Say `prepare` to start one." });
+
+const published = (): ReleaseError =>
+  new ReleaseError("already_published", {
+    problem: "This release is published.",
+    fix: "Say `prepare` for the next one.",
+  });

@@ -1,0 +1,132 @@
+import { type Failure, failureOf, ReleaseError } from "../../base/errors.ts";
+import { git, tryGit } from "../../base/git.ts";
+import { count, shortSha } from "../../base/text.ts";
+import { persist, pinned } from "../../engine/persist.ts";
+import type { GitObject, Publication } from "../../record/publishing.ts";
+import type { Job } from "./job.ts";
+import { record } from "./job.ts";
+import { messagesFor } from "./messages.ts";
+import { makeCommit, makeTag, releaseTree, restore } from "./objects.ts";
+import { branchOf, type Origin, openOrigin, type RefUpdate } from "./remote.ts";
+
+const MOST_ARRIVALS = 30;
+
+type Stall = { failure: Failure } & Pick<Publication, "offer" | "arrived">;
+
+/** The same commit for a revision, whoever asks and however often. */
+export function releaseCommit({ run, proposal }: Job): Promise<GitObject> {
+  const { repo, release, revision } = proposal;
+  return pinned(run, { kind: "commit", revision }, null, async () => {
+    const dir = await run.world.repository(repo).dir();
+    const tree = await releaseTree(dir, proposal);
+    return makeCommit(dir, run.world.committer, tree, [release.commit], (await messagesFor(dir, repo, release)).commit);
+  });
+}
+
+export async function restoreCommit(dir: string, { proposal }: Job, commit: GitObject): Promise<void> {
+  await releaseTree(dir, proposal);
+  await restore(dir, commit);
+}
+
+/** Puts the release commit on its branch and tags it, in one push of whatever is not there yet. */
+export async function land(job: Job): Promise<void> {
+  const { run, proposal, settings } = job;
+  const { release, repo, revision } = proposal;
+  const { landed, route } = job.publication;
+  const branch = await branchOf(job);
+  const commit = landed || proposal.edits.length === 0 ? null : await releaseCommit(job);
+  const target = landed ?? commit?.sha ?? release.commit;
+  const [branchRef, tagRef] = [`refs/heads/${branch}`, `refs/tags/${release.tag}`];
+
+  const open = async (): Promise<[Origin, tip: string | undefined, tagged: string | undefined]> => {
+    const origin = await openOrigin(job);
+    const [tip, tagged] = await origin.look(branchRef, tagRef);
+    if (commit) await restoreCommit(origin.dir, job, commit);
+    return [origin, tip, tagged];
+  };
+  const tag =
+    settings.finish === "commit"
+      ? null
+      : await pinned(run, { kind: "tag", revision, name: release.tag, target }, null, async () => {
+          const [{ dir }] = await open();
+          return makeTag(dir, run.world.committer, release.tag, target, (await messagesFor(dir, repo, release)).tag);
+        });
+
+  const stall = await persist(run, "push", `push ${release.tag} to ${branch}`, async (): Promise<Stall | null> => {
+    const [origin, tip, tagged] = await open();
+    const onBranch = tip !== undefined && (await origin.contains(tip, target));
+    if (onBranch && (!tag || tagged === target)) return null;
+    if (tagged && tagged !== target) throw tagTaken(release.tag, tagged);
+
+    const updates: RefUpdate[] = [];
+    if (!onBranch) {
+      if (!tip || !commit || !(await origin.contains(tip, release.commit))) return withdrawn(branch, target, job);
+      const to = tip === release.commit ? target : await mergeBack(job, origin, tip, target, branch);
+      if (!to || (to !== target && route !== "merge-back")) return moved(job, origin, tip, branch, to !== null);
+      updates.push({ ref: branchRef, to, lease: tip });
+    }
+    if (tag && !tagged) {
+      await restore(origin.dir, tag);
+      updates.push({ ref: tagRef, to: tag.sha });
+    }
+    try {
+      await origin.push(updates);
+      return null;
+    } catch (error) {
+      const failure = failureOf(error);
+      if (failure.code !== "branch_protected") throw error;
+      return { failure, offer: settings.onGitHub ? "pull-request" : null, arrived: [] };
+    }
+  });
+
+  if (stall) {
+    await record(job, "refused", { offer: stall.offer, arrived: stall.arrived });
+    throw new ReleaseError(stall.failure.code, stall.failure);
+  }
+  const how = route === "merge-back" ? "merged" : "pushed";
+  const done = [commit && `${how} the release commit ${shortSha(target)} to ${branch}`, tag && `pushed ${release.tag}`];
+  const tagPushed = tag !== null;
+  await record(job, "landed", { done: done.flatMap((phrase) => phrase ?? []), landed: target, tagPushed, revision });
+}
+
+/** A merge of the release commit into the moved branch; null when they conflict, or when CI would release that merge. */
+async function mergeBack(
+  job: Job,
+  { dir }: Origin,
+  tip: string,
+  commit: string,
+  branch: string,
+): Promise<string | null> {
+  const { exitCode, stdout } = await tryGit(dir, ["merge-tree", "--write-tree", tip, commit]);
+  if (exitCode !== 0 || job.settings.finish === "commit") return null;
+  const message = `Merge ${job.proposal.release.tag} into ${branch}`;
+  return (await makeCommit(dir, job.run.world.committer, stdout.toString().trim(), [tip, commit], message)).sha;
+}
+
+async function moved({ proposal }: Job, { dir }: Origin, tip: string, branch: string, merges: boolean): Promise<Stall> {
+  const arrived = (await git(dir, ["log", "--format=%h %s", `${proposal.release.commit}..${tip}`, "--"])).split("\n");
+  const more = arrived.length > MOST_ARRIVALS ? [`and ${arrived.length - MOST_ARRIVALS} more`] : [];
+  const failure = {
+    code: "branch_moved",
+    problem: `${count(arrived.length, "commit")} reached ${branch} after the tested one, so nothing was pushed.`,
+    fix: `Refresh to take in what arrived${merges ? ", or release the approved commit and merge it back" : ""}.`,
+  };
+  return { failure, offer: merges ? "merge-back" : null, arrived: [...arrived.slice(0, MOST_ARRIVALS), ...more] };
+}
+
+// Merging back is not offered: it would bring back the commits that someone withdrew.
+const withdrawn = (branch: string, target: string, { proposal, publication }: Job): Stall => ({
+  failure: {
+    code: "commit_withdrawn",
+    problem: `The remote's ${branch} does not hold ${shortSha(publication.landed ? target : proposal.release.commit)}: it was withdrawn, or never pushed.`,
+    fix: "Push that commit, or refresh the proposal.",
+  },
+  offer: null,
+  arrived: [],
+});
+
+const tagTaken = (tag: string, commit: string): ReleaseError =>
+  new ReleaseError("tag_taken", {
+    problem: `${tag} already exists, at ${shortSha(commit)}, and Slipway never moves a tag.`,
+    fix: "Refresh the proposal, or choose another version.",
+  });

@@ -1,0 +1,50 @@
+import { git } from "../../base/git.ts";
+import { dayOf } from "../../base/text.ts";
+import type { Release } from "../../record/release.ts";
+import { readRepoSettings } from "../../settings/repo.ts";
+
+const RELEASE_WORDS =
+  /^(v|release[sd]?|releasing|bump(ed|s)?|version|prep(are|aring|aration)?|chore|build|ci|publish|tag(ged|ging)?|update|changelog|cut|new|main|master|for|to|the|and|of|a)$/i;
+
+/** The release commit's subject and the tag's message: as set, or else in the form of the previous release's. */
+export async function messagesFor(
+  dir: string,
+  repo: string,
+  release: Release,
+): Promise<{ commit: string; tag: string }> {
+  const { previousTag, previousCommit } = release;
+  const [settings, subjects, tagSubject] = await Promise.all([
+    readRepoSettings(dir, release.commit),
+    // A tag may stand on the merge of a release commit, or just after one.
+    previousCommit ? git(dir, ["log", "-3", "--topo-order", "--format=%s", previousCommit, "--"]) : "",
+    previousTag
+      ? git(dir, ["for-each-ref", "--format=%(if)%(tag)%(then)%(subject)%(end)", `refs/tags/${previousTag}`])
+      : "",
+  ]);
+  const fill = (form?: string): string | undefined =>
+    form?.replace(/\$(VERSION|TAG)/g, (_, name) => (name === "TAG" ? release.tag : release.version));
+  const follow = (earlier: string): string | undefined => inFormOf(earlier, repo, release);
+  return {
+    commit: fill(settings.release.commit) ?? subjects.split("\n").map(follow).find(Boolean) ?? `Release ${release.tag}`,
+    tag: fill(settings.release.tagMessage) ?? follow(tagSubject) ?? release.tag,
+  };
+}
+
+/** Nothing, if the earlier message says more than that a version was released: that would not be true of this one. */
+function inFormOf(earlier: string, repo: string, { previousVersion, version, tag, path }: Release): string | undefined {
+  if (!previousVersion) return undefined;
+  // Skipping CI would silence the workflows that the proposal says will run.
+  const form = earlier.replace(/ *(\(#\d+\)|\[(skip[ -]\w+|ci[ -]skip|no ci)\])/gi, "").trim();
+  const parts = form.split(new RegExp(`(?<![\\d.])${previousVersion.replace(/\W/g, "\\$&")}(?![\\w-]|\\.\\d)`));
+  const DATE = /\d{4}-\d\d-\d\d/g;
+  const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z\d]+|\p{L}+/gu) ?? [];
+  const names = wordsIn(`${repo} ${path} ${tag.replace(version, "")}`);
+  const others = wordsIn(
+    parts
+      .join(" ")
+      .replace(DATE, "")
+      .replace(/^:\w+:/, ""),
+  );
+  if (parts.length < 2 || !others.every((word) => RELEASE_WORDS.test(word) || names.includes(word))) return undefined;
+  return parts.map((part) => part.replace(DATE, dayOf(Date.now()))).join(version);
+}

@@ -1,0 +1,89 @@
+import { ReleaseError } from "../../base/errors.ts";
+import { tryGit } from "../../base/git.ts";
+import { pinned } from "../../engine/persist.ts";
+import { askRemote, remoteFailed, remoteHead, tryRemote } from "../../history/mirror.ts";
+import { ownCommit } from "../../record/marks.ts";
+import type { Job } from "./job.ts";
+
+/** The remote as it is now, seen from a git directory in which no ref is ever changed: it may be the user's own. */
+export interface Origin {
+  dir: string;
+  /** The commit that each of these refs names, where it exists. The commits are fetched. */
+  look(...refs: string[]): Promise<(string | undefined)[]>;
+  /** Sets all of the refs or none. A ref with a lease is set only if it is still there; any other is never forced. */
+  push(updates: RefUpdate[]): Promise<void>;
+  contains(tip: string, commit: string): Promise<boolean>;
+}
+
+export interface RefUpdate {
+  ref: string;
+  to: string;
+  /** Empty means that the ref must not exist. */
+  lease?: string;
+}
+
+const PROTECTED = /protected branch|GH006|GH013.*refs\/heads|through a pull request|branch.* (is )?protected/i;
+
+/** Call it only inside a step. */
+export async function openOrigin({ run, proposal }: Job): Promise<Origin> {
+  const { signal, world } = run;
+  const repository = world.repository(proposal.repo);
+  const [dir, remote] = [await repository.dir(), await repository.remote()];
+  return {
+    dir,
+    async look(...refs) {
+      const listing = await askRemote(
+        dir,
+        remote,
+        ["ls-remote"],
+        refs.flatMap((ref) => [ref, `${ref}^{}`]),
+        signal,
+      );
+      const found = new Map(listing.split("\n").map((line) => line.split("\t").reverse() as [string, string]));
+      const wanted = refs.flatMap((ref) => found.get(ref) ?? []);
+      const fetch = ["fetch", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--recurse-submodules=no"];
+      if (wanted.length > 0) await askRemote(dir, remote, fetch, wanted, signal);
+      return refs.map((ref) => found.get(`${ref}^{}`) ?? found.get(ref));
+    },
+    async push(updates) {
+      // Marked first, because the webhook can arrive before the push returns.
+      for (const { to } of updates) await world.store?.markOwn(ownCommit(to));
+      const leases = updates.flatMap(({ ref, lease }) =>
+        lease === undefined ? [] : `--force-with-lease=${ref}:${lease}`,
+      );
+      const push = ["push", "--atomic", "--no-follow-tags", "--recurse-submodules=no", ...leases];
+      const { exitCode, stderr } = await tryRemote(
+        dir,
+        remote,
+        push,
+        updates.map(({ ref, to }) => `${to}:${ref}`),
+        signal,
+      );
+      if (exitCode === 0) return;
+      const branch = /^refs\/heads\/(.+)/.exec(updates[0]?.ref ?? "")?.[1];
+      if (!branch || !PROTECTED.test(stderr)) throw remoteFailed(remote, stderr);
+      throw new ReleaseError("branch_protected", {
+        problem: `${branch} is protected, so the push was refused.`,
+        fix: "Release through a pull request, or let Slipway push to the branch.",
+      });
+    },
+    contains: async (tip, commit) => (await tryGit(dir, ["merge-base", "--is-ancestor", commit, tip])).exitCode === 0,
+  };
+}
+
+/** The branch that is released from. A proposal for a bare commit names none. */
+export async function branchOf({ run, proposal, settings }: Job): Promise<string> {
+  return (
+    proposal.release.branch ??
+    settings.branch ??
+    pinned(run, { kind: "default-branch" }, null, async () => {
+      const repository = run.world.repository(proposal.repo);
+      const head = await remoteHead(await repository.dir(), await repository.remote(), run.signal);
+      if (head) return head.replace("refs/heads/", "");
+      throw new ReleaseError("no_branch", {
+        problem: "The proposal is for a commit, and the remote has no default branch to put the release on.",
+        fix: "Prepare the release from a branch.",
+      });
+    })
+  );
+}

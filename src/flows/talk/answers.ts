@@ -1,0 +1,62 @@
+import { ReleaseError } from "../../base/errors.ts";
+import { escapeMarkdown } from "../../base/markdown.ts";
+import { shortSha } from "../../base/text.ts";
+import { releaseThatShipped } from "../../history/lookup.ts";
+import type { InputOf } from "../../record/inputs.ts";
+import type { Proposal } from "../../record/proposal.ts";
+import { bullets, changeLink } from "../../views/markdown.ts";
+import { describeTests } from "../../views/proposal.ts";
+import { findChange, findRelease } from "../propose/facts.ts";
+import type { Run } from "../run.ts";
+import { findRepo } from "./parse.ts";
+
+// Answers from git and the log, as Markdown. They go to the main agent, or straight to the thread without one.
+
+export async function whereShipped(run: Run, repo: string, change: string): Promise<string> {
+  const found = await releaseThatShipped(await run.world.repository(repo).dir(), change);
+  if (!found) return `I found no commit for ${escapeMarkdown(change)} in ${repo}.`;
+  const release = await findRelease(run, { repo });
+  const what = `${changeLink(release, /^#\d+$/.test(change) ? change : shortSha(found.commit))} (${escapeMarkdown(found.title)})`;
+  if (!found.tag) return `${what} is in no release yet.`;
+  const tag = escapeMarkdown(found.tag);
+  return `${what} first shipped in ${release.webUrl ? `[${tag}](${release.webUrl}/releases/tag/${encodeURI(found.tag)})` : tag}.`;
+}
+
+export function explainChange(run: Run, name: string): string {
+  const { release, leftOut, notes } = proposalOf(run);
+  const change = findChange(release, name);
+  if (!change)
+    return escapeMarkdown(
+      `${name} is not among the commits of ${release.tag}, which end at ${shortSha(release.commit)}.`,
+    );
+  const what = `${changeLink(release, change.id)} (${escapeMarkdown(change.title)})`;
+  const reason = leftOut.find(({ id }) => id === change.id)?.reason;
+  if (reason) return `${what} is left out: ${escapeMarkdown(reason)}`;
+  const entries = notes.draft.entries.filter((entry) => entry.changes.includes(change.id));
+  return `${what} is in the release:\n\n${bullets(entries.map(({ text }) => escapeMarkdown(text)))}`;
+}
+
+export function explainTests(run: Run): string {
+  const { tests, release } = proposalOf(run);
+  const culprits = [...new Set(tests.failures.flatMap(({ culprit }) => culprit ?? []))];
+  const links = culprits.map((sha) => `Bisection found ${changeLink(release, shortSha(sha))}.`);
+  return [describeTests(tests), ...links].join("\n\n");
+}
+
+function proposalOf({ before }: Run): Proposal {
+  if (before.proposal) return before.proposal;
+  throw new ReleaseError("no_proposal", {
+    problem: "This thread has no proposal.",
+    fix: "Ask in the release's own thread.",
+  });
+}
+
+/** The repository named, or the thread's, or the channel's only one. */
+export function repoMeant({ before }: Run, { repos }: InputOf<"message">, named?: string): string | undefined {
+  const repo = findRepo(named ?? before.request?.repo ?? (repos.length === 1 ? (repos[0] ?? "") : ""), repos);
+  if (repo || !named) return repo;
+  throw new ReleaseError("unknown_repo", {
+    problem: `This channel has no repository ${named}.`,
+    fix: `It has ${repos.join(", ")}.`,
+  });
+}

@@ -1,0 +1,196 @@
+// Every command, and what it does in Slack and on GitHub.
+
+import type { Decision } from "../../../agents/plan.ts";
+import { STANDARD_BRIEFS } from "../../../agents/plan.ts";
+import { ReleaseError } from "../../base/errors.ts";
+import { escapeMarkdown } from "../../base/markdown.ts";
+import { readLog } from "../../engine/stored-log.ts";
+import { hasLogin } from "../../github/host.ts";
+import type { Actor, Input, InputOf, ReleaseRequest, Trigger } from "../../record/inputs.ts";
+import { APPROVABLE_STATES, OPEN_STATES } from "../../record/states.ts";
+import type { RunRow, Store } from "../../store/types.ts";
+import { describeChanges } from "../../views/proposal.ts";
+import { describeOpenRuns, describeStatus } from "../../views/status.ts";
+import { reportToGitHub } from "../follow/report.ts";
+import { findRelease } from "../propose/facts.ts";
+import { prepare } from "../propose/prepare.ts";
+import type { Plan } from "../propose/propose.ts";
+import { refresh, revise } from "../propose/revise.ts";
+import type { Run } from "../run.ts";
+import { reply } from "../run.ts";
+import { explainChange, explainTests, repoMeant, whereShipped } from "./answers.ts";
+import { forget, listRules, remember } from "./memory.ts";
+import type { Command } from "./parse.ts";
+import { parseCommand } from "./parse.ts";
+
+type Order = Command | Decision;
+type Message = InputOf<"message">;
+
+/** A Slack thread, as it is before any worker has seen the mention. */
+interface Thread {
+  store: Store;
+  run: RunRow | undefined;
+  repos: string[];
+}
+
+interface Handling<O> {
+  /** On GitHub, where anyone with write access may speak. */
+  approversOnly?: true;
+  /** It is an input of its own for a run that exists, as a button is. */
+  input?(order: O, by: Actor): Input | null;
+  /** It needs neither a model nor a worker, so Slack has its answer even while the run is busy. */
+  atOnce?(thread: Thread): string | Promise<string>;
+  /** `warning` says why rules, and not the model, read the message. */
+  inSlack?(run: Run, order: O, message: Message, warning?: string): Promise<void>;
+  /** Without this, or if it gives nothing, the answer is the help. */
+  onGitHub?(run: Run, order: O, repo: string): Promise<void> | null;
+}
+
+const HELP_IN_SLACK = `I prepare releases, and publish them once an approver clicks Approve.
+
+- \`prepare\`, \`prepare v2.3\`, \`prepare 3.1.4 from stable\`, \`prepare minor package ui\`
+- \`make it 3.0\`, \`drop #812\`, or say what to change in the notes
+- \`what's unreleased?\`, \`why is #790 left out?\`, \`which release shipped #655?\`
+- \`status\`, \`refresh\`, \`retry\`, \`cancel\`
+- \`remember: we say workspace, never project\`, \`memory\`, \`forget 3\``;
+
+const HELP_ON_GITHUB =
+  "Start a comment with `/slipway prepare [VERSION] [from BRANCH] [in PACKAGE]`, `/slipway approve REVISION [REASON]`, `/slipway refresh`, `/slipway retry` or `/slipway cancel`.";
+
+const button = (kind: "cancel" | "retry" | "refresh"): Handling<unknown> => ({
+  input: (_, by) => ({ kind, by }),
+  atOnce: async (thread) => `Say that in the release's own thread. ${await statusOfChannel(thread)}`,
+});
+
+const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = {
+  help: { atOnce: ({ repos }) => `${HELP_IN_SLACK}\n\nIn this channel: ${repos.join(", ")}.` },
+  status: {
+    atOnce: async ({ store, run, repos }) =>
+      run && run.state !== "answered"
+        ? describeStatus(run, await readLog(store, run.id))
+        : statusOfChannel({ store, repos }),
+  },
+  prepare: {
+    inSlack: (run, order, message, warning) =>
+      inRepo(run, message, order.repo, (repo) => {
+        const { version, from, to, path } = order;
+        const briefs = "briefs" in order ? order.briefs : warning && STANDARD_BRIEFS;
+        return prepareInThread(run, { repo, version, from, to, path }, briefs ? { briefs, warning } : undefined);
+      }),
+    onGitHub: (run, { version, from, to, path }, repo) => prepareOnIssue(run, { repo, version, from, to, path }),
+  },
+  revise: { inSlack: (run, revision) => revise(run, revision) },
+  approve: {
+    approversOnly: true,
+    input: ({ revision, route, override }, by) =>
+      by.via === "github" && revision !== undefined
+        ? { kind: "approve", by, revision, override: override || null, route }
+        : null,
+    atOnce: () => "No words can approve a release. An approver must click Approve on its card.",
+    onGitHub: (run) =>
+      run.before.proposal &&
+      reply(run, `Name the revision that you read: \`/slipway approve ${run.before.proposal.revision}\`.`),
+  },
+  cancel: { ...button("cancel"), approversOnly: true },
+  retry: { ...button("retry"), approversOnly: true },
+  refresh: {
+    ...button("refresh"),
+    onGitHub: (run) => run.before.request && refresh({ ...run, input: { by: run.input.by, kind: "refresh" } }),
+  },
+  ask: {
+    inSlack(run, { about, change = "", repo: named }, message) {
+      if (about === "tests") return reply(run, explainTests(run));
+      if (about === "change") return reply(run, explainChange(run, change));
+      const answer = async (repo: string): Promise<string> =>
+        about === "shipped" ? whereShipped(run, repo, change) : describeChanges(await findRelease(run, { repo }));
+      return inRepo(run, message, named, async (repo) => reply(run, await run.step("answer", () => answer(repo))));
+    },
+  },
+  remember: {
+    inSlack: (run, { repo, rule, until }, message) =>
+      inRepo(run, message, repo, (meant) => remember(run, meant, rule, until)),
+  },
+  memory: { inSlack: (run, { repo }, message) => inRepo(run, message, repo, (meant) => listRules(run, meant)) },
+  forget: { inSlack: (run, { repo, id }, message) => inRepo(run, message, repo, (meant) => forget(run, meant, id)) },
+  reply: { inSlack: (run, { text }) => reply(run, text) },
+};
+
+const handlingOf = (order: Order | null): Handling<Order> => (order ? COMMANDS[order.kind] : {});
+
+export const inputFor = (command: Command | null, by: Actor): Input | null =>
+  (command && handlingOf(command).input?.(command, by)) ?? null;
+
+export const answerAtOnce = async (command: Command | null, thread: Thread): Promise<string | null> =>
+  handlingOf(command).atOnce?.(thread) ?? null;
+
+export const obeyInSlack = async (run: Run, message: Message, order: Order, warning?: string): Promise<void> =>
+  handlingOf(order).inSlack?.(run, order, message, warning);
+
+export async function obeyOnGitHub(
+  run: Run,
+  repo: string,
+  { command, trusted }: Trigger & { kind: "comment" },
+): Promise<void> {
+  const login = run.input.by.id;
+  const { approvers, writes } = await run.step("access", async () => {
+    const { config, github } = run.world.repository(repo);
+    return { approvers: config.githubApprovers, writes: trusted || ((await github?.hasWriteAccess(login)) ?? null) };
+  });
+  const who = escapeMarkdown(login);
+  const asked = parseCommand(command, [repo]);
+  const { approversOnly, onGitHub } = handlingOf(asked);
+
+  if (approversOnly && !hasLogin(approvers, login)) {
+    const names =
+      approvers.map((name) => `\`${name}\``).join(", ") || "nobody on GitHub, since `githubApprovers` is empty";
+    return reply(run, `${who} may not ${asked?.kind} a release. Who may: ${names}.`);
+  }
+  if (writes === null)
+    return reply(
+      run,
+      `Slipway would go on if ${who} has write access, but has no GitHub credentials to check it with.`,
+    );
+  if (!writes) return reply(run, `${who} needs write access to ${escapeMarkdown(repo)} to use Slipway.`);
+  const obeying = asked && onGitHub?.(run, asked, repo);
+  return obeying ?? reply(run, run.before.request ? HELP_ON_GITHUB : `No release is under way here. ${HELP_ON_GITHUB}`);
+}
+
+function inRepo(
+  run: Run,
+  message: Message,
+  named: string | undefined,
+  act: (repo: string) => Promise<void>,
+): Promise<void> {
+  const repo = repoMeant(run, message, named);
+  return repo ? act(repo) : reply(run, `Which repository do you mean: ${message.repos.join(" or ")}?`);
+}
+
+async function statusOfChannel({ store, repos }: Omit<Thread, "run">): Promise<string> {
+  const open = await Promise.all(repos.map((repo) => store.runs({ repo, states: OPEN_STATES, limit: 10 })));
+  return describeOpenRuns(open.flat());
+}
+
+/** A thread holds one release. Asking again moves it to the branch's tip, or renumbers it. */
+function prepareInThread(run: Run, request: ReleaseRequest, plan?: Plan): Promise<void> {
+  const { proposal, state, proposedFor: earlier } = run.before;
+  if (!proposal) return prepare(run, request, plan);
+  const { repo, path = earlier?.path, version = earlier?.version, from = earlier?.from, to = earlier?.to } = request;
+  if (state !== "published" && repo === proposal.repo && path === earlier?.path) {
+    const same = version === earlier?.version && from === earlier?.from && to === earlier?.to;
+    // With nothing new to say, a new revision would only make an approval lapse.
+    if (same && APPROVABLE_STATES.includes(state)) return refresh(run);
+    return prepare(run, { repo, path, version, from, to }, plan);
+  }
+  throw new ReleaseError("thread_taken", {
+    problem: `This thread is about ${proposal.repo} ${proposal.release.tag}.`,
+    fix: "Mention me in a new message for another release.",
+  });
+}
+
+async function prepareOnIssue(run: Run, request: ReleaseRequest): Promise<void> {
+  if (run.before.publication?.landed)
+    return reply(run, "This issue's release is half published. Finish it or cancel it first.");
+  // Tests can take many minutes, and whoever asked should see that they were heard.
+  await reportToGitHub({ ...run, step: run.step.under("heard") }, "Preparing the proposal. It will appear here.");
+  return prepare(run, request);
+}

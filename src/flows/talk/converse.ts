@@ -1,0 +1,93 @@
+import type { Desk } from "../../../agents/main.ts";
+import type { Decision } from "../../../agents/plan.ts";
+import { failureOf } from "../../base/errors.ts";
+import { escapeMarkdown } from "../../base/markdown.ts";
+import { clip, dayOf } from "../../base/text.ts";
+import type { InputOf, ReleaseRequest } from "../../record/inputs.ts";
+import { eventsOf, inputNumberOf } from "../../record/view.ts";
+import { describeChanges } from "../../views/proposal.ts";
+import { findRelease } from "../propose/facts.ts";
+import { checkRevision } from "../propose/revise.ts";
+import { type Run, reply } from "../run.ts";
+import { explainChange, explainTests, repoMeant, whereShipped } from "./answers.ts";
+import { obeyInSlack } from "./commands.ts";
+import { type Command, findRepo, guessCommand, parseCommand } from "./parse.ts";
+
+const TURNS_RECALLED = 6;
+
+/** A message in the thread. Code reads a plain command by itself, and the main agent reads the rest. */
+export async function converse(run: Run, message: InputOf<"message">): Promise<void> {
+  const { text, repos } = message;
+  const command = parseCommand(text, repos);
+  if (command) return obeyInSlack(run, message, command);
+
+  const outcome = run.model && (await askMainAgent(run, run.model, message));
+  if (outcome && "kind" in outcome) return obeyInSlack(run, message, outcome);
+  const guess = guessCommand(text, repos) ?? answerToQuestion(run, message);
+  if (guess)
+    return obeyInSlack(run, message, guess, outcome ? `Rules read the request: ${outcome.reason}.` : undefined);
+  const why = outcome ? outcome.reason : "I have no model to read it with";
+  await reply(run, `I did not understand that: ${escapeMarkdown(why)}. \`help\` lists the commands that always work.`);
+}
+
+/** A repository's bare name, in answer to "Which repository do you mean?", completes the message before it. */
+function answerToQuestion(run: Run, { text, repos }: InputOf<"message">): Command | null {
+  const repo = findRepo(text.trim(), repos);
+  const asked = earlierMessages(run).at(-1)?.text;
+  const command = repo && asked && (parseCommand(asked, repos) ?? guessCommand(asked, repos));
+  return command ? ({ ...command, repo } as Command) : null;
+}
+
+function earlierMessages({ log, number }: Run): { text: string; answer?: string }[] {
+  const replies = eventsOf(log.events, "reply");
+  return eventsOf(log.events, "input")
+    .slice(0, number - 1)
+    .flatMap(({ data }, index) => {
+      if (data.kind !== "message") return [];
+      return { text: data.text, answer: replies.find((event) => inputNumberOf(event) === index + 1)?.data.text };
+    });
+}
+
+async function askMainAgent(
+  run: Run,
+  model: NonNullable<Run["model"]>,
+  message: InputOf<"message">,
+): Promise<Decision | { reason: string }> {
+  const { proposal, state } = run.before;
+  const situation = [
+    `Today is ${await run.step("day", () => dayOf(Date.now()))}.`,
+    `This channel's repositories: ${message.repos.join(", ")}.`,
+    proposal
+      ? `This thread has revision ${proposal.revision} of ${proposal.repo} ${proposal.release.tag}. Its state is ${state} and its verdict ${proposal.verdict}.`
+      : "This thread has no proposal.",
+  ].join("\n");
+  const thread = earlierMessages(run)
+    .slice(-TURNS_RECALLED)
+    .map(({ text, answer }) => `Person: ${text}${answer ? `\nSlipway: ${clip(answer, 600)}` : ""}`);
+  const data = {
+    ...(thread.length > 0 && { "earlier in this thread": thread.join("\n") }),
+    ...(proposal && { "the proposal's notes": clip(proposal.notes.markdown, 6000) }),
+  };
+  const { decide } = await import("../../../agents/main.ts");
+  const context = { step: run.step.under("plan", "main"), model };
+  const outcome = await decide(context, deskOf(run, message), { message: message.text, situation, data });
+  return outcome.ending === "accepted" ? outcome.value : outcome;
+}
+
+/** Every look-up goes through `repoMeant`, so a channel sees only its own repositories. */
+function deskOf(run: Run, message: InputOf<"message">): Desk {
+  const allowed = (name: string): string => repoMeant(run, message, name) ?? name;
+  const find = async (target: ReleaseRequest) => findRelease(run, { ...target, repo: allowed(target.repo) });
+  const asFaults = (error: unknown): string[] => {
+    const { problem, fix } = failureOf(error);
+    return [`${problem} ${fix}`];
+  };
+  return {
+    unreleased: async (target) => describeChanges(await find(target)),
+    shipped: (repo, change) => whereShipped(run, allowed(repo), change),
+    change: async (id) => explainChange(run, id),
+    tests: async () => explainTests(run),
+    checkTarget: (target) => find(target).then(() => [], asFaults),
+    checkRevision: (revision) => checkRevision(run, revision).catch(asFaults),
+  };
+}

@@ -1,0 +1,65 @@
+import { ReleaseError } from "../../base/errors.ts";
+import { escapeMarkdown } from "../../base/markdown.ts";
+import { dayOf } from "../../base/text.ts";
+import type { Rule, Store } from "../../store/types.ts";
+import { bullets } from "../../views/markdown.ts";
+import { type Run, reply } from "../run.ts";
+
+const LONGEST_RULE = 500;
+const MOST_RULES = 50;
+const DAY_MS = 86_400_000;
+
+export async function remember(run: Run, repo: string, text: string, until?: string): Promise<void> {
+  requireApprover(run, repo);
+  const rule = await run.step("remember", async () => {
+    const store = storeOf(run);
+    if (text.length > LONGEST_RULE || (await store.rules(repo)).length >= MOST_RULES) {
+      throw new ReleaseError("memory_full", {
+        problem: `A repository has at most ${MOST_RULES} rules, of at most ${LONGEST_RULE} characters each.`,
+        fix: "Shorten this one, or `forget` another.",
+      });
+    }
+    const stated = { repo, text, by: run.input.by.id, at: Date.now(), expiresAt: until ? endOf(until) : null };
+    // By the input alone, so that a build which takes it over stores no second rule.
+    return store.remember(`${run.id}/${run.number}`, stated);
+  });
+  await reply(run, `Remembered for ${repo}:\n\n${bullets([describeRule(rule)])}`, [rule.by]);
+}
+
+export async function listRules(run: Run, repo: string): Promise<void> {
+  const rules = await run.step("memory", () => storeOf(run).rules(repo));
+  const none = `I remember nothing for ${repo}. An approver can say \`remember: …\`.`;
+  const people = rules.map(({ by }) => by);
+  await reply(run, rules.length > 0 ? `For ${repo}:\n\n${bullets(rules.map(describeRule))}` : none, people);
+}
+
+export async function forget(run: Run, repo: string, id: number): Promise<void> {
+  requireApprover(run, repo);
+  // Looked up first, so that the answer is the same if the deletion is run twice.
+  const rule = await run.step("rule", async () => (await storeOf(run).rules(repo)).find((known) => known.id === id));
+  if (!rule) return reply(run, `${repo} has no rule ${id}. \`memory\` lists its rules.`);
+  await run.step("forget", () => storeOf(run).forget(repo, id));
+  await reply(run, `Forgot rule ${id}: ${escapeMarkdown(rule.text)}`);
+}
+
+const describeRule = ({ id, text, by, at, expiresAt }: Rule): string =>
+  `Rule ${id}: ${escapeMarkdown(text)} (${by}, ${dayOf(at)}${expiresAt ? `, until ${dayOf(expiresAt - 1)}` : ""})`;
+
+function endOf(day: string): number {
+  const start = Date.parse(`${day}T00:00:00Z`);
+  if (start + DAY_MS > Date.now() && dayOf(start) === day) return start + DAY_MS;
+  throw new ReleaseError("bad_date", { problem: `${day} is not a day to come.`, fix: "Write it as YYYY-MM-DD." });
+}
+
+function requireApprover({ input }: Run, repo: string): void {
+  if (input.kind === "message" && input.approverOf.includes(repo)) return;
+  throw new ReleaseError("not_approver", {
+    problem: `Only an approver of ${repo} can change what I remember.`,
+    fix: "Ask one of them to say it.",
+  });
+}
+
+function storeOf({ world }: Run): Store {
+  if (world.store) return world.store;
+  throw new ReleaseError("no_memory", { problem: "Nothing is remembered in a terminal.", fix: "Use `slipway serve`." });
+}

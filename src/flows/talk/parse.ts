@@ -1,0 +1,131 @@
+import type { ReleaseQuery, Route } from "../../record/inputs.ts";
+
+/** A request that code understands without a model. */
+export type Command =
+  | ({ kind: "prepare"; repo?: string } & ReleaseQuery)
+  | { kind: "help" | "status" | "cancel" | "retry" | "refresh" }
+  | { kind: "approve"; revision?: number; route?: Route; override?: string }
+  | { kind: "revise"; version?: string; drop?: string[] }
+  | { kind: "remember"; repo?: string; rule: string; until?: string }
+  | { kind: "memory"; repo?: string }
+  | { kind: "forget"; repo?: string; id: number }
+  | { kind: "ask"; repo?: string; about: "unreleased" | "tests" | "change" | "shipped"; change?: string };
+
+const VERSION = /^(?:(?:\S+[@/-])?v?\d+(?:\.\w+)*(?:[-+][\w.+-]+)?|major|minor|patch)$/i;
+const CHANGE = /#\d+|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b/g;
+const APPROVAL = /^approve +(?:revision +|r)?(\d{1,6})(?: +(merge-back|pull-request))?(?:[.,:;]?(?: +(.*))?)$/i;
+const PREPARE = /^(?:(?:prepare|release|ship|cut)(?: |$)|准备(?:发布|发版|发)?|发布|发版)(.*)$/i;
+const FILLER = /^(?:a|an|the|new|next|release|version|branch|please|版本|分支)$/i;
+const PREPOSITIONS: Record<string, "to" | "from" | "path" | "repo"> = {
+  from: "to",
+  on: "to",
+  since: "from",
+  package: "path",
+  in: "path",
+  for: "repo",
+  of: "repo",
+  "--to": "to",
+  "--from": "from",
+  "--path": "path",
+};
+const WORDS: Record<string, "help" | "status" | "cancel" | "retry" | "refresh"> = {
+  "": "help",
+  help: "help",
+  帮助: "help",
+  status: "status",
+  状态: "status",
+  cancel: "cancel",
+  stop: "cancel",
+  取消: "cancel",
+  retry: "retry",
+  重试: "retry",
+  refresh: "refresh",
+  刷新: "refresh",
+};
+
+/** Reads a plain command, or gives null: one word that it cannot place leaves the request to the main agent. */
+export function parseCommand(text: string, repos: string[] = []): Command | null {
+  const memory = parseMemory(text.trim());
+  if (memory) return memory;
+  const plain = text
+    .normalize("NFKC")
+    .replace(/[`*]/g, "")
+    .replace(/\s+/g, " ")
+    .replace(/^[ ,:]*(?:please |请)?|[ .!。]+$/gi, "");
+  if (Object.hasOwn(WORDS, plain.toLowerCase())) return { kind: WORDS[plain.toLowerCase()] ?? "help" };
+  if (/^(?:approve\b|批准)/i.test(plain)) return parseApproval(text.trim());
+
+  const version = plain.match(/^(?:make it|改成|改为) ?(?:an? )?(\S+)$/i)?.[1];
+  if (version && VERSION.test(version)) return { kind: "revise", version };
+  const drop = plain.match(/^(?:drop|leave out|去掉)(.*)$/i)?.[1];
+  const ids = drop?.match(CHANGE);
+  if (ids && /^(?:[ ,、和]|and)*$/.test(drop?.replace(CHANGE, "") ?? "")) return { kind: "revise", drop: ids };
+
+  const rest = plain.match(PREPARE)?.[1];
+  return rest === undefined ? null : parsePrepare(rest.split(" "), repos);
+}
+
+function parsePrepare(words: string[], repos: string[]): Command | null {
+  const found: Partial<Record<"repo" | keyof ReleaseQuery, string>> = {};
+  let expected: keyof typeof found | undefined;
+  for (const word of words.filter(Boolean)) {
+    // "from release" names a branch, though "release" is otherwise filler.
+    if (FILLER.test(word) && !(expected && /^(?:release|next)$/.test(word))) continue;
+    if (!expected && Object.hasOwn(PREPOSITIONS, word.toLowerCase())) {
+      expected = PREPOSITIONS[word.toLowerCase()];
+      continue;
+    }
+    const repo = !expected || expected === "repo" || expected === "path" ? findRepo(word, repos) : undefined;
+    const slot = repo ? "repo" : (expected ?? (VERSION.test(word) ? "version" : undefined));
+    if (!slot || found[slot] || (slot === "repo" && !repo)) return null;
+    found[slot] = repo ?? (/^(?:major|minor|patch)$/i.test(word) ? word.toLowerCase() : word);
+    expected = undefined;
+  }
+  return expected ? null : { kind: "prepare", ...found };
+}
+
+function parseApproval(text: string): Command {
+  const [, revision, named, reason] = APPROVAL.exec(text) ?? [];
+  const route = (["merge-back", "pull-request"] as const).find((name) => name === named?.toLowerCase());
+  return revision
+    ? { kind: "approve", revision: Number(revision), route, override: reason?.trim() }
+    : { kind: "approve" };
+}
+
+function parseMemory(text: string): Command | null {
+  const [, repo, until, rule] =
+    text.match(/^(?:remember|记住)(?: for ([\w./-]+))?(?: until (\d{4}-\d\d-\d\d))?\s*[:：]\s*(.+)$/is) ?? [];
+  if (rule) return { kind: "remember", repo, rule, until };
+  const [, verb, id, named] = text.match(/^(memory|forget #?(\d+))(?: (?:for )?([\w./-]+?))?\.?$/i) ?? [];
+  if (!verb) return null;
+  return id ? { kind: "forget", repo: named, id: Number(id) } : { kind: "memory", repo: named };
+}
+
+/** A repository by its full name, or by its short one if only one has it. */
+export function findRepo(name: string, repos: string[]): string | undefined {
+  const matches = repos.filter((repo) =>
+    [repo, repo.split("/").pop()].some((n) => n?.toLowerCase() === name.toLowerCase()),
+  );
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+/** The likeliest reading of a common sentence, for when there is no model to ask. None of these writes anything. */
+export function guessCommand(text: string, repos: string[]): Command | null {
+  const change = text.match(CHANGE)?.[0];
+  const words = text.match(/[\w./-]*\w/g) ?? [];
+  const known = words.map((word) => findRepo(word, repos)).find(Boolean);
+  // One that is not this channel's is passed on, to be refused by name and not answered for another.
+  const repo = known ?? text.match(/\b(?:prepare|release|ship|cut|in|for|of) ([\w.-]+\/[\w.-]*\w)/i)?.[1];
+  if (change && /which|what|when|哪/i.test(text) && /release|version|ship|版本/i.test(text)) {
+    return { kind: "ask", about: "shipped", change, repo };
+  }
+  if (change && /why|为什么/i.test(text)) return { kind: "ask", about: "change", change };
+  if (/(?:why|which|what).*\b(?:fail|tests?\b)|测试.*失败/i.test(text)) return { kind: "ask", about: "tests" };
+  if (/unreleased|what would.*release|未发布/i.test(text)) return { kind: "ask", about: "unreleased", repo };
+  const wish = text.match(/^(?:(?:can|could|shall) (?:we|you)|let['’]s) (.+?)\??$/i)?.[1];
+  const command = parseCommand(
+    wish?.replace(/what(?:['’]s| is) /i, "") ?? text,
+    repo && !known ? [...repos, repo] : repos,
+  );
+  return command?.kind === "prepare" ? command : null;
+}
