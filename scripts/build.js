@@ -10,7 +10,17 @@ const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const outdir = resolve(process.argv[2] ?? "dist");
 
 // Slow to load and often not needed, so each is one file that is read when it is first used.
-const APART = ["@anthropic-ai/sdk", "@octokit/auth-app", "@octokit/rest", "execa", "kysely", "yaml", "zod"];
+const APART = [
+  "@anthropic-ai/sdk",
+  "@octokit/auth-app",
+  "@octokit/rest",
+  "execa",
+  "jsonc-parser",
+  "kysely",
+  "toml-eslint-parser",
+  "yaml",
+  "zod",
+];
 // These load files of their own at run time, or only the service needs them.
 const INSTALLED = ["better-sqlite3", "pg", "bullmq", "pino", "prom-client", "@slack/*"];
 const fileOf = (name) => `vendor/${name.replace(/^@/, "").replace("/", "-")}`;
@@ -37,7 +47,12 @@ const keepApart = {
 };
 
 rmSync(outdir, { recursive: true, force: true });
-await build({ ...common, entryPoints: APART.map((name) => ({ in: name, out: fileOf(name) })) });
+await build({
+  ...common,
+  entryPoints: APART.map((name) => ({ in: name, out: fileOf(name) })),
+  // Its main file is UMD, whose `require` calls esbuild cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+});
 const { outputFiles } = await build({
   ...common,
   entryPoints: { program: "src/cli/main.ts" },

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { type CommittedFile, listFiles, readFiles } from "../base/tree.ts";
 import { parseVersion } from "../history/version.ts";
+import { canHoldVersion, readManifest } from "../packages/manifest.ts";
 import type { FileEdit } from "../record/proposal.ts";
 import type { Release } from "../record/release.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { editFromContents } from "./edit.ts";
 import { type Decoded, decodeLosslessly } from "./encoding.ts";
 import { companionsOf, dynamicVersionOf, type Place, placesIn, type Tree } from "./versions/companions.ts";
-import { finderFor, inheritsVersion } from "./versions/manifests.ts";
 import { matchGlobs, mentionsOf } from "./versions/named.ts";
 import { belongsTo, isPlaceholder, spelledFor } from "./versions/numbers.ts";
 
@@ -24,7 +24,7 @@ export async function planVersionFiles(
   settings: RepoSettings,
 ): Promise<{ edits: FileEdit[]; warnings: string[] }> {
   if (release.tagged) return { edits: [], warnings: [] };
-  const { tree, opened } = await openTree(dir, release.commit);
+  const { tree, opened, unreadable } = await openTree(dir, release.commit);
   const prefix = release.path && `${release.path}/`;
   const inPackage = tree.paths.filter((path) => path.startsWith(prefix));
   const { named, unmatched } = await matchGlobs(inPackage, settings.version.files ?? []);
@@ -35,8 +35,8 @@ export async function planVersionFiles(
   const usual = inPackage.filter((path) => {
     const relative = path.slice(prefix.length);
     return relative.includes("/")
-      ? nested.some((form) => form.test(relative)) && finderFor(path)
-      : finderFor(path) || LOCKFILE.test(path);
+      ? nested.some((form) => form.test(relative)) && canHoldVersion(path)
+      : canHoldVersion(path) || LOCKFILE.test(path);
   });
   const places: Place[] = [];
   // A lockfile changes only with its manifest. Reading it now saves a git process then.
@@ -45,10 +45,19 @@ export async function planVersionFiles(
     if (typeof found === "string") warnings.push(found);
     else places.push(...found);
   }
+  for (const [path, problem] of unreadable)
+    warnings.push(`${path} is ${problem}, so a version in it may be left as it is.`);
   return { edits: [...opened.values()].flatMap((file) => editOf(file, places, release.version)), warnings };
 }
 
-async function openTree(dir: string, commit: string): Promise<{ tree: Tree<TextFile>; opened: Map<string, TextFile> }> {
+interface OpenTree {
+  tree: Tree<TextFile>;
+  opened: Map<string, TextFile>;
+  /** What is wrong with each file that could not be parsed. */
+  unreadable: Map<string, string>;
+}
+
+async function openTree(dir: string, commit: string): Promise<OpenTree> {
   const listing = await listFiles(dir, commit);
   const paths = new Set(listing.paths.filter((path) => !listing.links.has(path)));
   const opened = new Map<string, TextFile>();
@@ -58,7 +67,13 @@ async function openTree(dir: string, commit: string): Promise<{ tree: Tree<TextF
       opened.set(file.path, { ...file, ...decodeLosslessly(file.bytes) });
     return wanted.flatMap((path) => opened.get(path) ?? []);
   };
-  return { tree: { paths: [...paths], read }, opened };
+  const unreadable = new Map<string, string>();
+  const tree: Tree<TextFile> = {
+    paths: [...paths],
+    read,
+    unreadable: (path, problem) => unreadable.set(path, problem),
+  };
+  return { tree, opened, unreadable };
 }
 
 /** Where one file and its companions hold the version, or a warning that says why it is left alone. */
@@ -68,23 +83,25 @@ async function placesFor(
   release: Release,
   named: boolean,
 ): Promise<Place[] | string> {
-  const find = finderFor(path);
-  const found = placesIn(path, find?.(text) ?? []).filter(({ value }) => parseVersion(value));
-  if (found.length === 0 && path.endsWith("pyproject.toml")) found.push(...(await dynamicVersionOf(tree, path, text)));
-  const main = named || (posix.dirname(path) === (release.path || ".") && !/"private"\s*:\s*true/.test(text));
+  const manifest = await readManifest(path, text);
+  const stated = [...manifest.versions, manifest.workspace?.version ?? []].flat();
+  const found = placesIn(path, stated).filter(({ value }) => parseVersion(value));
+  if (found.length === 0) found.push(...(await dynamicVersionOf(tree, manifest)));
+  if (found.length === 0 && manifest.problem && canHoldVersion(path)) tree.unreadable(path, manifest.problem);
+  const main = named || (posix.dirname(path) === (release.path || ".") && !manifest.isPrivate);
   const ours = found.filter(({ value }) => belongsTo(release, value, main));
-  if (ours[0]) return [...ours, ...(await companionsOf(tree, path, text, ours[0].value, release.version))];
+  if (ours[0]) return [...ours, ...(await companionsOf(tree, manifest, ours[0].value, release.version))];
   if (found[0] && main && !isPlaceholder(found[0].value)) {
     const start = release.previousTag ?? "the start of this release";
     return `${found[0].path} is left as it is: its version, ${found[0].value}, does not follow from ${start}.`;
   }
   if (!named)
-    return found.length === 0 && inheritsVersion(text)
+    return found.length === 0 && manifest.inheritsVersion
       ? `${path} is left as it is: its version is the workspace's.`
       : [];
   // In a manifest with no version of its own, a mention of ours is some dependency's.
-  if (find && !/(version(\.txt)?|\.properties)$/i.test(path)) return [];
-  const mentions = release.previousVersion ? mentionsOf(release.previousVersion, path, text) : [];
+  if (canHoldVersion(path) && !/(version(\.txt)?|\.properties)$/i.test(path)) return [];
+  const mentions = release.previousVersion ? await mentionsOf(release.previousVersion, path, text) : [];
   if (mentions.length > 0 || text.includes(release.version)) return placesIn(path, mentions);
   return `${path} is named in version.files, but the previous version is not in it.`;
 }

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { ReleaseError } from "../base/errors.ts";
 import { decodeText } from "../base/text.ts";
-import { listFiles, readFiles } from "../base/tree.ts";
+import { type CommittedFile, listFiles, readFiles } from "../base/tree.ts";
+import { readManifest } from "../packages/manifest.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Package {
@@ -25,7 +26,7 @@ export async function findPackage({ dir, prefix }: Repository, commit: string, w
   const manifests = files.filter(
     (file) => MANIFESTS.includes(posix.basename(file)) && !/node_modules\/|fixtures?_*\//.test(file),
   );
-  const packages = await readManifests(dir, commit, manifests);
+  const packages = await Promise.all((await readFiles(dir, commit, manifests)).map(packageOf));
   const named = packages.filter(({ name }) => name === typed);
   const matches = named.length > 0 ? named : packages.filter((found) => namesOf(found).includes(typed));
   const folders = [...new Set(matches.map(({ path }) => path))];
@@ -39,48 +40,19 @@ export async function findPackage({ dir, prefix }: Repository, commit: string, w
 
 export async function readPackage(dir: string, commit: string, path: string, files?: string[]): Promise<Package> {
   const manifests = MANIFESTS.map((name) => posix.join(path, name)).filter((file) => files?.includes(file) ?? true);
-  return (
-    (await readManifests(dir, commit, manifests)).find(({ name, version }) => name || version) ?? {
-      path,
-      name: null,
-      version: null,
-    }
-  );
+  // One at a time, so that no parser is loaded for a manifest that is not needed.
+  for (const file of await readFiles(dir, commit, manifests)) {
+    const found = await packageOf(file);
+    if (found.name || found.version) return found;
+  }
+  return { path, name: null, version: null };
 }
 
 /** Every name under which a package may be tagged. */
 export const namesOf = ({ path, name }: Package): string[] =>
   [path, name ?? ""].flatMap((text) => [text, posix.basename(text).replace(/-parent$/, "")]).filter(Boolean);
 
-async function readManifests(dir: string, commit: string, files: string[]): Promise<Package[]> {
-  return (await readFiles(dir, commit, files)).map(({ path: file, bytes }) => {
-    const text = decodeText(bytes);
-    const field = file.endsWith(".json") ? jsonField : file.endsWith(".xml") ? pomField : tomlField;
-    const name = file.endsWith("go.mod") ? /^module\s+(\S+?)(\/v\d+)?\s*$/m.exec(text)?.[1] : field(text, "name");
-    return {
-      path: posix.dirname(file).replace(/^\.$/, ""),
-      name: name ?? null,
-      version: field(text, "version") ?? null,
-    };
-  });
-}
-
-function jsonField(text: string, key: string): string | undefined {
-  try {
-    const value: unknown = JSON.parse(text)[key];
-    return typeof value === "string" ? value : undefined;
-  } catch {
-    // A comment or a trailing comma need not hide a field.
-    return new RegExp(String.raw`"${key}"\s*:\s*"([^"]*)"`).exec(text)?.[1];
-  }
-}
-
-function tomlField(text: string, key: string): string | undefined {
-  const table = text.split(/^\s*(?=\[)/m).find((part) => /^\[(package|project|tool\.poetry)\]/.test(part));
-  return new RegExp(String.raw`^\s*${key}\s*=\s*["']([^"']+)`, "m").exec(table ?? "")?.[1];
-}
-
-function pomField(text: string, key: string): string | undefined {
-  const own = text.replace(/<!--.*?-->|<(parent|dependencies|build|profiles|reporting)>.*?<\/\1>/gs, "");
-  return new RegExp(String.raw`<${key === "name" ? "artifactId" : key}>\s*([^<\s]+)`).exec(own)?.[1];
+async function packageOf({ path, bytes }: CommittedFile): Promise<Package> {
+  const { name, versions } = await readManifest(path, decodeText(bytes));
+  return { path: posix.dirname(path).replace(/^\.$/, ""), name, version: versions[0]?.value ?? null };
 }

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
-import { type Project, upFrom } from "./project.ts";
-import { fieldsOf, textOf } from "./reports/fields.ts";
-import { hasTestScript, manifestOf, workspacesOf } from "./scripts.ts";
+import { manifestOf, type Project, upFrom, workspacesOf } from "./project.ts";
+import { hasTestScript } from "./scripts.ts";
 import { quote } from "./shell.ts";
 
 /** What a project's own files say about testing it. */
@@ -16,7 +15,7 @@ export interface Guess {
   setupFolder: string;
   /** Paths that a checkout has once its dependencies are installed. */
   installed: string[];
-  /** The text that names its Python dependencies. */
+  /** The names of its Python dependencies, one to a line. */
   requirements?: string;
 }
 
@@ -38,7 +37,7 @@ const node: Guesser = (project, path) => {
   const setupFolder = upFrom(own).find((folder) => workspacesOf(project, folder).includes(own)) ?? own;
   const has = (file: string): boolean => project.files.includes(posix.join(setupFolder, file));
   const manifest = manifestOf(project, setupFolder);
-  const declared = /^(npm|pnpm|yarn)@(\d+)/.exec(textOf(manifest.packageManager) ?? "");
+  const declared = /^(npm|pnpm|yarn)@(\d+)/.exec(manifest.packageManager ?? "");
   const lockers = Object.entries(LOCKFILES).flatMap(([file, manager]) => (has(file) ? manager : []));
   const manager = declared?.[1] ?? lockers[0] ?? (has("pnpm-workspace.yaml") ? "pnpm" : "npm");
   const isBerry = manager === "yarn" && (Number(declared?.[2]) > 1 || has(".yarnrc.yml"));
@@ -46,7 +45,7 @@ const node: Guesser = (project, path) => {
   const yarn = isBerry ? "YARN_NODE_LINKER=node-modules yarn install --immutable" : "yarn install --frozen-lockfile";
   const exact = { npm: "npm ci", pnpm: "pnpm install --frozen-lockfile" }[manager] ?? yarn;
   const members = workspacesOf(project, setupFolder);
-  const needs = Object.keys({ ...fieldsOf(manifest.dependencies), ...fieldsOf(manifest.devDependencies) });
+  const needs = manifest.dependencies;
   const setup = needs.length + members.length === 0 ? null : lockers.includes(manager) ? exact : `${manager} install`;
 
   const folder = hasTestScript(project, own) ? own : setupFolder;
@@ -61,8 +60,7 @@ const node: Guesser = (project, path) => {
 const cargo: Guesser = (project, path) => {
   const folder = nearest(project, path, "Cargo.toml");
   if (folder === undefined) return null;
-  const isWorkspace = (at: string): boolean =>
-    /^\[workspace[\].]/m.test(project.texts[posix.join(at, "Cargo.toml")] ?? "");
+  const isWorkspace = (at: string): boolean => manifestOf(project, at, "Cargo.toml").workspace !== null;
   const setupFolder = upFrom(folder).find(isWorkspace) ?? folder;
   const command = isWorkspace(folder) ? "cargo test --workspace" : "cargo test";
   const installed = ["target", "Cargo.lock"].map((name) => posix.join(setupFolder, name));
@@ -96,13 +94,11 @@ const python: Guesser = (project, path) => {
     !folder ? file : file.startsWith(`${folder}/`) ? file.slice(folder.length + 1) : [],
   );
   if (!files.some((file) => /(^|\/)(test_[^/]*|[^/]*_test)\.py$/.test(file))) return null;
-  const toml = project.texts[posix.join(folder, "pyproject.toml")] ?? "";
-  const testsIn = (table: string): string | undefined => {
-    const body = toml.split(`[${table}]`)[1]?.split(/^\[/m)[0] ?? "";
-    return ["test", "tests", "testing", "dev"].find((name) => new RegExp(`^${name} *=`, "m").test(body));
-  };
-  const [extra, group] = [testsIn("project.optional-dependencies"), testsIn("dependency-groups")];
-  const isPackage = files.includes("setup.py") || /^\[(project|build-system)\]/m.test(toml);
+  const { python: pyproject } = manifestOf(project, folder, "pyproject.toml");
+  const forTests = (names: string[] = []): string | undefined =>
+    ["test", "tests", "testing", "dev"].find((name) => names.includes(name));
+  const [extra, group] = [forTests(pyproject?.extras), forTests(pyproject?.groups)];
+  const isPackage = files.includes("setup.py") || pyproject?.isInstallable;
   const lists = files.filter((file) =>
     /^(requirements([-_/](dev|tests?))?|(dev|tests?)[-_/]requirements)\.txt$/.test(file),
   );
@@ -120,7 +116,9 @@ const python: Guesser = (project, path) => {
     folder,
     setupFolder: folder,
     installed: [posix.join(folder, ".venv")],
-    requirements: [toml, ...lists.map((file) => project.texts[posix.join(folder, file)])].join("\n"),
+    requirements: ["pyproject.toml", ...lists]
+      .flatMap((file) => manifestOf(project, folder, file).dependencies.map(({ name }) => name))
+      .join("\n"),
   };
 };
 

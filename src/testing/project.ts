@@ -3,12 +3,14 @@ import { posix, resolve } from "node:path";
 import { git } from "../base/git.ts";
 import { decodeText } from "../base/text.ts";
 import { listFiles, readFiles } from "../base/tree.ts";
+import { emptyManifest, readManifest } from "../packages/manifest.ts";
+import type { Manifest } from "../packages/types.ts";
+import { membersOf } from "../packages/workspace.ts";
 
 /** As much of a commit as detection needs. Paths are relative to the repository's root. */
 export interface Project {
   files: string[];
-  /** The text of its manifests. */
-  texts: Record<string, string>;
+  manifests: Map<string, Manifest>;
 }
 
 const MANIFEST = /(^|\/)(package\.json|pnpm-workspace\.yaml|pyproject\.toml|Cargo\.toml|requirements[\w-]*\.txt)$/;
@@ -22,12 +24,26 @@ export const filesAt = async (dir: string, commit: string): Promise<string[]> =>
 
 export async function readProject(dir: string, commit: string): Promise<Project> {
   const files = await filesAt(dir, commit);
-  const manifests = files
+  const wanted = files
     .filter((file) => MANIFEST.test(file) && !/node_modules\/|\n/.test(file))
     .sort((a, b) => a.split("/").length - b.split("/").length)
     .slice(0, MAX_MANIFESTS);
-  const read = await readFiles(dir, commit, manifests);
-  return { files, texts: Object.fromEntries(read.map(({ path, bytes }) => [path, decodeText(bytes)])) };
+  const read = await readFiles(dir, commit, wanted);
+  const manifests = await Promise.all(read.map(({ path, bytes }) => readManifest(path, decodeText(bytes))));
+  return { files, manifests: new Map(manifests.map((manifest) => [manifest.path, manifest])) };
+}
+
+/** One that is missing or broken says nothing: its own tool would refuse it, and it is often a fixture. */
+export function manifestOf({ manifests }: Project, folder: string, name = "package.json"): Manifest {
+  const path = posix.join(folder, name);
+  const manifest = manifests.get(path);
+  return manifest && !manifest.problem ? manifest : emptyManifest(path);
+}
+
+/** The folders of the npm, pnpm or Yarn workspace whose root is `folder`. */
+export function workspacesOf(project: Project, folder: string): string[] {
+  const roots = [manifestOf(project, folder), manifestOf(project, folder, "pnpm-workspace.yaml")];
+  return membersOf(roots, "package.json", [...project.manifests.keys()]).map((file) => posix.dirname(file));
 }
 
 /** A folder and those above it, nearest first. The root is "". */

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import type { Project } from "./project.ts";
-import { fieldsOf, textOf, textsOf } from "./reports/fields.ts";
+import { manifestOf, type Project, workspacesOf } from "./project.ts";
 import { type Invocation, type RunnerName, runnerIn } from "./runners.ts";
 import { quote, splitLine } from "./shell.ts";
 
@@ -19,39 +18,8 @@ const IN_WORKSPACES =
 // Scripts can call each other without end.
 const MAX_SCRIPTS = 500;
 
-export function manifestOf({ texts }: Project, folder: string): Record<string, unknown> {
-  try {
-    return fieldsOf(JSON.parse(texts[posix.join(folder, "package.json")] ?? "{}"));
-  } catch {
-    // One broken manifest, often a fixture, must not stop the others from being read.
-    return {};
-  }
-}
-
-const scriptsOf = (project: Project, folder: string): Record<string, unknown> =>
-  fieldsOf(manifestOf(project, folder).scripts);
-
 export const hasTestScript = (project: Project, folder: string): boolean =>
-  !/no test specified/.test(textOf(scriptsOf(project, folder).test) ?? "no test specified");
-
-export function workspacesOf(project: Project, folder: string): string[] {
-  const { workspaces } = manifestOf(project, folder);
-  const yaml = /^packages:.*((?:\n(?:[ \t#-].*)?)*)/m.exec(
-    project.texts[posix.join(folder, "pnpm-workspace.yaml")] ?? "",
-  );
-  const globs = [
-    ...textsOf(Array.isArray(workspaces) ? workspaces : fieldsOf(workspaces).packages),
-    ...[...(yaml?.[1] ?? "").matchAll(/^\s*-\s*["']?([^"'\s]+)/gm)].map(([, glob]) => glob ?? ""),
-  ];
-  const manifests = (negated: boolean): string[] =>
-    globs.flatMap((glob) =>
-      glob.startsWith("!") === negated ? posix.join(folder, glob.replace("!", ""), "package.json") : [],
-    );
-  const isMember = picomatch(manifests(false), { ignore: manifests(true) });
-  return Object.keys(project.texts)
-    .filter((file) => isMember(file) && file !== posix.join(folder, "package.json"))
-    .map((file) => posix.dirname(file));
-}
+  !/no test specified/.test(manifestOf(project, folder).scripts.test || "no test specified");
 
 export const callsIn = (line: Line): RunnerCall[] => line.filter((piece) => typeof piece !== "string");
 
@@ -83,7 +51,7 @@ function writeOut(project: Project, folder: string, command: string, budget: { s
       ]);
     return ["failed=0; ", ...each, "exit $failed"];
   }
-  const scripts = scriptsOf(project, folder);
+  const { scripts, name: own, versions } = manifestOf(project, folder);
   const globs = RUN_MANY.exec(command)?.[1]?.match(/(?<=^|[ "'])[\w*][\w:.*-]*/g);
   if (globs) {
     const asPath = (name: string): string => name.replaceAll(":", "/");
@@ -101,14 +69,13 @@ function writeOut(project: Project, folder: string, command: string, budget: { s
   }
   const [, variables = "", alias = "", args = ""] = RUN_SCRIPT.exec(command) ?? [];
   const name = alias === "t" ? "test" : alias;
-  const body = textOf(scripts[name]);
+  const body = Object.hasOwn(scripts, name) && scripts[name];
   // Before `--`, an option is npm's own. And only npm can give a script the rest of its variables.
   const isForNpm = /\bnpm /.test(command) && /^\s*-/.test(args) && !command.includes(" -- ");
   if (!body || isForNpm || /npm_(?!package_(name|version)|lifecycle_event)/.test(body)) return null;
   budget.scripts--;
-  const { name: own, version } = manifestOf(project, folder);
-  const known = `npm_lifecycle_event=${name} npm_package_name=${quote(textOf(own) ?? "")} npm_package_version=${quote(textOf(version) ?? "")}`;
-  const bodies = [scripts[`pre${name}`], body + args, scripts[`post${name}`]].flatMap((text) => textOf(text) ?? []);
+  const known = `npm_lifecycle_event=${name} npm_package_name=${quote(own ?? "")} npm_package_version=${quote(versions[0]?.value ?? "")}`;
+  const bodies = [scripts[`pre${name}`], body + args, scripts[`post${name}`]].flatMap((text) => text || []);
   return [
     `export ${variables}${known} PATH="$PWD/node_modules/.bin:$PATH"`,
     ...bodies.flatMap((text) => [" && ( ", ...parseLine(project, folder, text, budget), "\n)"]),

@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { realpath, symlink } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { messageOf, ReleaseError } from "../base/errors.ts";
+import { ReleaseError } from "../base/errors.ts";
 import { git, tryGit } from "../base/git.ts";
 import { detectTests, type TestPlan } from "./detect.ts";
 import type { Finished } from "./process.ts";
-import { type Project, readProject, upFrom } from "./project.ts";
-import { manifestOf, workspacesOf } from "./scripts.ts";
+import { manifestOf, type Project, readProject, upFrom, workspacesOf } from "./project.ts";
 import type { TestJob } from "./types.ts";
 import { openWorkspace, type Workspace } from "./workspace.ts";
 
@@ -49,15 +48,13 @@ export function createSites(job: TestJob): Sites {
   };
 }
 
-function refuseBadManifest({ texts }: Project, path: string): null {
-  const file = posix.join(path, "package.json");
-  try {
-    JSON.parse(texts[file] ?? "{}");
-    return null;
-  } catch (error) {
-    const problem = `${file} is not valid JSON (${messageOf(error)}).`;
-    throw new ReleaseError("bad_manifest", { problem, fix: "Mend it, so that its test script can be found." });
-  }
+function refuseBadManifest({ manifests }: Project, path: string): null {
+  const [broken] = ["package.json", "pnpm-workspace.yaml"]
+    .flatMap((name) => manifests.get(posix.join(path, name)) ?? [])
+    .filter(({ problem }) => problem);
+  if (!broken) return null;
+  const problem = `${broken.path} is ${broken.problem}.`;
+  throw new ReleaseError("bad_manifest", { problem, fix: "Mend it, so that its test script can be found." });
 }
 
 interface Wanted {
@@ -123,14 +120,16 @@ async function borrow({ dir, commit, project, plan }: Wanted, copy: string): Pro
   if (plan.kind !== "Node" || !existsSync(join(dir, modules))) return false;
   // A workspace's links would lead back to the checkout's own code.
   if (workspacesOf(project, plan.setupFolder).length > 0) return false;
-  const needs = (of: Project): string => {
-    const { dependencies, devDependencies } = manifestOf(of, plan.setupFolder);
-    return JSON.stringify([dependencies, devDependencies]);
-  };
-  const { scripts } = manifestOf(project, plan.setupFolder);
-  const builds = /"(prepare|install|postinstall)":"(?!husky)/.test(JSON.stringify(scripts ?? {}));
-  if (builds || /"(file|link):/.test(needs(project)) || needs(project) !== needs(await readProject(dir, "HEAD")))
-    return false;
+  const needs = (of: Project): string =>
+    JSON.stringify(
+      manifestOf(of, plan.setupFolder).dependencies.map(({ name, requirement }) => [name, requirement?.value]),
+    );
+  const { scripts, dependencies } = manifestOf(project, plan.setupFolder);
+  const builds = [scripts.prepare, scripts.install, scripts.postinstall].some(
+    (body) => body && !body.startsWith("husky"),
+  );
+  if (builds || dependencies.some(({ isLocal }) => isLocal)) return false;
+  if (needs(project) !== needs(await readProject(dir, "HEAD"))) return false;
   const locks = project.files.filter(
     (file) => /(-lock\.(json|yaml)|yarn\.lock)$/.test(file) && posix.dirname(file) === (plan.setupFolder || "."),
   );

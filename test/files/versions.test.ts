@@ -118,6 +118,32 @@ test.each([
   expect(await bump({ [path]: text }, options)).toEqual([]),
 );
 
+test.each([
+  ["Cargo.toml", { "Cargo.toml": '[package\nversion = "1.2.0"\n' }],
+  ["package.json", { "package.json": "" }],
+  ["pom.xml", { "pom.xml": "<project><name>A & B</name><version>1.2.0</version></project>" }],
+  ["package-lock.json", { "package.json": '{"version":"§"}', "package-lock.json": '{"packages":{' }],
+  ["uv.lock", { "pyproject.toml": '[project]\nname = "a"\nversion = "§"', "uv.lock": locked("a", "1.2.0", "<<<<") }],
+  [
+    "a/Cargo.toml",
+    {
+      "Cargo.toml": '[workspace]\nmembers = ["a"]\npackage.version = "§"\n',
+      "a/Cargo.toml": "[package\nversion.workspace = true\n",
+      "template/Cargo.toml": "[package]\nname = {{name}}\n",
+    },
+  ],
+])("a version that bad syntax hides in %s is not lost in silence", async (path, files) => {
+  const warnings = await bump(files);
+  expect(warnings.map((warning) => warning.split(" is not valid ")[0])).toEqual([path]);
+});
+
+test.each([
+  ["package.json", '{\n  // Ours.\n  "version": "§",\n}'],
+  ["pom.xml", `\n${pom("<name>S&oslash;ren 🚀</name><version><!-- 1.2.0 -->§</version>")}`],
+  ["Cargo.toml", 'package = { description = "🚀",\n  version = "§" }'],
+  ["setup.cfg", "[other]\nversion = 1.2.0\n[metadata]\nversion = § # ours\n[more]\nversion = 1.2.0\n"],
+])("%s is bumped though it is written as %j", async (path, text) => expect(await bump({ [path]: text })).toEqual([]));
+
 test("a workspace's package changes with its entry in the root's lockfile", async () => {
   const files = {
     "package.json": '{"version":"1.2.0"}',

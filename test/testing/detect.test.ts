@@ -1,10 +1,14 @@
 import { expect, test } from "vitest";
+import { readManifest } from "../../src/packages/manifest.ts";
 import { detectTests } from "../../src/testing/detect.ts";
 import { findFile, readProject } from "../../src/testing/project.ts";
 import { callsIn } from "../../src/testing/scripts.ts";
 import { manifest, released } from "./job.ts";
 
-const detect = (texts, path = "", settings = {}) => detectTests({ files: Object.keys(texts), texts }, path, settings);
+async function detect(texts, path = "", settings = {}) {
+  const read = Object.entries(texts).map(async ([file, text]) => [file, await readManifest(file, text)]);
+  return detectTests({ files: Object.keys(texts), manifests: new Map(await Promise.all(read)) }, path, settings);
+}
 const runnersOf = (plan) =>
   callsIn(plan.line).map(({ runner, folder }) => (folder ? `${runner} in ${folder}` : runner));
 const withJest = (more = {}) => manifest("jest", { devDependencies: { jest: "*" }, ...more });
@@ -29,8 +33,8 @@ test.each([
     "python3 -m venv --system-site-packages .venv && .venv/bin/pip install pytest -e '.[test]'",
     "python3 -m pytest",
   ],
-])("%j is set up with %s and tested with %s", (files, setup, command) => {
-  expect(detect(files)).toMatchObject({ setup, command });
+])("%j is set up with %s and tested with %s", async (files, setup, command) => {
+  expect(await detect(files)).toMatchObject({ setup, command });
 });
 
 test.each([
@@ -38,7 +42,7 @@ test.each([
   [{ "package.json": manifest('echo "Error: no test specified" && exit 1') }],
   [{ "package.json": "{ not JSON" }],
   [{ "pyproject.toml": "[project]\n" }],
-])("%j has no tests", (files) => expect(detect(files)).toBeNull());
+])("%j has no tests", async (files) => expect(await detect(files)).toBeNull());
 
 test.each([
   ["npm run build && vitest run", ["vitest"]],
@@ -54,13 +58,13 @@ test.each([
   ["npm run unit --workspace a", []],
   ["jest $npm_package_config_flags", []],
   ["npm test", []],
-])("the script `%s` starts %j", (script, runners) => {
+])("the script `%s` starts %j", async (script, runners) => {
   const scripts = { build: "tsc", ci: "jest", unit: "jest", "e2e:a": "mocha", "e2e:b": "vitest" };
-  expect(runnersOf(detect({ "package.json": manifest(script, { scripts }) }))).toEqual(runners);
+  expect(runnersOf(await detect({ "package.json": manifest(script, { scripts }) }))).toEqual(runners);
 });
 
-test("scripts that call each other many times over are given up on", () => {
-  const plan = detect({ "package.json": manifest(Array(30).fill("npm test").join(" && ")) });
+test("scripts that call each other many times over are given up on", async () => {
+  const plan = await detect({ "package.json": manifest(Array(30).fill("npm test").join(" && ")) });
   expect(plan.line).toEqual(["npm test"]);
 });
 
@@ -73,23 +77,23 @@ const MONOREPO = {
   "packages/old/package.json": manifest("mocha"),
 };
 
-test("a monorepo runs each member's tests, and a package's release only its own", () => {
-  expect(runnersOf(detect(MONOREPO))).toEqual(["vitest in packages/a", "jest in packages/b"]);
-  expect(detect(MONOREPO, "packages/b")).toMatchObject({
+test("a monorepo runs each member's tests, and a package's release only its own", async () => {
+  expect(runnersOf(await detect(MONOREPO))).toEqual(["vitest in packages/a", "jest in packages/b"]);
+  expect(await detect(MONOREPO, "packages/b")).toMatchObject({
     ...{ setup: "pnpm install --frozen-lockfile", setupFolder: "" },
     ...{ command: "pnpm test", folder: "packages/b", warnings: [] },
   });
 });
 
-test("what is left out is said", () => {
-  const plan = detect({ "go.mod": "", "tools/go.mod": "", "py/test_a.py": "", "pytest.ini": "", Gemfile: "" });
+test("what is left out is said", async () => {
+  const plan = await detect({ "go.mod": "", "tools/go.mod": "", "py/test_a.py": "", "pytest.ini": "", Gemfile: "" });
   expect(plan.warnings[0]).toContain("Not run: the Python tests, the tests that go with Gemfile, the Go module tools.");
 });
 
-test("settings override the set-up and the command one by one", () => {
+test("settings override the set-up and the command one by one", async () => {
   const files = { "package.json": withJest(), "package-lock.json": "" };
-  expect(detect(files, "", { command: "make check" })).toMatchObject({ setup: "npm ci", command: "make check" });
-  expect(detect(files, "", { setup: "make deps" })).toMatchObject({ setup: "make deps", command: "npm test" });
+  expect(await detect(files, "", { command: "make check" })).toMatchObject({ setup: "npm ci", command: "make check" });
+  expect(await detect(files, "", { setup: "make deps" })).toMatchObject({ setup: "make deps", command: "npm test" });
 });
 
 test("a manifest with a BOM, CRLF or in UTF-16 reads the same", async () => {

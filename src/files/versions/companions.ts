@@ -1,19 +1,23 @@
 // The files that repeat a manifest's version, and that its own tools would change with it.
 import { posix } from "node:path";
-import { type Found, first, inheritsVersion, inJson, inPython, inToml, inXml, keyIn, tablesOf } from "./manifests.ts";
+import { versionAlone, versionInPython } from "../../packages/kinds/lines.ts";
+import { inNpmLock, inTomlLock, type Locked } from "../../packages/locks.ts";
+import { readManifest } from "../../packages/manifest.ts";
+import type { Found, Manifest } from "../../packages/types.ts";
 
 export interface Tree<File = { path: string; text: string }> {
   /** Every file of the commit, but no link. */
   paths: string[];
   read(paths: string[]): Promise<File[]>;
+  /** Reports a file whose bad syntax may hide a version. */
+  unreadable(path: string, problem: string): void;
 }
 
 export interface Place extends Found {
   path: string;
 }
 
-export const placesIn = (path: string, found: (Found | undefined)[]): Place[] =>
-  found.flatMap((one) => (one ? [{ ...one, path }] : []));
+export const placesIn = (path: string, found: Found[]): Place[] => found.map((one) => ({ ...one, path }));
 
 /** A lockfile lies beside the manifest, or at the root of its workspace. */
 function upwards(manifest: string, ...names: string[]): string[] {
@@ -22,120 +26,96 @@ function upwards(manifest: string, ...names: string[]): string[] {
 }
 
 /** The places that change when `manifest` goes from one version to another. */
-export async function companionsOf(
-  tree: Tree,
-  manifest: string,
-  text: string,
-  from: string,
-  to: string,
-): Promise<Place[]> {
+export async function companionsOf(tree: Tree, manifest: Manifest, from: string, to: string): Promise<Place[]> {
   const find = { "package.json": npm, "pyproject.toml": uv, "Cargo.toml": cargo, "pom.xml": maven }[
-    posix.basename(manifest)
+    posix.basename(manifest.path)
   ];
-  return (await find?.(tree, manifest, text, from, to)) ?? [];
+  return (await find?.(tree, manifest, from, to)) ?? [];
 }
 
-async function npm(tree: Tree, manifest: string): Promise<Place[]> {
-  const locks = await tree.read(upwards(manifest, "package-lock.json", "npm-shrinkwrap.json"));
-  return locks.flatMap(({ path, text }) => {
-    const folder = posix.relative(posix.dirname(path), posix.dirname(manifest));
-    return placesIn(path, [folder ? undefined : inJson(text, "version"), inJson(text, "packages", folder, "version")]);
-  });
+async function npm(tree: Tree, manifest: Manifest): Promise<Place[]> {
+  const places: Place[] = [];
+  for (const { path, text } of await tree.read(upwards(manifest.path, "package-lock.json", "npm-shrinkwrap.json"))) {
+    const folder = posix.relative(posix.dirname(path), posix.dirname(manifest.path));
+    places.push(...placesInLock(tree, path, await inNpmLock(text, folder)));
+  }
+  return places;
 }
 
-async function uv(tree: Tree, manifest: string, text: string): Promise<Place[]> {
-  const name = inToml(text, "project", "name")
-    ?.value.toLowerCase()
-    .replace(/[-_.]+/g, "-");
-  return locked(tree, upwards(manifest, "uv.lock"), name ? [name] : [], /^source = \{ (registry|git|url) /m);
-}
+const uv = (tree: Tree, { path, name }: Manifest): Promise<Place[]> =>
+  locked(tree, upwards(path, "uv.lock"), name ? [name.toLowerCase().replace(/[-_.]+/g, "-")] : []);
 
 /** The crates that inherit the workspace's version take the new one too, and so do requirements on them by path. */
-async function cargo(tree: Tree, manifest: string, text: string, from: string, to: string): Promise<Place[]> {
-  const isShared = inToml(text, "workspace.package", "version")?.value === from;
-  const manifests = await tree.read(tree.paths.filter((path) => posix.basename(path) === "Cargo.toml"));
-  const roots = manifests.filter(({ text }) => /^\[workspace[.\]]/m.test(text)).map(({ path }) => path);
-  const names = manifests.flatMap(({ path, text }) => {
-    const isMember = upwards(path, "Cargo.toml").find((above) => roots.includes(above)) === manifest;
-    const isBumped = inheritsVersion(text) ? isShared && isMember : path === manifest;
-    return (isBumped && inToml(text, "package", "name")?.value) || [];
+async function cargo(tree: Tree, manifest: Manifest, from: string, to: string): Promise<Place[]> {
+  const isShared = manifest.workspace?.version?.value === from;
+  const crates = await allLike(tree, manifest, from);
+  const roots = crates.filter(({ workspace }) => workspace).map(({ path }) => path);
+  const names = crates.flatMap(({ path, name, inheritsVersion }) => {
+    const isMember = upwards(path, "Cargo.toml").find((above) => roots.includes(above)) === manifest.path;
+    const isBumped = inheritsVersion ? isShared && isMember : path === manifest.path;
+    return (isBumped && name) || [];
   });
   // Cargo refuses to build once a requirement no longer admits the crate at its path.
   const series = (version: string): string | undefined => /^(0\.)*\d+/.exec(version)?.[0];
   const isOutgrown = ({ value }: Found): boolean => value === from || series(value) !== series(to) || to.includes("-");
-  const requirements = manifests.flatMap(({ path, text }) =>
-    placesIn(path, requirementsOn(names, text).filter(isOutgrown)),
-  );
-  return [...requirements, ...(await locked(tree, upwards(manifest, "Cargo.lock"), names, /^source = /m))];
-}
-
-function requirementsOn(crates: string[], manifest: string): Found[] {
-  return tablesOf(manifest).flatMap(({ name, at, body }) => {
-    const [, isDependencies, crate] = /(dependencies)(?:\.(.+))?$/.exec(name) ?? [];
-    if (!isDependencies) return [];
-    const specs = crate ? [{ 0: body, 1: crate, index: 0 }] : body.matchAll(/^[ \t]*([\w-]+) *= *\{[^}]*\}/gm);
-    return [...specs].flatMap(({ 0: spec, 1: key = "", index }) => {
-      const isOurs = /\bpath *=/.test(spec) && crates.includes(/\bpackage *= *"([^"]+)/.exec(spec)?.[1] ?? key);
-      return (isOurs && first(spec, /\bversion *= *"[=^~]?(\d[^", ]*)"/, at + index)) || [];
-    });
+  const requirements = crates.flatMap(({ path, dependencies }) => {
+    const versions = dependencies.flatMap(({ name, isLocal, requirement }) =>
+      isLocal && requirement && names.includes(name) ? versionIn(requirement) : [],
+    );
+    return placesIn(path, versions.filter(isOutgrown));
   });
+  return [...requirements, ...(await locked(tree, upwards(manifest.path, "Cargo.lock"), names))];
 }
 
-/** A package of the same name that has a `foreign` source is a dependency. */
-async function locked(tree: Tree, paths: string[], names: string[], foreign: RegExp): Promise<Place[]> {
+/** The version in a requirement such as `=1.2.0`. A range with two ends is somebody's choice, and stays. */
+function versionIn({ at, value }: Found): Found[] {
+  const version = /^[=^~]?(\d[^, ]*)$/.exec(value)?.[1];
+  return version ? [{ at: at + value.length - version.length, value: version }] : [];
+}
+
+async function locked(tree: Tree, paths: string[], names: string[]): Promise<Place[]> {
   const [lock] = await tree.read(paths);
-  if (!lock) return [];
-  return names.flatMap((name) => {
-    const all = (pattern: string): RegExpExecArray[] => [...lock.text.matchAll(new RegExp(pattern, "gm"))];
-    const table = all(`^name = "${name}"\\r?\\n(?:.+\\r?\\n?)*`).find(([body]) => !foreign.test(body));
-    const own = table && keyIn({ at: table.index, body: table[0] }, "version");
-    if (!own) return [];
-    // Where two packages share a name, Cargo's lists of dependencies tell them apart by version.
-    const mentions = all(`(?<=^ "${name} )[^" ]+(?=",)`).filter(([value]) => value === own.value);
-    return placesIn(lock.path, [own, ...mentions.map(({ index }) => ({ at: index, value: own.value }))]);
-  });
+  return lock ? placesInLock(tree, lock.path, await inTomlLock(lock.text, names)) : [];
+}
+
+function placesInLock(tree: Tree, path: string, { versions, problem }: Locked): Place[] {
+  if (problem) tree.unreadable(path, problem);
+  return placesIn(path, versions);
 }
 
 /** A module names its parent's version, and the build fails if that is left behind. */
-async function maven(tree: Tree, manifest: string, text: string, version: string): Promise<Place[]> {
-  const value = (pom: string, path: string): string | undefined =>
-    inXml(pom, new RegExp(`^project/${path}$`))[0]?.value;
-  const others = await tree.read(tree.paths.filter((path) => path !== manifest && posix.basename(path) === "pom.xml"));
+async function maven(tree: Tree, manifest: Manifest, version: string): Promise<Place[]> {
+  const others = (await allLike(tree, manifest, version)).filter(({ path }) => path !== manifest.path);
   const places: Place[] = [];
-  const parents = new Set([value(text, "artifactId")]);
-  for (const parent of parents) {
-    for (const { path, text } of others.filter(({ text }) => value(text, "parent/artifactId") === parent)) {
-      if (value(text, "parent/version") !== version) continue;
-      places.push(
-        ...placesIn(
-          path,
-          inXml(text, /^project\/(parent\/)?version$/).filter((found) => found.value === version),
-        ),
-      );
-      if ((value(text, "version") ?? version) === version) parents.add(value(text, "artifactId"));
+  const parents = new Set([manifest.name]);
+  for (const wanted of parents) {
+    for (const { path, name, parent, versions } of others) {
+      if (parent?.name !== wanted || parent.version?.value !== version) continue;
+      places.push(...placesIn(path, [parent.version, ...versions.filter(({ value }) => value === version)]));
+      if (versions.every(({ value }) => value === version)) parents.add(name);
     }
   }
   return places;
 }
 
-/** Where a build backend reads a dynamic version from. One that reads it from the tag has no such file. */
-export async function dynamicVersionOf(tree: Tree, manifest: string, text: string): Promise<Place[]> {
-  const file = inToml(text, "tool.hatch.version", "path") ?? inToml(text, "tool.pdm.version", "path");
-  const [, kind, source = ""] = /^version(?: *= *\{ *|\.)(attr|file) *= *\[?["']([^"']+)/m.exec(text) ?? [];
-  const flit = text.includes("flit_core")
-    ? (inToml(text, "tool.flit.module", "name") ?? inToml(text, "project", "name"))
-    : undefined;
-  const module = (kind === "attr" ? source.replace(/\.\w+$/, "") : flit?.value)
-    ?.replaceAll(".", "/")
-    .replaceAll("-", "_");
-  const modules = module
-    ? ["", "src/", "lib/"].flatMap((root) => [`${root}${module}.py`, `${root}${module}/__init__.py`])
-    : [];
-  const paths = file ? [file.value] : kind === "file" ? [source] : modules;
-  const [found] = await tree.read(paths.map((path) => posix.join(posix.dirname(manifest), path)));
-  if (!found) return [];
-  return placesIn(
-    found.path,
-    kind === "file" ? [{ at: found.text.search(/\S/), value: found.text.trim() }] : inPython(found.text),
-  );
+/** Every manifest of the same kind. Fixtures and templates are often broken, so few of those that are get reported. */
+async function allLike(tree: Tree, manifest: Manifest, version: string): Promise<Manifest[]> {
+  const kind = posix.basename(manifest.path);
+  const all: Manifest[] = [];
+  for (const { path, text } of await tree.read(tree.paths.filter((path) => posix.basename(path) === kind))) {
+    const other = path === manifest.path ? manifest : await readManifest(path, text);
+    all.push(other);
+    if (other === manifest || !other.problem || other.parent?.version) continue;
+    const { membersOf } = await import("../../packages/workspace.ts");
+    if (text.includes(version) || membersOf([manifest], kind, [path]).length > 0) tree.unreadable(path, other.problem);
+  }
+  return all;
+}
+
+/** Where a Python build backend reads a dynamic version from. */
+export async function dynamicVersionOf(tree: Tree, { path, python }: Manifest): Promise<Place[]> {
+  if (!python?.versionSource) return [];
+  const { files, holds } = python.versionSource;
+  const [source] = await tree.read(files.map((file) => posix.join(posix.dirname(path), file)));
+  return source ? placesIn(source.path, (holds === "code" ? versionInPython : versionAlone)(source.text)) : [];
 }

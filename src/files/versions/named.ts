@@ -1,6 +1,7 @@
 // The files that the `version.files` setting names.
+import { findInJson } from "../../packages/parsers.ts";
+import type { Found } from "../../packages/types.ts";
 import { isChangelogName } from "../changelog/find.ts";
-import { type Found, inJson } from "./manifests.ts";
 
 export async function matchGlobs(paths: string[], globs: string[]): Promise<{ named: string[]; unmatched: string[] }> {
   if (globs.length === 0) return { named: [], unmatched: [] };
@@ -20,8 +21,8 @@ export async function matchGlobs(paths: string[], globs: string[]): Promise<{ na
 }
 
 /** A version wherever it stands whole. In code, only where it is called a version, if it is anywhere. */
-export function mentionsOf(version: string, path: string, text: string): Found[] {
-  const own = path.endsWith(".json") ? inJson(text, "version") : undefined;
+export async function mentionsOf(version: string, path: string, text: string): Promise<Found[]> {
+  const own = path.endsWith(".json") ? await findInJson(text, "version") : null;
   if (own?.value === version) return [own];
   const whole = new RegExp(
     `(?<!\\d\\.?)${version.replace(/[.+]/g, "\\$&")}(?!\\w|\\.\\d|-(alpha|beta|rc|dev|pre))`,

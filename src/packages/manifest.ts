@@ -1,0 +1,64 @@
+import { posix } from "node:path";
+import type { Document, Value } from "./document.ts";
+import { cargoToml } from "./kinds/cargo.ts";
+import { goMod, gradleProperties, requirementsTxt, setupCfg, versionFile } from "./kinds/lines.ts";
+import { packageJson, pnpmWorkspace } from "./kinds/npm.ts";
+import { chartYaml, msbuildProject, pomXml } from "./kinds/others.ts";
+import { pyprojectToml } from "./kinds/python.ts";
+import { parseJson, parseToml, parseXml, parseYaml } from "./parsers.ts";
+import type { Facts, Manifest } from "./types.ts";
+
+type Read = (text: string) => Partial<Manifest> | Promise<Partial<Manifest>>;
+type Kind = [name: RegExp, read: Read];
+
+const parsed =
+  (parse: (text: string) => Promise<Document>, read: (root: Value) => Facts): Read =>
+  async (text) => {
+    const { root, problem } = await parse(text);
+    return { ...read(root), problem };
+  };
+
+const WITH_VERSION: Kind[] = [
+  [/^package\.json$/, parsed(parseJson, packageJson)],
+  [/^pyproject\.toml$/, parsed(parseToml, pyprojectToml)],
+  [/^setup\.cfg$/, setupCfg],
+  [/^Cargo\.toml$/, parsed(parseToml, cargoToml)],
+  [/^pom\.xml$/, parsed(parseXml, pomXml)],
+  [/^gradle\.properties$/, gradleProperties],
+  [/\.(cs|fs|vb)proj$|^Directory\.\w+\.props$/, parsed(parseXml, msbuildProject)],
+  [/^Chart\.yaml$/, parsed(parseYaml, chartYaml)],
+  [/^version(\.txt)?$/i, versionFile],
+];
+const KINDS: Kind[] = [
+  ...WITH_VERSION,
+  [/^go\.mod$/, goMod],
+  [/^pnpm-workspace\.yaml$/, parsed(parseYaml, pnpmWorkspace)],
+  [/requirements[\w-]*\.txt$/, requirementsTxt],
+];
+
+const readerOf = (kinds: Kind[], path: string): Read | undefined =>
+  kinds.find(([name]) => name.test(posix.basename(path)))?.[1];
+
+/** Whether a file of this name has a place for its package's version. */
+export const canHoldVersion = (path: string): boolean => readerOf(WITH_VERSION, path) !== undefined;
+
+export const emptyManifest = (path: string): Manifest => ({
+  path,
+  problem: null,
+  name: null,
+  versions: [],
+  inheritsVersion: false,
+  isPrivate: false,
+  dependencies: [],
+  scripts: {},
+  workspace: null,
+  packageManager: null,
+  parent: null,
+  python: null,
+});
+
+/** Bad syntax is given as `problem`, never thrown. A file of no known kind says nothing. Offsets are into `text`. */
+export const readManifest = async (path: string, text: string): Promise<Manifest> => ({
+  ...emptyManifest(path),
+  ...(await readerOf(KINDS, path)?.(text)),
+});

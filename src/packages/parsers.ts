@@ -1,0 +1,134 @@
+// Each library is loaded when a file first needs it, since loading takes longer than parsing.
+import type { Node as JsonNode } from "jsonc-parser";
+import type { AST } from "toml-eslint-parser";
+import { messageOf } from "../base/errors.ts";
+import { type Document, entriesFor, stringBetween, type Value, valuesAt } from "./document.ts";
+import type { Found } from "./types.ts";
+
+const invalid = (syntax: string, reason: string): string => `not valid ${syntax} (${reason.replace(/\.$/, "")})`;
+
+/** npm refuses a comment or a trailing comma, so either is a problem, but neither hides a field. */
+export async function parseJson(source: string): Promise<Document> {
+  const { parseTree } = await import("jsonc-parser");
+  const convert = ({ type, value, offset, length, children = [] }: JsonNode): Value[] => {
+    if (type === "array") return children.flatMap(convert);
+    if (type === "string") return [stringBetween(source, offset + 1, offset + length - 1, value)];
+    const entries = children.flatMap(({ children: [key, item] = [] }) =>
+      item ? entriesFor(key?.value, convert(item)) : [],
+    );
+    return [{ scalar: type === "boolean" ? value : undefined, entries }];
+  };
+  const tree = parseTree(source);
+  const [root = { entries: [] }] = tree?.type === "object" ? convert(tree) : [];
+  return { root, problem: jsonProblem(source) };
+}
+
+export function jsonProblem(source: string): string | null {
+  try {
+    JSON.parse(source);
+    return null;
+  } catch (error) {
+    return invalid("JSON", messageOf(error));
+  }
+}
+
+/** The string at a path of keys. Parsing stops there, so the size of a lock file costs nothing. */
+export async function findInJson(source: string, ...keys: string[]): Promise<Found | null> {
+  const { visit } = await import("jsonc-parser");
+  // A visitor has no way to stop but to throw.
+  const stop = new Error("found");
+  let found: Found | undefined;
+  try {
+    visit(source, {
+      onLiteralValue(value: unknown, offset, length, _line, _column, pathOf) {
+        const path = pathOf();
+        if (typeof value !== "string" || path.length !== keys.length || path.some((key, i) => key !== keys[i])) return;
+        found = stringBetween(source, offset + 1, offset + length - 1, value).found;
+        throw stop;
+      },
+    });
+  } catch (error) {
+    if (error !== stop) throw error;
+  }
+  return found ?? null;
+}
+
+export async function parseToml(source: string): Promise<Document> {
+  const { parseTOML, ParseError } = await import("toml-eslint-parser");
+  const namesOf = ({ keys }: AST.TOMLKey): string[] => keys.map((key) => ("name" in key ? key.name : key.value));
+  const append = (parent: Value, name: string): Value => {
+    const table: Value = { entries: [] };
+    parent.entries.push([name, table]);
+    return table;
+  };
+  const open = (from: Value, names: string[]): Value =>
+    names.reduce((table, name) => valuesAt(table, name).at(-1) ?? append(table, name), from);
+  const convert = (node: AST.TOMLContentNode): Value[] => {
+    if (node.type === "TOMLArray") return node.elements.flatMap(convert);
+    if (node.type === "TOMLInlineTable") return [fill({ entries: [] }, node.body)];
+    if (node.kind === "string") return [stringBetween(source, node.range[0] + 1, node.range[1] - 1, node.value)];
+    return [{ scalar: node.kind === "boolean" ? node.value : undefined, entries: [] }];
+  };
+  const fill = (table: Value, body: (AST.TOMLKeyValue | AST.TOMLTable)[]): Value => {
+    for (const node of body) {
+      const names = namesOf(node.key);
+      const [parent, name = ""] = [open(table, names.slice(0, -1)), names.at(-1)];
+      if (node.type === "TOMLKeyValue") parent.entries.push(...entriesFor(name, convert(node.value)));
+      else fill(node.kind === "array" ? append(parent, name) : open(parent, [name]), node.body);
+    }
+    return table;
+  };
+  try {
+    return { root: fill({ entries: [] }, parseTOML(source, { tomlVersion: "1.1" }).body[0].body), problem: null };
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    return { root: { entries: [] }, problem: invalid("TOML", `line ${error.lineNumber}: ${error.message}`) };
+  }
+}
+
+/** An element's value is its first text. Attributes are left out. */
+export async function parseXml(source: string): Promise<Document> {
+  const { SaxesParser } = await import("saxes");
+  const parser = new SaxesParser({ xmlns: false, position: false });
+  const document: Document = { root: { entries: [] }, problem: null };
+  const open: { element: Value; start: number }[] = [];
+  parser.on("opentag", ({ name }) => {
+    const element: Value = { entries: [] };
+    (open.at(-1)?.element ?? document.root).entries.push([name, element]);
+    open.push({ element, start: parser.position });
+  });
+  parser.on("closetag", () => open.pop());
+  const onText = (text: string): void => {
+    const inner = open.at(-1);
+    if (!inner || inner.element.scalar || !text.trim()) return;
+    const { scalar, found } = stringBetween(source, inner.start, parser.position, text.trim());
+    Object.assign(inner.element, { scalar, found });
+  };
+  parser.on("text", onText);
+  parser.on("cdata", onText);
+  parser.on("error", ({ message }) => {
+    // Maven knows HTML's entities, and developers' names hold them.
+    if (!message.includes("undefined entity")) document.problem ??= invalid("XML", `line ${parser.line}: ${message}`);
+  });
+  parser.write(source).close();
+  return document;
+}
+
+export async function parseYaml(source: string): Promise<Document> {
+  const { isMap, isScalar, isSeq, LineCounter, parseDocument } = await import("yaml");
+  const convert = (node: unknown): Value[] => {
+    if (isSeq(node)) return node.items.flatMap(convert);
+    if (isScalar(node) && node.range) return [stringBetween(source, node.range[0], node.range[1], String(node.value))];
+    const pairs = isMap(node) ? node.items : [];
+    return [{ entries: pairs.flatMap(({ key, value }) => entriesFor(String(key), convert(value))) }];
+  };
+  const lineCounter = new LineCounter();
+  // With `failsafe` every value is text, so the version 1.10 does not become 1.1.
+  const { contents, errors } = parseDocument(source, { schema: "failsafe", prettyErrors: false, lineCounter });
+  const [root = { entries: [] }] = convert(contents);
+  const [error] = errors;
+  return {
+    root,
+    problem: error ? invalid("YAML", `line ${lineCounter.linePos(error.pos[0]).line}: ${error.message}`) : null,
+  };
+}
