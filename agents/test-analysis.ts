@@ -5,7 +5,7 @@ import { clip, shorten } from "../src/base/text.ts";
 import { runAgent } from "../src/model/loop.ts";
 import { submitTool } from "../src/model/tool.ts";
 import type { Agent, Model, ToolResult } from "../src/model/types.ts";
-import type { Release } from "../src/record/release.ts";
+import type { PackageRelease } from "../src/record/packages.ts";
 import { filesAt, rootOf } from "../src/testing/project.ts";
 import type { TestEvidence } from "../src/testing/types.ts";
 import { type Analysis, analysisSchema, checkAnalysis } from "./analysis/gate.ts";
@@ -15,7 +15,7 @@ export interface AnalysisJob {
   step: Step;
   model: Model;
   dir(): Promise<string>;
-  release: Release;
+  release: PackageRelease;
   brief: string;
   evidence: TestEvidence;
   jobLog: ((jobId: number) => Promise<string>) | null;

@@ -1,3 +1,5 @@
+import type { Said } from "../../src/base/said.ts";
+import { say } from "../../src/messages/say.ts";
 import { usageOf } from "../../src/model/cost.ts";
 import type { Category } from "../../src/record/categories.ts";
 import type { Change } from "../../src/record/release.ts";
@@ -12,7 +14,7 @@ const ROOM_FOR_RETRIES = 1.25;
 
 export interface Batch {
   /** Such as "batch 2 of 9"; null when it is the only one. */
-  name: string | null;
+  name: Said | null;
   due: Change[];
   /** Changes that rules skipped, which the writer may bring back. */
   optional: Change[];
@@ -42,7 +44,7 @@ export function planBatches(open: Change[], model: string, allowanceUsd: number)
     const mine = new Set(share(ranked.slice(0, affordable), at));
     // Oldest first again, so that a follow-up comes after the change that it mends.
     return {
-      name: number > 1 ? `batch ${at + 1} of ${number}` : null,
+      name: number > 1 ? say("progress.batch", { number: at + 1, of: number }) : null,
       due: due.filter((change) => mine.has(change)),
       optional: share(optional, at).slice(0, MOST_SKIPPED_SHOWN),
     };

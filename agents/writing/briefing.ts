@@ -1,4 +1,5 @@
 // What a writer is told. Outside text goes into documents, and only Slipway's and its users' words into the text.
+import { english } from "../../src/base/said.ts";
 import { clip, count, shorten } from "../../src/base/text.ts";
 import { parseTitle } from "../../src/history/title.ts";
 import type { Task } from "../../src/model/types.ts";
@@ -20,7 +21,7 @@ export function writingTask(job: WriterJob, draft: Content, { name, due, optiona
     text: sections({
       Task: [
         `Describe or skip each of the ${count(due.length, "change")} in the document "Changes", for ${title(job)}.`,
-        name && `This is ${name}: the release's other changes are written separately.`,
+        name && `This is ${english(name)}: the release's other changes are written separately.`,
         existing && 'They join the entries in "Current draft", which stay as they are. Hand in only the new ones.',
       ],
       Brief: [job.brief],
@@ -66,7 +67,7 @@ export const summaryOf = ({ brief }: WriterJob, { entries, skipped, instructions
   ].join("\n");
 
 export const heading = ({ id, category, breaking, scope, title, skipped }: Change): string =>
-  `${id} [${[skipped ?? category, breaking && "BREAKING", scope && `scope ${scope}`].filter(Boolean).join(", ")}] ${clip(title, 200)}`;
+  `${id} [${[skipped ? english(skipped) : category, breaking && "BREAKING", scope && `scope ${scope}`].filter(Boolean).join(", ")}] ${clip(title, 200)}`;
 
 export const asSubmitted = ({ section, text, changes, breaking }: Entry): string =>
   JSON.stringify({ section, text, changes, ...(breaking && { breaking }) });
@@ -85,7 +86,7 @@ export function readable(messages: string, title: string): string {
 }
 
 const title = ({ release }: WriterJob): string =>
-  `${release.tag}, ${release.previousTag ? `which follows ${release.previousTag}` : "the first release"}`;
+  `${release.tag}, ${release.previous?.tag ? `which follows ${release.previous.tag}` : "the first release"}`;
 
 function sections(parts: Record<string, (string | false | null)[]>): string {
   return Object.entries(parts)
@@ -129,7 +130,7 @@ function describe(change: Change, evidence: Evidence, room: number): string {
 function listDraft({ entries, skipped }: Content, request: string, room: number): string {
   const lines = [
     ...entries.map(asSubmitted),
-    ...skipped.map(({ changes, reason }) => JSON.stringify({ skipped: changes, reason })),
+    ...skipped.map(({ changes, reason }) => JSON.stringify({ skipped: changes, reason: english(reason) })),
   ];
   const words = [...new Set(request.toLowerCase().match(/#\d+|[\p{L}\d]{4,}/gu))];
   const lower = lines.map((line) => line.toLowerCase());

@@ -1,3 +1,4 @@
+import { says } from "../../src/messages/say.ts";
 import type { Change } from "../../src/record/release.ts";
 
 const MOST_IDS_SHOWN = 8;
@@ -8,7 +9,7 @@ export const cited = (items: { changes: string[] }[]): Set<string> => new Set(it
 
 /** Undone within the release, or out already: to describe it would announce what this release does not bring. */
 export const isCancelled = ({ skipped }: Change): boolean =>
-  /^(reverted by|reverts|already released) /.test(skipped ?? "");
+  says(skipped, "skip.reverted", "skip.reverts", "skip.shipped");
 
 export const mustBeDescribed = ({ breaking, category, skipped }: Change): boolean =>
   !skipped && (breaking || category === "security");

@@ -1,11 +1,18 @@
+import type { Said } from "../../src/base/said.ts";
 import type { ChangelogSurvey } from "../../src/files/types.ts";
 import { hidesBreakingChange } from "../../src/history/version.ts";
-import type { Draft } from "../../src/record/proposal.ts";
-import type { Release } from "../../src/record/release.ts";
+import { say } from "../../src/messages/say.ts";
+import type { PackageRelease } from "../../src/record/packages.ts";
+import type { Draft, Proposal } from "../../src/record/proposal.ts";
 import { cited, listIds } from "./changes.ts";
 
 /** Where the notes, the CHANGELOG and the version tell different stories about what is included or breaking. */
-export function disagreements(notes: Draft, changelog: Draft, release: Release, survey: ChangelogSurvey): string[] {
+export function disagreements(
+  notes: Draft,
+  changelog: Draft,
+  release: PackageRelease,
+  survey: ChangelogSurvey,
+): string[] {
   const breakingIn = ({ entries }: Draft): Set<string> => cited(entries.filter(({ breaking }) => breaking));
   const [inNotes, written] = [cited(notes.entries), cited(changelog.entries)];
   const inChangelog = new Set([...written, ...survey.described]);
@@ -14,7 +21,8 @@ export function disagreements(notes: Draft, changelog: Draft, release: Release, 
   const where = (holds: (id: string) => boolean): string[] => release.changes.map(({ id }) => id).filter(holds);
   // Reading the history already warns of a version that is too small for the breaking changes that rules found.
   const tooSmall =
-    !release.changes.some(({ breaking }) => breaking) && hidesBreakingChange(release.previousVersion, release.version);
+    !release.changes.some(({ breaking }) => breaking) &&
+    hidesBreakingChange(release.previous?.version, release.version);
   const findings: [string, string[]][] = [
     ["In the notes but not in the CHANGELOG", where((id) => inNotes.has(id) && !inChangelog.has(id))],
     [
@@ -30,7 +38,7 @@ export function disagreements(notes: Draft, changelog: Draft, release: Release, 
       where((id) => changelogBreaks.has(id) && inNotes.has(id) && !notesBreak.has(id)),
     ],
     [
-      `Described as breaking, though ${release.version} looks compatible with ${release.previousVersion}`,
+      `Described as breaking, though ${release.version} looks compatible with ${release.previous?.version}`,
       where((id) => tooSmall && (notesBreak.has(id) || changelogBreaks.has(id))),
     ],
   ];
@@ -38,18 +46,16 @@ export function disagreements(notes: Draft, changelog: Draft, release: Release, 
 }
 
 /** Every change that users will not read about in one document or in both, with the reason. */
-export function leftOut(
-  notes: Draft,
-  changelog: Draft,
-  release: Release,
-): { id: string; title: string; reason: string }[] {
-  const reasonsIn = ({ skipped }: Draft): Map<string, string> =>
+export function leftOut(notes: Draft, changelog: Draft, release: PackageRelease): Proposal["leftOut"] {
+  const reasonsIn = ({ skipped }: Draft): Map<string, Said> =>
     new Map(skipped.flatMap(({ changes, reason }) => changes.map((id) => [id, reason])));
   const [fromNotes, fromChangelog] = [reasonsIn(notes), reasonsIn(changelog)];
   const described = cited([...notes.entries, ...changelog.entries]);
   return release.changes.flatMap(({ id, title, skipped }) => {
     const given = fromNotes.get(id) ?? fromChangelog.get(id);
     if (!described.has(id)) return given || skipped ? [{ id, title, reason: given ?? skipped ?? "" }] : [];
-    return given ? [{ id, title, reason: `not in the ${fromNotes.has(id) ? "notes" : "CHANGELOG"}: ${given}` }] : [];
+    return given
+      ? [{ id, title, reason: say(fromNotes.has(id) ? "skip.in_notes" : "skip.in_changelog", { why: given }) }]
+      : [];
   });
 }

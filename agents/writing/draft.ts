@@ -1,4 +1,5 @@
 import { count } from "../../src/base/text.ts";
+import { say, says } from "../../src/messages/say.ts";
 import { withAllowances } from "../../src/model/cost.ts";
 import type { Model } from "../../src/model/types.ts";
 import type { Draft, DraftedBy, Entry } from "../../src/record/proposal.ts";
@@ -6,9 +7,7 @@ import type { Change } from "../../src/record/release.ts";
 import { byId, cited, isCancelled, listIds, mustBeDescribed } from "./changes.ts";
 import { writeByRules } from "./rules.ts";
 import { styleOf } from "./style.ts";
-import type { Content, Form, Skip, Writer, WriterJob } from "./types.ts";
-
-const DROPPED = "left out on request";
+import type { Content, Form, Writer, WriterJob } from "./types.ts";
 
 /** Keeps what still holds of the last draft, writes the changes that it lacks, and then follows the instruction. */
 export async function writeDraft(
@@ -40,7 +39,7 @@ export async function writeDraft(
 
   return {
     ...content,
-    skipped: [...content.skipped, ...(dropped.length > 0 ? [{ changes: dropped, reason: DROPPED }] : [])],
+    skipped: [...content.skipped, ...(dropped.length > 0 ? [{ changes: dropped, reason: say("skip.dropped") }] : [])],
     linked: styleOf(job.survey.recentEntries).links,
     draftedBy: authorOf(content),
     warnings: [
@@ -59,12 +58,12 @@ function carryOver(previous: Content, changes: Map<string, Change>): Content {
       if (!change || isCancelled(change) || (change.breaking && !flagged.has(id))) return false;
       return entry.by === "model" || (!change.skipped && entry.breaking === change.breaking);
     });
-  const stillSkipped = ({ changes: ids, reason }: Skip): Skip[] => {
+  const stillSkipped = ({ changes: ids, reason }: Content["skipped"][number]): Content["skipped"] => {
     const left = ids.filter((id) => {
       const change = changes.get(id);
       return change && !change.skipped && !mustBeDescribed(change);
     });
-    return left.length > 0 && reason !== DROPPED ? [{ changes: left, reason }] : [];
+    return left.length > 0 && !says(reason, "skip.dropped") ? [{ changes: left, reason }] : [];
   };
   const holding = previous.entries.filter(stillHolds);
   // A breaking change that has lost its warning cannot count as described by a milder entry.

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import { failureOf } from "../../src/base/errors.ts";
 import { together } from "../../src/base/step.ts";
 import { count } from "../../src/base/text.ts";
+import { say } from "../../src/messages/say.ts";
 import { dollars } from "../../src/model/cost.ts";
 import { runAgent } from "../../src/model/loop.ts";
 import type { Stopped } from "../../src/model/types.ts";
@@ -32,7 +33,7 @@ export async function extend(job: WriterJob, writer: Writer, draft: Content, ope
     `the budget of ${dollars(job.allowanceUsd)} covers ${covered > 0 ? `the ${covered} most important` : "none"} of ` +
     `${count(covered + beyond.length, "change")}, and all would cost about ${dollars(neededUsd)}`;
   const share = covered > 0 ? `part of ${writer.name}` : writer.name;
-  if (beyond.length > 0) await job.step.note(`Rules will write ${share}: ${shortfall}.`);
+  if (beyond.length > 0) await job.step.note(say("progress.by_rules", { what: share, why: shortfall }));
 
   const parts = await writeBatches(job, writer, draft, batches);
   const changes = byId(open);

@@ -1,4 +1,5 @@
 import { splitAtCode } from "../../src/base/markdown.ts";
+import { english } from "../../src/base/said.ts";
 import { clip } from "../../src/base/text.ts";
 import type { Stopped } from "../../src/model/types.ts";
 import type { Change } from "../../src/record/release.ts";
@@ -91,7 +92,8 @@ function entryFaults({ text, changes: ids }: Wording, facts: Facts): string[] {
   const miscited = ids.flatMap((id, at) => {
     const change = facts.changes.get(id);
     if (!change) return [`cites ${id}, which is not among the changes that you were given`];
-    if (isCancelled(change)) return [`cites ${id}, which this release does not bring (${change.skipped})`];
+    if (isCancelled(change))
+      return [`cites ${id}, which this release does not bring (${english(change.skipped ?? "")})`];
     return ids.indexOf(id) < at ? [`cites ${id} twice`] : [];
   });
   if (miscited.length > 0) return miscited;

@@ -2,13 +2,14 @@ import { escapeMarkdown } from "../../src/base/markdown.ts";
 import type { ChangelogEntry } from "../../src/files/types.ts";
 import { pageOf } from "../../src/history/repository.ts";
 import { CATEGORIES } from "../../src/record/categories.ts";
+import type { PackageRelease } from "../../src/record/packages.ts";
 import type { Draft, Entry } from "../../src/record/proposal.ts";
-import type { Author, Change, Release } from "../../src/record/release.ts";
+import type { Author, Change } from "../../src/record/release.ts";
 import { byId } from "./changes.ts";
 import { NOTES_HEADINGS } from "./forms.ts";
 
 /** The notes as Markdown. Every reference, credit and link in them is written here. */
-export function renderNotes(draft: Draft, release: Release): string {
+export function renderNotes(draft: Draft, release: PackageRelease): string {
   const changes = byId(release.changes);
   const bullet = (entry: Entry): string => {
     const references = entry.changes.flatMap((id) => changes.get(id) ?? []);
@@ -22,7 +23,7 @@ export function renderNotes(draft: Draft, release: Release): string {
 }
 
 /** The CHANGELOG's lines. In each category the breaking ones come first. */
-export function changelogEntries(draft: Draft, release: Release): ChangelogEntry[] {
+export function changelogEntries(draft: Draft, release: PackageRelease): ChangelogEntry[] {
   const changes = byId(release.changes);
   const ordered = draft.entries.toSorted((a, b) => Number(b.breaking) - Number(a.breaking));
   return CATEGORIES.flatMap((category) =>
@@ -47,7 +48,7 @@ function line({ text }: Entry, changes: Change[], webUrl: string | null): string
   return escapeMarkdown(text) + (references.length > 0 ? ` (${references.join(", ")})` : "");
 }
 
-function credits({ changes, previousCommit }: Release): string[] {
+function credits({ changes, previous }: PackageRelease): string[] {
   const authors = changes.flatMap((change) => change.authors).filter(({ bot }) => !bot);
   // One person may have a login on a pull request and none on a direct commit.
   const logins = new Map(authors.flatMap(({ name, login }) => (login ? [[name, login]] : [])));
@@ -60,13 +61,13 @@ function credits({ changes, previousCommit }: Release): string[] {
   return [...people.values()].map(({ name, login, firstTime }) => {
     const who = login && /^[\w-]+$/.test(login) ? `@${login}` : escapeMarkdown(name);
     // In a first release everyone is new.
-    return `- ${who}${firstTime && previousCommit ? " (first contribution)" : ""}`;
+    return `- ${who}${firstTime && previous ? " (first contribution)" : ""}`;
   });
 }
 
-function compareLink({ webUrl, previousTag, previousCommit, tag }: Release): string[] {
+function compareLink({ webUrl, previous, tag }: PackageRelease): string[] {
   if (!webUrl) return [];
   const inUrl = (ref: string): string => encodeURIComponent(ref).replaceAll("%2F", "/");
-  const start = previousTag ?? previousCommit;
+  const start = previous?.tag ?? previous?.commit;
   return [`**Full changelog:** ${webUrl}/${start ? `compare/${inUrl(start)}...` : "commits/"}${inUrl(tag)}`];
 }

@@ -4,7 +4,8 @@ import { ReleaseError } from "../../src/base/errors.ts";
 import { readDiff, readMessages } from "../../src/history/evidence.ts";
 import { tool } from "../../src/model/tool.ts";
 import type { Tool } from "../../src/model/types.ts";
-import type { Change, Release } from "../../src/record/release.ts";
+import type { PackageRelease } from "../../src/record/packages.ts";
+import type { Change } from "../../src/record/release.ts";
 import { asSubmitted, heading, readable } from "./briefing.ts";
 import type { Desk } from "./types.ts";
 
@@ -61,7 +62,7 @@ export const searchRelease = ({ job: { release }, draft }: Desk): Tool =>
     },
   });
 
-function find({ changes }: Release, id: string): Change {
+function find({ changes }: PackageRelease, id: string): Change {
   const change = changes.find((candidate) => candidate.id === id);
   if (change) return change;
   throw new ReleaseError("unknown_change", {

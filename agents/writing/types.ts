@@ -1,8 +1,9 @@
 import type { Step } from "../../src/base/step.ts";
 import type { ChangelogSurvey } from "../../src/files/types.ts";
 import type { Agent, Model } from "../../src/model/types.ts";
+import type { PackageRelease } from "../../src/record/packages.ts";
 import type { Draft, Entry } from "../../src/record/proposal.ts";
-import type { Change, Release } from "../../src/record/release.ts";
+import type { Change } from "../../src/record/release.ts";
 
 export type Wording = Omit<Entry, "by" | "fallback">;
 
@@ -28,7 +29,7 @@ export interface WriterJob {
   model: Model | null;
   /** The git directory. Call it only inside a step. */
   dir(): Promise<string>;
-  release: Release;
+  release: PackageRelease;
   survey: ChangelogSurvey;
   /** From the main agent. */
   brief: string;

@@ -1,3 +1,5 @@
+import type { Said } from "./said.ts";
+
 /** Who does a step. `tests` is the test analyst's code, and `analyst` its model. */
 export const AGENTS = ["main", "notes", "changelog", "tests", "analyst"] as const;
 export type AgentName = (typeof AGENTS)[number];
@@ -15,7 +17,7 @@ export interface Step {
   /** The result logged under a full path, if there is one. */
   logged(path: string): unknown;
   /** Tells whoever is watching what is happening now. */
-  note(text: string): Promise<void>;
+  note(said: Said): Promise<void>;
   /** Says what is about to be changed outside. A worker that has lost the run stops here. */
   intend(text: string): Promise<void>;
 }

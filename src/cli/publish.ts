@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { ReleaseError } from "../base/errors.ts";
+import { english } from "../base/said.ts";
 import type { Driving } from "../flows/drive.ts";
 import { handle } from "../flows/handle.ts";
 import type { Actor } from "../record/inputs.ts";
@@ -11,6 +12,7 @@ import { loadConfig } from "../settings/config.ts";
 import type { RepoConfig } from "../settings/types.ts";
 import { publicationJson } from "../views/json.ts";
 import { outcomeOf } from "../views/outcome.ts";
+import { releaseName } from "../views/proposal.ts";
 import { type Checkout, defaultConfig, driveHere } from "./local.ts";
 import type { PrepareOptions } from "./prepare.ts";
 import { plainText, printable, printProposal, proposalText } from "./terminal.ts";
@@ -44,7 +46,7 @@ export async function publishHere(
   const needsReason = (verdict === "blocked" || verdict === "unverified") && !override?.trim();
   if (needsReason)
     say(`Not published: the proposal is ${verdict}. To publish it anyway, give --override "the reason".`);
-  else if (verdict !== "nothing-to-release" && (yes || (await confirm(`Publish ${release.tag}? [y/N] `)))) {
+  else if (verdict !== "nothing-to-release" && (yes || (await confirm(`Publish ${releaseName(release)}? [y/N] `)))) {
     await run.log.append("input/approve", "input", { kind: "approve", by, revision, override: override ?? null });
     await driveHere({ ...run, handle });
   }
@@ -53,7 +55,7 @@ export async function publishHere(
   const { failure, publication } = view;
   // The person here gave the approval, and a failure is the command's error.
   for (const { name, text } of outcomeOf(view, "terminal")) if (name === "list") say(text);
-  for (const { data } of eventsOf(run.log.events, "reply")) say(plainText(data.text));
+  for (const { data } of eventsOf(run.log.events, "reply")) say(plainText(english(data.text)));
   if (publication?.url) say(publication.url);
   if (json) printProposal(proposal, true, { publication: publicationJson(view) });
   if (failure) throw new ReleaseError(failure.code, failure);

@@ -1,6 +1,7 @@
 import { createTwoFilesPatch } from "diff";
 import { Interrupted, ReleaseError } from "../base/errors.ts";
 import { BUILD } from "../base/package.ts";
+import { english } from "../base/said.ts";
 import { isWrittenBy } from "../engine/drive.ts";
 import { type Log, memoryLog } from "../engine/log.ts";
 import { handle } from "../flows/handle.ts";
@@ -107,14 +108,14 @@ async function askAfresh({ run: id, events }: Recording, settings: RunSettings, 
 }
 
 const wordsOf = ({ summary, notes, changelog, tests, warnings }: Proposal): string =>
-  `${[summary, notes.markdown, changelog.section, tests.analysis, ...warnings].filter(Boolean).join("\n")}\n`;
+  `${[english(summary), notes.markdown, changelog.section, tests.analysis, ...warnings].filter(Boolean).join("\n")}\n`;
 
 function printOutcome(events: RunEvent[], json?: boolean): void {
   const { proposal, failure } = viewOf(events);
   if (proposal) printProposal(proposal, json);
   else if (failure) throw new ReleaseError(failure.code, failure);
   else {
-    const replies = eventsOf(events, "reply").map(({ data }) => data.text);
+    const replies = eventsOf(events, "reply").map(({ data }) => english(data.text));
     process.stdout.write(`${json ? JSON.stringify({ replies }) : printable(plainText(replies.join("\n\n")))}\n`);
   }
 }

@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { english } from "../base/said.ts";
 import { clip } from "../base/text.ts";
 import type { RunEvent } from "../record/events.ts";
 import type { Proposal } from "../record/proposal.ts";
@@ -63,7 +64,7 @@ export function progressView(): { show(event: RunEvent): void; clear(): void } {
       const agent = agentIn(event);
       if (!live || !agent) {
         clear();
-        stderr.write(printable(`${agent ? `${agent}: ` : ""}${event.data.text}\n`));
+        stderr.write(printable(`${agent ? `${agent}: ` : ""}${english(event.data.text)}\n`));
         return;
       }
       events.push(event);

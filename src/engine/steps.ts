@@ -1,4 +1,6 @@
 import { failureOf, Interrupted, ReleaseError } from "../base/errors.ts";
+import type { Said } from "../base/said.ts";
+import { english } from "../base/said.ts";
 import { redact } from "../base/secrets.ts";
 import type { AgentName, Step } from "../base/step.ts";
 import type { EventData } from "../record/events.ts";
@@ -38,8 +40,9 @@ export function createSteps(log: Log, signal: AbortSignal, path = "", agent?: Ag
     path,
     under: (segment: string, other = agent) => createSteps(log, signal, full(segment), other),
     logged: (key: string) => cached(key)?.result,
-    note: async (text: string) =>
-      void (await log.append(full(`note:${redact(text).slice(0, 120)}`), "note", { text, agent })),
+    async note(text: Said) {
+      await log.append(full(`note:${redact(english(text)).slice(0, 120)}`), "note", { text, agent });
+    },
     async intend(text: string) {
       signal.throwIfAborted();
       await log.append(full("intent"), "intent", { text });

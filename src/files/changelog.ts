@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { clip } from "../base/text.ts";
 import { readAt } from "../base/tree.ts";
-import type { Release } from "../record/release.ts";
+import type { PackageRelease } from "../record/packages.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { describedIn } from "./changelog/described.ts";
 import { configuredPath, findCandidates } from "./changelog/find.ts";
@@ -14,7 +14,11 @@ import type { ChangelogEntry, ChangelogPlan, ChangelogSurvey } from "./types.ts"
 
 const EXAMPLES = 12;
 
-export async function surveyChangelog(dir: string, release: Release, settings: RepoSettings): Promise<ChangelogSurvey> {
+export async function surveyChangelog(
+  dir: string,
+  release: PackageRelease,
+  settings: RepoSettings,
+): Promise<ChangelogSurvey> {
   const { outline, sections, pending } = await readOnce(dir, release, settings);
   const older = nearestTo(sections, release.version).filter(({ version }) => compare(version, release.version) < 0);
   const blocks = older.slice(0, EXAMPLES).flatMap((section) => contentOf(outline, section));
@@ -30,7 +34,7 @@ export async function surveyChangelog(dir: string, release: Release, settings: R
 /** `date` is `YYYY-MM-DD`. If the release has its section already, only the `late` entries are added to it. */
 export async function planChangelog(
   dir: string,
-  release: Release,
+  release: PackageRelease,
   settings: RepoSettings,
   entries: ChangelogEntry[],
   date: string,
@@ -55,7 +59,7 @@ async function preambleOf({ syntax, text }: Outline): Promise<string[]> {
 // The survey and the plan read the same commit, and a large file is slow to parse.
 let latest: { key: string; reading: Reading } | undefined;
 
-async function readOnce(dir: string, release: Release, settings: RepoSettings): Promise<Reading> {
+async function readOnce(dir: string, release: PackageRelease, settings: RepoSettings): Promise<Reading> {
   const configured = configuredPath(release, settings);
   const key = JSON.stringify([dir, configured, { ...release, changes: [], descriptions: {} }]);
   const reading = latest?.key === key ? latest.reading : await read(dir, release, configured);
@@ -63,10 +67,10 @@ async function readOnce(dir: string, release: Release, settings: RepoSettings): 
   return reading;
 }
 
-async function read(dir: string, release: Release, configured: string | undefined): Promise<Reading> {
+async function read(dir: string, release: PackageRelease, configured: string | undefined): Promise<Reading> {
   const readFile = async (path: string, bytes: Buffer | null): Promise<Reading> =>
     readFor(release, bytes, await readOutline(path, bytes ?? Buffer.alloc(0)), async () => {
-      const earlier = release.previousCommit && (await readAt(dir, release.previousCommit, path));
+      const earlier = release.previous && (await readAt(dir, release.previous.commit, path));
       return earlier ? readOutline(path, earlier) : null;
     });
   let stub: Reading | undefined;

@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import { type CommittedFile, listFiles, readFiles } from "../base/tree.ts";
 import { parseVersion } from "../history/version.ts";
 import { canHoldVersion, readManifest } from "../packages/manifest.ts";
+import type { PackageRelease } from "../record/packages.ts";
 import type { FileEdit } from "../record/proposal.ts";
-import type { Release } from "../record/release.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { editFromContents } from "./edit.ts";
 import { type Decoded, decodeLosslessly } from "./encoding.ts";
@@ -20,7 +20,7 @@ const NESTED_CHART = /^(charts?|helm|deploy)\/([^/]+\/|(helm|charts)\/[^/]+\/)?C
 
 export async function planVersionFiles(
   dir: string,
-  release: Release,
+  release: PackageRelease,
   settings: RepoSettings,
 ): Promise<{ edits: FileEdit[]; warnings: string[] }> {
   if (release.tagged) return { edits: [], warnings: [] };
@@ -80,7 +80,7 @@ async function openTree(dir: string, commit: string): Promise<OpenTree> {
 async function placesFor(
   { path, text }: TextFile,
   tree: Tree,
-  release: Release,
+  release: PackageRelease,
   named: boolean,
 ): Promise<Place[] | string> {
   const manifest = await readManifest(path, text);
@@ -92,7 +92,7 @@ async function placesFor(
   const ours = found.filter(({ value }) => belongsTo(release, value, main));
   if (ours[0]) return [...ours, ...(await companionsOf(tree, manifest, ours[0].value, release.version))];
   if (found[0] && main && !isPlaceholder(found[0].value)) {
-    const start = release.previousTag ?? "the start of this release";
+    const start = release.previous?.tag ?? "the start of this release";
     return `${found[0].path} is left as it is: its version, ${found[0].value}, does not follow from ${start}.`;
   }
   if (!named)
@@ -101,7 +101,7 @@ async function placesFor(
       : [];
   // In a manifest with no version of its own, a mention of ours is some dependency's.
   if (canHoldVersion(path) && !/(version(\.txt)?|\.properties)$/i.test(path)) return [];
-  const mentions = release.previousVersion ? await mentionsOf(release.previousVersion, path, text) : [];
+  const mentions = release.previous?.version ? await mentionsOf(release.previous.version, path, text) : [];
   if (mentions.length > 0 || text.includes(release.version)) return placesIn(path, mentions);
   return `${path} is named in version.files, but the previous version is not in it.`;
 }

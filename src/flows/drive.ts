@@ -4,6 +4,7 @@ import { BUILD } from "../base/package.ts";
 import type { Turn } from "../engine/drive.ts";
 import { drive, ownEvents } from "../engine/drive.ts";
 import type { Log } from "../engine/log.ts";
+import { say } from "../messages/say.ts";
 import { withAllowances } from "../model/cost.ts";
 import { usageIn } from "../model/logged.ts";
 import type { Model } from "../model/types.ts";
@@ -11,7 +12,6 @@ import type { Input } from "../record/inputs.ts";
 import { HALF_PUBLISHED_STATES, WORKING_STATES } from "../record/states.ts";
 import type { RunView } from "../record/view.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
-import { explain } from "../views/markdown.ts";
 import type { Run, World } from "./run.ts";
 import { move, reply } from "./run.ts";
 
@@ -83,5 +83,5 @@ async function fail(run: Run, failure: Failure): Promise<void> {
   const { state } = viewOf(run.log.events);
   if (state === "publishing") await move(failing, "stalled", { failure });
   else if (WORKING_STATES.includes(state)) await move(failing, "failed", { failure });
-  else await reply(failing, explain(failure));
+  else await reply(failing, say("reply.failure", failure));
 }

@@ -1,4 +1,5 @@
 import { ownEvents } from "../engine/drive.ts";
+import { say } from "../messages/say.ts";
 import { canMove, HALF_PUBLISHED_STATES } from "../record/states.ts";
 import { eventsOf } from "../record/view.ts";
 import { handleWebhook } from "./follow/triggers.ts";
@@ -42,8 +43,8 @@ async function dispatch(run: Run): Promise<void> {
 
 async function cancel(run: Run): Promise<void> {
   const { state, publication } = run.before;
-  if (state === "published") return reply(run, "It is already published, so there is nothing to cancel.");
-  if (!canMove(state, "cancelled")) return reply(run, "Nothing is under way in this thread.");
+  if (state === "published") return reply(run, say("reply.cancel_published"));
+  if (!canMove(state, "cancelled")) return reply(run, say("reply.cancel_nothing"));
   if (publication) await withdraw(run);
   await move(run, "cancelled");
 }

@@ -1,4 +1,5 @@
 import type { Failure } from "../base/errors.ts";
+import type { Said } from "../base/said.ts";
 import type { Turn } from "../engine/drive.ts";
 import type { GitHubRepo } from "../github/repo.ts";
 import type { Remote } from "../history/mirror.ts";
@@ -73,6 +74,6 @@ export async function move(
 }
 
 /** Says something in the run's thread. A step path has one reply, and what another build answered is not said again. */
-export async function reply({ log, step, inherited }: Run, text: string, people?: string[]): Promise<void> {
+export async function reply({ log, step, inherited }: Run, text: Said, people?: string[]): Promise<void> {
   if (eventsOf(inherited, "reply").length === 0) await log.append(`${step.path}/reply`, "reply", { text, people });
 }

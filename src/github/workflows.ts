@@ -2,7 +2,7 @@ import { parseDocument } from "yaml";
 import { git } from "../base/git.ts";
 import { decodeText } from "../base/text.ts";
 import { listFiles, readFiles } from "../base/tree.ts";
-import type { Release } from "../record/release.ts";
+import type { PackageRelease } from "../record/packages.ts";
 import type { RepoConfig } from "../settings/types.ts";
 
 type Filters = Record<string, string[] | undefined>;
@@ -84,7 +84,7 @@ interface Setting {
 }
 
 /** What, of all that approval does, starts this workflow. */
-function causesOf({ on }: Workflow, release: Release, { config, onGitHub, paths }: Setting): string[] {
+function causesOf({ on }: Workflow, release: PackageRelease, { config, onGitHub, paths }: Setting): string[] {
   const { finish } = config;
   const branch = release.branch ?? config.branch ?? "main";
   const commits = (filters?: Filters): boolean =>
@@ -109,15 +109,15 @@ function causesOf({ on }: Workflow, release: Release, { config, onGitHub, paths 
 /** The workflows that approval will trigger, a phrase each, and where they or earlier tags clash with the release. */
 export async function surveyAutomation(
   dir: string,
-  release: Release,
+  release: PackageRelease,
   setting: Setting,
 ): Promise<{ workflows: string[]; warnings: string[] }> {
   const { finish } = setting.config;
   const tags = !release.tagged && finish !== "commit";
   const [all, signature] = await Promise.all([
     readWorkflows(dir, release.commit),
-    release.previousTag && tags && !setting.signs
-      ? git(dir, ["for-each-ref", "--format=%(contents:signature)", `refs/tags/${release.previousTag}`])
+    release.previous?.tag && tags && !setting.signs
+      ? git(dir, ["for-each-ref", "--format=%(contents:signature)", `refs/tags/${release.previous?.tag}`])
       : "",
   ]);
   const started = all
@@ -141,7 +141,7 @@ export async function surveyAutomation(
   }
   if (signature.trim())
     warnings.push(
-      `${release.previousTag} is signed and ${release.tag} will not be. Set SLIPWAY_SIGNING_KEY to sign it.`,
+      `${release.previous?.tag} is signed and ${release.tag} will not be. Set SLIPWAY_SIGNING_KEY to sign it.`,
     );
   return { workflows: started.map(({ path, causes }) => `${path}, on ${causes.join(" and ")}`), warnings };
 }

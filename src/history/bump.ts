@@ -1,4 +1,6 @@
-import { count, dayOf } from "../base/text.ts";
+import type { Said } from "../base/said.ts";
+import { dayOf } from "../base/text.ts";
+import { say } from "../messages/say.ts";
 import type { Change } from "../record/release.ts";
 import type { Scheme } from "./tags.ts";
 import {
@@ -15,7 +17,7 @@ import {
 const BUMPS: Bump[] = ["major", "minor", "patch"];
 const MAINTENANCE_BRANCH = /(\d+)[.-](\d+)([.-]x|-stable|-maint\w*)?$/;
 
-type Inferred = { version: Version; reason: string };
+export type Inferred = { version: Version; why: Said };
 type Meaning = Pick<Change, "category" | "breaking" | "skipped">;
 
 /** The bump that a change calls for; null when users need not read about it. Before 1.0, breaking is a minor bump. */
@@ -43,17 +45,17 @@ export function firstVersion(stated: string | null, scheme: Scheme): Inferred {
   if (version?.numbers.some((number) => number > 0) && !/dev|snapshot/i.test(version.text)) {
     return {
       version: untaken(version, scheme),
-      reason: "This is the first release, and its manifest states this version.",
+      why: say("version.first_stated"),
     };
   }
-  return { version: untaken(bumped(undefined, "minor", scheme), scheme), reason: "This is the first release." };
+  return { version: untaken(bumped(undefined, "minor", scheme), scheme), why: say("version.first") };
 }
 
 export function inferVersion(previous: Version, changes: Change[], scheme: Scheme, branch: string | null): Inferred {
   if (!isStable(previous)) {
     return {
       version: untaken(successor(previous), scheme),
-      reason: `It continues the prereleases after ${previous.text}.`,
+      why: say("version.prerelease", { previous: previous.text }),
     };
   }
   const causesOf = (bump: Bump): Change[] => changes.filter((change) => bumpFor(change, previous.text) === bump);
@@ -70,19 +72,23 @@ export function inferVersion(previous: Version, changes: Change[], scheme: Schem
   };
   const bump = BUMPS.find((each, place) => place >= BUMPS.indexOf(called) && isOpen(each, place)) ?? "patch";
   const version = untaken(bumped(previous, bump, scheme), scheme);
-  if (isCalendar(previous)) return { version, reason: "Versions here follow the calendar." };
-  if (bump !== called) return { version, reason: `A ${bump} release, because this branch maintains ${previous.text}.` };
-  return { version, reason: `A ${bump} release after ${previous.text}, because ${explain(causesOf(bump), bump)}.` };
+  if (isCalendar(previous)) return { version, why: say("version.calendar") };
+  if (bump !== called) return { version, why: say("version.maintained", { bump, previous: previous.text }) };
+  return {
+    version,
+    why: say("version.bumped", { bump, previous: previous.text, cause: explain(causesOf(bump), bump) }),
+  };
 }
 
-function explain(causes: Change[], bump: Bump): string {
-  if (causes.length === 0) return "no change concerns users";
-  if (bump === "patch") return "nothing is added, removed or broken";
+function explain(causes: Change[], bump: Bump): Said {
   const breaking = causes.filter((change) => change.breaking);
-  const [first, ...others] = breaking.length > 0 ? breaking : causes;
-  const what = breaking.length > 0 ? "breaking change" : `change under ${first?.category}`;
-  const more = others.length > 0 ? ` and ${count(others.length, "other")}` : "";
-  return `of the ${what} ${first?.id}${more}${breaking.length > 0 && bump === "minor" ? ", before 1.0" : ""}`;
+  const [first, ...rest] = breaking.length > 0 ? breaking : causes;
+  if (!first) return say("cause.none");
+  if (bump === "patch") return say("cause.patch");
+  const named = { change: first.id, others: rest.length };
+  return first.breaking
+    ? say("cause.breaking", { ...named, early: bump === "minor" })
+    : say("cause.category", { ...named, category: first.category });
 }
 
 /** The same version with its last number one higher: `beta.9` gives `beta.10`, and `beta` gives `beta.1`. */

@@ -1,5 +1,6 @@
 import { failureOf } from "../base/errors.ts";
 import { shortSha } from "../base/text.ts";
+import { say } from "../messages/say.ts";
 import type { PullRequest } from "../record/inputs.ts";
 import type { Change, Release } from "../record/release.ts";
 import { authorsOf, earlierAuthors } from "./authors.ts";
@@ -61,8 +62,7 @@ export async function readChanges(
       author: pull?.author ?? authors[0]?.name ?? null,
       stated: ruling ?? entries.get(group),
     });
-    const gone =
-      shipped.get(group) ?? cancelled.get(group) ?? (commits.every(isMerge) ? "only merges other changes" : null);
+    const gone = shipped.get(group) ?? cancelled.get(group) ?? (commits.every(isMerge) ? say("skip.merge") : null);
     if (gone) Object.assign(meaning, { skipped: gone, breaking: false });
     return Object.assign({ id, pr, commits: commits.map(({ sha }) => sha), authors }, meaning);
   });
@@ -85,7 +85,7 @@ function followHabit(changes: Change[], groups: Group[], entries: Map<Group, unk
     if (skipped || breaking || category === "security" || written.has(id)) return change;
     const marked = parseTitle(groups[index]?.title ?? "").kind || groups[index]?.pull?.labels.length;
     const internal = authors[0]?.bot || (!marked && category === "changed");
-    return internal ? { ...change, skipped: "has no changelog entry, unlike the changes around it" } : change;
+    return internal ? { ...change, skipped: say("skip.no_entry") } : change;
   });
 }
 

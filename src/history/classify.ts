@@ -1,9 +1,12 @@
+import type { Said } from "../base/said.ts";
+import { say } from "../messages/say.ts";
 import type { Category } from "../record/categories.ts";
 import type { Change } from "../record/release.ts";
 import { isBot } from "./authors.ts";
 import { backstageOf, touchesCodeAndTests, touchesNoCode } from "./paths.ts";
 import { revertedTitle } from "./reverts.ts";
-import { asCategory, type Kind, kindOf, kindOfLabel, parseTitle, type Title } from "./title.ts";
+import type { Noise } from "./title.ts";
+import { asCategory, asNoise, type Kind, kindOf, kindOfLabel, parseTitle, type Title } from "./title.ts";
 import {
   categoryIn,
   changesSupport,
@@ -37,8 +40,6 @@ const SECURITY_WORDS =
 const NO_ENTRY_LABEL =
   /(skip|no|ignore|exclude).*(change ?log|release|news)|(change ?log|release.?notes?).*(skip|none|ignore)/i;
 
-const RELEASE = "release preparation";
-
 /** What a change means to users. People's explicit statements outrank paths, and paths outrank guesses from wording. */
 export function classify(evidence: Evidence): Meaning {
   const reverted = revertedTitle(evidence.title);
@@ -55,10 +56,10 @@ export function classify(evidence: Evidence): Meaning {
   const soundsUnsafe =
     title.scope === "security" || SECURITY_WORDS.test(title.text) || ADVISORY.test(`${title.text} ${body}`);
   // A release commit only repeats the advisories that other changes fixed.
-  const security = housekeeping !== RELEASE && (said.includes("security") || (soundsUnsafe && !isOnlyAbout(paths)));
+  const security = housekeeping !== "release" && (said.includes("security") || (soundsUnsafe && !isOnlyAbout(paths)));
   const declared = [stated, security ? "security" : null, ...said].map(asCategory).find(Boolean);
   const category = declared ?? categoryIn(title.text) ?? categoryOfBody(body);
-  const skipped = breaking || security ? null : whyNoise(evidence, title, labels, housekeeping);
+  const skipped = breaking || security ? null : whySkipped(evidence, title, labels, housekeeping);
   return { title: title.text, scope: title.scope, category, breaking, skipped };
 }
 
@@ -81,19 +82,30 @@ function classifyRevert(evidence: Evidence, reverted: string): Meaning {
 
 /** A page or a test about a vulnerability does not fix it, but a lock file may. */
 const isOnlyAbout = (paths: string[]): boolean =>
-  paths.length > 0 && paths.every((path) => /^(documentation|tests|CI)$/.test(backstageOf([path]) ?? ""));
+  paths.length > 0 && paths.every((path) => ["documentation", "tests", "CI"].includes(backstageOf([path]) ?? ""));
 
-function whyNoise(
-  { labels: names, paths, author, stated }: Evidence,
+function whySkipped(
+  evidence: Evidence,
+  title: Title,
+  labels: (Kind | null)[],
+  housekeeping: Noise | null,
+): Said | null {
+  const label = evidence.labels.find((name) => NO_ENTRY_LABEL.test(name));
+  if (label) return say("skip.label", { label });
+  const { stated } = evidence;
+  if (stated === "excluded") return say("skip.excluded");
+  const noise = noiseIn({ ...evidence, stated }, title, labels, housekeeping);
+  return noise && say(`skip.${noise}`);
+}
+
+function noiseIn(
+  { paths, author, stated }: Evidence & { stated?: Kind | "listed" },
   { text, kind, scope }: Title,
   labels: (Kind | null)[],
-  housekeeping: string | null,
-): string | null {
-  const label = names.find((name) => NO_ENTRY_LABEL.test(name));
-  if (label) return `labelled ${label}`;
-  if (stated === "excluded") return "excluded by .github/release.yml";
+  housekeeping: Noise | null,
+): Noise | null {
   const backstage = backstageOf(paths);
-  if (housekeeping === RELEASE && !asCategory(kind)) return housekeeping;
+  if (housekeeping === "release" && !asCategory(kind)) return housekeeping;
   if (stated === "listed" || asCategory(stated)) return null;
   if (changesSupport(text) && kind !== "CI" && kind !== "tests") return null;
   if (asCategory(kind)) {
@@ -102,14 +114,14 @@ function whyNoise(
       return paths.length === 0 || touchesNoCode(paths) ? scopeKind : null;
     return housekeeping || mentionedIn(text) || /test/i.test(text) ? backstage : null;
   }
-  if (kind) return kind === "build" && isDependencyUpdate(text) ? "dependency update" : kind;
+  if (kind) return kind === "build" && isDependencyUpdate(text) ? "dependencies" : asNoise(kind);
   if (backstage) return backstage;
   if (labels.some(asCategory)) return null;
-  if (isDependencyUpdate(text)) return "dependency update";
-  if (isBot(author ?? "") && (paths.length === 0 || touchesNoCode(paths))) return "made by a bot";
+  if (isDependencyUpdate(text)) return "dependencies";
+  if (isBot(author ?? "") && (paths.length === 0 || touchesNoCode(paths))) return "bot";
   const mentioned = mentionedIn(text);
   if (mentioned && !touchesCodeAndTests(paths)) return mentioned;
-  return stated ?? labels.find(Boolean) ?? housekeeping ?? (soundsInternal(text) ? "refactoring" : null);
+  return asNoise(stated ?? labels.find(Boolean)) ?? housekeeping ?? (soundsInternal(text) ? "refactoring" : null);
 }
 
 /** A squashed pull request lists its commits, and a fix tends to say so. */

@@ -1,5 +1,5 @@
 import { git } from "../base/git.ts";
-import type { Release } from "../record/release.ts";
+import type { PackageRelease } from "../record/packages.ts";
 import { splitMessage } from "./commits.ts";
 import { numberIn, titleOf } from "./group.ts";
 import { commitOf, openRepository } from "./repository.ts";
@@ -10,7 +10,7 @@ import { compareVersions, isStable } from "./version.ts";
 /** The releases of the same package before this one, highest first. A lightweight tag has no message. */
 export async function earlierReleases(
   dir: string,
-  release: Release,
+  release: PackageRelease,
   limit: number,
 ): Promise<{ tag: string; date: string; message: string }[]> {
   const current = parseTag(release.tag);

@@ -1,5 +1,7 @@
+import type { Noise } from "./title.ts";
+
 /** The parts of a repository that its users never run. The first that fits names a path. */
-const BACKSTAGE: [reason: string, path: RegExp][] = [
+const BACKSTAGE: [reason: Noise, path: RegExp][] = [
   [
     "tests",
     /(^|\/)(tests?|specs?|testdata|test[-_]\w+|\w+[-_]tests?|__\w*(test|snapshot|mock|fixture)\w*__|fixtures?|e2e|cypress|bench(es|marks?)?|fuzz)\/|[._-](test|spec|bench|test-d)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$|\.snap$/i,
@@ -13,11 +15,11 @@ const BACKSTAGE: [reason: string, path: RegExp][] = [
     /^(?!(.*\/)?src\/)(.*\/)?(docs?|documentation|examples?|samples?|demos?|playgrounds?)\/|^(website|site|guides|man)\/|\.(mdx?|markdown|rst|adoc|rdoc|[1-9](\.in)?)$|(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CODEOWNERS|CHANGES|CHANGELOG|NEWS|HISTORY)(-\w+)?(\.txt)?$|^mkdocs\./i,
   ],
   [
-    "dependency update",
+    "dependencies",
     /(^|\/)([\w-]+[.-]lock(\.json|\.yaml|b)?|go(\.work)?\.sum|[\w-]*requirements[\w-]*\.(txt|in)|Gemfile)$/,
   ],
   [
-    "project tooling",
+    "tooling",
     /^(scripts?|tools|hack|xtask|tasks)\/|(^|\/)\.[\w.-]+$|^\.\w+\/|^(tox\.ini|noxfile\.py|justfile|Makefile(\.\w+)?|tsconfig[\w.]*\.json|renovate\.json5?|biome\.jsonc?|(clippy|rustfmt|deny|rust-toolchain)\.toml|(eslint|prettier|jest|vitest|playwright)\.config\.\w+)$/,
   ],
 ];
@@ -36,7 +38,7 @@ export const isFragment = (path: string): boolean =>
 const roleOf = (path: string): string | undefined => BACKSTAGE.find((role) => role[1].test(path))?.[0];
 
 /** Why users need not care about these paths; null if one of them is part of the product. */
-export function backstageOf(paths: string[]): string | null {
+export function backstageOf(paths: string[]): Noise | null {
   const roles = new Set<string | undefined>();
   for (const path of paths) if (roles.add(roleOf(path)).has(undefined)) return null;
   return BACKSTAGE.find(([reason]) => roles.has(reason))?.[0] ?? null;

@@ -1,13 +1,16 @@
+import { say } from "../messages/say.ts";
 import type { ReleaseQuery } from "../record/inputs.ts";
-import type { Change, Release } from "../record/release.ts";
+import type { Change, Release, Tagged } from "../record/release.ts";
+import type { Inferred } from "./bump.ts";
 import { firstVersion, inferVersion } from "./bump.ts";
 import type { FindPullRequests } from "./changes.ts";
 import { readChanges } from "./changes.ts";
+import type { Package } from "./packages.ts";
 import { readPackage } from "./packages.ts";
 import { findRange, type Range } from "./range.ts";
 import { openRepository } from "./repository.ts";
 import { overlookedTag } from "./tags.ts";
-import { compareVersions, hidesBreakingChange, isStable, type Version } from "./version.ts";
+import { compareVersions, hidesBreakingChange, isStable } from "./version.ts";
 
 /** The changes and the version of a release. It reads commits only, never the working tree. */
 export async function readRelease(
@@ -18,9 +21,12 @@ export async function readRelease(
   const repo = await openRepository(dir);
   const range = await findRange(repo, query);
   const { to, path, scheme, asked, existing, previous, start } = range;
-  const { changes, descriptions, warnings } = await readChanges(dir, range, findPullRequests);
+  const [{ changes, descriptions, warnings }, manifest] = await Promise.all([
+    readChanges(dir, range, findPullRequests),
+    readPackage(dir, to.commit, path),
+  ]);
 
-  const { version, reason } = await chooseVersion(dir, range, changes, query);
+  const { version, why } = chooseVersion(range, manifest, changes, query);
   const previousVersion = previous?.version.text ?? null;
   const breaking = changes.filter((change) => change.breaking).map(({ id }) => id);
   if (breaking.length > 0 && hidesBreakingChange(previousVersion, version.text)) {
@@ -40,20 +46,23 @@ export async function readRelease(
       compareVersions(tag.version, previous.version) < 0 &&
       (isStable(tag.version) || !isStable(previous.version)),
   );
-  return {
+  const bumped: Tagged = {
+    name: manifest.name,
+    path,
     version: version.text,
     tag: existing?.name ?? scheme.prefix + version.text,
-    versionReason: reason,
+    why,
     prerelease: !isStable(version),
     backport: scheme.tags.some((tag) => isStable(tag.version) && compareVersions(tag.version, version) > 0),
     tagged: existing !== null,
-    previousTag: start?.tag ?? previous?.name ?? null,
-    previousVersion,
-    previousCommit: start?.commit ?? null,
-    beforePrevious: older ? { tag: older.name, version: older.version.text, commit: older.commit } : null,
+    previous: start && { version: previousVersion, tag: start.tag ?? previous?.name ?? null, commit: start.commit },
+    beforePrevious: older ? { version: older.version.text, tag: older.name, commit: older.commit } : null,
+    changes: changes.map(({ id }) => id),
+  };
+  return {
+    packages: [bumped],
     commit: to.commit,
     branch: to.branch,
-    path,
     webUrl: repo.webUrl,
     changes,
     nothingToRelease: !asked && changes.every(({ skipped }) => skipped),
@@ -62,14 +71,13 @@ export async function readRelease(
   };
 }
 
-async function chooseVersion(
-  dir: string,
-  { asked, existing, previous, scheme, to, path }: Range,
+function chooseVersion(
+  { asked, existing, previous, scheme, to }: Range,
+  manifest: Package,
   changes: Change[],
   query: ReleaseQuery,
-): Promise<{ version: Version; reason: string }> {
-  if (existing) return { version: existing.version, reason: `${existing.name} is already tagged at this commit.` };
-  if (asked) return { version: asked, reason: `The request was for ${query.version?.trim()}.` };
-  if (previous) return inferVersion(previous.version, changes, scheme, to.branch);
-  return firstVersion((await readPackage(dir, to.commit, path)).version, scheme);
+): Inferred {
+  if (existing) return { version: existing.version, why: say("version.tagged", { tag: existing.name }) };
+  if (asked) return { version: asked, why: say("version.asked", { asked: query.version?.trim() ?? "" }) };
+  return previous ? inferVersion(previous.version, changes, scheme, to.branch) : firstVersion(manifest.version, scheme);
 }

@@ -1,4 +1,6 @@
+import type { Said } from "../base/said.ts";
 import { shortSha } from "../base/text.ts";
+import { say } from "../messages/say.ts";
 import type { Commit } from "./commits.ts";
 import { type Group, isMerge } from "./group.ts";
 import { parseTitle } from "./title.ts";
@@ -22,8 +24,8 @@ const isRevert = ({ title, commits }: Group): boolean =>
  * Why each change that cancels out is skipped. The newest revert goes first, so a reverted revert undoes nothing.
  * What users already have cannot cancel: losing it is news.
  */
-export function findCancelled(groups: Group[], shipped: Map<Group, string>): Map<Group, string> {
-  const cancelled = new Map<Group, string>();
+export function findCancelled(groups: Group[], shipped: Map<Group, Said>): Map<Group, Said> {
+  const cancelled = new Map<Group, Said>();
   const reverts = groups.filter(isRevert);
   if (reverts.length === 0) return cancelled;
   const byCommit = new Map<string, Group>();
@@ -57,9 +59,8 @@ export function findCancelled(groups: Group[], shipped: Map<Group, string>): Map
     const open = targets.filter(
       (group): group is Group => !!group && group !== revert && !shipped.has(group) && !cancelled.has(group),
     );
-    for (const target of open) cancelled.set(target, `reverted by ${revert.id}`);
-    if (open[0] && open.length === targets.length)
-      cancelled.set(revert, `reverts ${open[0].id}, which was never released`);
+    for (const target of open) cancelled.set(target, say("skip.reverted", { change: revert.id }));
+    if (open[0] && open.length === targets.length) cancelled.set(revert, say("skip.reverts", { change: open[0].id }));
   }
   return cancelled;
 }

@@ -1,4 +1,6 @@
 import { git, tryGit } from "../base/git.ts";
+import type { Said } from "../base/said.ts";
+import { say } from "../messages/say.ts";
 import { type Commit, PLAIN_DIFF } from "./commits.ts";
 import { type Group, isMerge } from "./group.ts";
 import type { Tag } from "./tags.ts";
@@ -12,8 +14,8 @@ export async function findShipped(
   theirs: Commit[],
   tags: Tag[],
   start: string,
-): Promise<Map<Group, string>> {
-  const shipped = new Map<Group, string>();
+): Promise<Map<Group, Said>> {
+  const shipped = new Map<Group, Said>();
   if (theirs.length === 0) return shipped;
   const releaseOf = releasesOf(theirs, tags);
   const reverted = new Set(theirs.flatMap(({ body }) => /^This reverts commit (\w+)/m.exec(body)?.[1] ?? []));
@@ -38,7 +40,7 @@ export async function findShipped(
       .map((commit) => copyOf(commit) ?? twins.get(commit));
     const wholly = copies.get(group.id) ?? group.commits.filter(isMerge).map(copyOf).find(Boolean);
     const copy = wholly ?? (found.every(Boolean) ? found.at(-1) : undefined);
-    if (copy) shipped.set(group, `already released in ${releaseOf.get(copy.sha) ?? start}`);
+    if (copy) shipped.set(group, say("skip.shipped", { release: releaseOf.get(copy.sha) ?? start }));
   }
   return shipped;
 }

@@ -1,8 +1,13 @@
 import type { Category } from "../record/categories.ts";
 import { CATEGORIES } from "../record/categories.ts";
 
+type InternalKind = "documentation" | "tests" | "CI" | "build" | "refactoring" | "chore";
+
 /** What a prefix or a label says: a category, or the reason to skip. */
-export type Kind = Category | "breaking" | "documentation" | "tests" | "CI" | "build" | "refactoring" | "chore";
+export type Kind = Category | "breaking" | InternalKind;
+
+/** The kinds of work that users need not read about. */
+export type Noise = InternalKind | "release" | "fixup" | "style" | "dependencies" | "tooling" | "bot";
 
 export interface Title {
   text: string;
@@ -35,6 +40,9 @@ const KINDS = new Map(
 
 export const asCategory = (kind: string | null | undefined): Category | undefined =>
   kind ? CATEGORIES.find((category) => category === kind) : undefined;
+
+export const asNoise = (kind: Kind | null | undefined): Noise | null =>
+  !kind || kind === "breaking" || asCategory(kind) ? null : (kind as InternalKind);
 
 export const kindOf = (word: string): Kind | null => KINDS.get(word.toLowerCase()) ?? null;
 

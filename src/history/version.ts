@@ -60,7 +60,7 @@ export const padded = (numbers: number[], length: number): number[] =>
   Array.from({ length: Math.max(length, numbers.length) }, (_, index) => numbers[index] ?? 0);
 
 /** Would people who trust version numbers take this step for a compatible one? */
-export function hidesBreakingChange(previousVersion: string | null, version: string): boolean {
+export function hidesBreakingChange(previousVersion: string | null | undefined, version: string): boolean {
   const [previous, next] = [parseVersion(previousVersion ?? ""), parseVersion(version)];
   if (!previous || !next || isCalendar(next)) return false;
   const places = next.numbers[0] === 0 ? 2 : 1;

@@ -1,11 +1,12 @@
 import type { Category } from "../record/categories.ts";
+import type { Noise } from "./title.ts";
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
 
 /** Titles that say outright that a change is housekeeping. */
-const HOUSEKEEPING: [reason: string, title: RegExp][] = [
+const HOUSEKEEPING: [reason: Noise, title: RegExp][] = [
   [
-    "release preparation",
+    "release",
     anyOf(
       /^(release|publish|prep(are|aring)?|cut|tag):? (\S+ ){0,3}[\w@/-]*\d\.\d+\S*( release| \W.*)?$|^(version|bump( to)?):? v?\d+\.\d\S*$/,
       /^release (\S+ )?v?\d+\.\d|^(?!support|require|add|fix|drop|use|allow)[\w@/-]+ v?\d+\.\d+\.\d\S*$/,
@@ -24,15 +25,15 @@ const HOUSEKEEPING: [reason: string, title: RegExp][] = [
     "tests",
     /^(add|fix|update|improve|remove|rewrite|skip|move|enable|disable|run|more)\w* (\S+ ){0,3}((regression|unit) )?(tests?|test cases?|test coverage|benchmarks?)( (for|of|to|on|that)\b.*)?$|\bflaky\b/i,
   ],
-  ["a correction of another commit", /^(fixup|squash|amend)! /],
+  ["fixup", /^(fixup|squash|amend)! /],
   [
-    "code style",
+    "style",
     /\b(clippy|rustfmt|gofmt|golangci|ruff|flake8|mypy|rubocop|linters?|linting|golint|lints|lint (errors?|warnings?|issues?|fix\w*))\b|^(run )?(lint|fmt|format|formatting|reformat|prettier|cargo fmt)\W*$/i,
   ],
 ];
 
 /** Words that a product can also be about. A change to both code and tests is not skipped for them. */
-const MENTIONS: [reason: string, title: RegExp][] = [
+const MENTIONS: [reason: Noise, title: RegExp][] = [
   ["documentation", /\b(docs|documentation|spelling|misspell\w*|grammar|readme|jsdocs?|rustdoc|godoc|rdoc)\b/i],
   ["tests", /\b(in|for|from|to) (the |our )?(\w+ )?tests?$|\btest (output|suite|failures?|helpers?|fixes)\b/i],
   ["CI", /\b(CI|CICD|github actions?|codecov|dependabot|renovate|pre-commit)\b(?! (env|var|mode))/i],
@@ -86,9 +87,9 @@ function firstFitting<T>(rules: [T, RegExp][], title: string): T | null {
   return rules.find((rule) => rule[1].test(sentence) || (sentence !== whole && rule[1].test(whole)))?.[0] ?? null;
 }
 
-export const housekeepingIn = (title: string): string | null => firstFitting(HOUSEKEEPING, title);
+export const housekeepingIn = (title: string): Noise | null => firstFitting(HOUSEKEEPING, title);
 
-export const mentionedIn = (title: string): string | null => firstFitting(MENTIONS, title);
+export const mentionedIn = (title: string): Noise | null => firstFitting(MENTIONS, title);
 
 export const categoryIn = (title: string): Category | null => firstFitting(CATEGORY_WORDS, title);
 

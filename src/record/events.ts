@@ -2,10 +2,10 @@ import { z } from "zod";
 import { AGENTS } from "../base/step.ts";
 import { inputSchema, requestSchema } from "./inputs.ts";
 import { proposalSchema } from "./proposal.ts";
-import { approvalSchema, pinSchema, publicationSchema } from "./publishing.ts";
+import { actionSchema, approvalSchema, pinSchema, publicationSchema, resultSchema } from "./publishing.ts";
+import { failureSchema, saidSchema } from "./said.ts";
 import { STATES } from "./states.ts";
 
-const failure = z.object({ code: z.string(), problem: z.string(), fix: z.string() });
 const agent = z.enum(AGENTS).optional();
 
 /** What each type of event holds. All but `step` are outcomes, which every later release must read. */
@@ -13,22 +13,24 @@ export const EVENT_SCHEMAS = {
   input: inputSchema,
   /** A build begins to handle an input. Its steps follow, and no other build uses them. */
   build: z.object({ hash: z.string(), take: z.number() }),
-  step: z.object({ startedAt: z.number(), result: z.unknown().optional(), failure: failure.optional(), agent }),
+  step: z.object({ startedAt: z.number(), result: z.unknown().optional(), failure: failureSchema.optional(), agent }),
   /** An input has been dealt with. */
   handled: z.object({}),
   /** What is happening now. */
-  note: z.object({ text: z.string(), agent }),
+  note: z.object({ text: saidSchema, agent }),
   /** Something outside is about to be changed. */
   intent: z.object({ text: z.string() }),
-  state: z.object({ state: z.enum(STATES), failure: failure.optional() }),
+  state: z.object({ state: z.enum(STATES), failure: failureSchema.optional() }),
   /** The release that the run is about, from here on. */
   request: requestSchema,
   proposal: proposalSchema,
   approval: approvalSchema,
   publication: publicationSchema,
+  /** What came of one action of publishing. */
+  result: z.object({ action: actionSchema, result: resultSchema }),
   pinned: pinSchema,
   /** Something said in the thread, as Markdown. Only the Slack users in `people` are mentioned. */
-  reply: z.object({ text: z.string(), people: z.array(z.string()).optional() }),
+  reply: z.object({ text: saidSchema, people: z.array(z.string()).optional() }),
   /** The Slack thread that the run is shown in. */
   thread: z.object({ channel: z.string(), ts: z.string() }),
   /** What Slack has been sent of one message. With no `ts`, a post was begun and may or may not have arrived. */

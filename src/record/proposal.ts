@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { usageSchema } from "./calls.ts";
 import { releaseSchema } from "./release.ts";
+import { saidSchema } from "./said.ts";
 
 const strings = z.array(z.string());
 
@@ -21,7 +22,7 @@ const draftedBy = z.enum(["model", "rules", "mixed"]);
 const draft = z.object({
   entries: z.array(entry),
   /** What the writer left out, beyond what rules skipped. */
-  skipped: z.array(z.object({ changes: strings, reason: z.string() })),
+  skipped: z.array(z.object({ changes: strings, reason: saidSchema })),
   /** The path of the accepted conversation that a revision can carry on. */
   conversation: z.string().optional(),
   /** The instructions that have shaped it, oldest first. */
@@ -84,13 +85,13 @@ export const proposalSchema = z.object({
   /** The day that the changelog gives, as YYYY-MM-DD. */
   date: z.string(),
   verdict: z.enum(["ready", "blocked", "unverified", "nothing-to-release"]),
-  summary: z.string(),
+  summary: saidSchema,
   /** `generated` is the text before anyone's edits by hand. */
   notes: z.object({ markdown: z.string(), draftedBy, generated: z.string(), draft }),
   changelog: z.object({ path: z.string(), section: z.string(), draftedBy, draft }),
   tests: testResult,
   /** What users will not read about, and why. */
-  leftOut: z.array(z.object({ id: z.string(), title: z.string(), reason: z.string() })),
+  leftOut: z.array(z.object({ id: z.string(), title: z.string(), reason: saidSchema })),
   /** The changes that people asked to leave out. */
   dropped: strings,
   /** What the main agent told each sub-agent. */
@@ -100,7 +101,7 @@ export const proposalSchema = z.object({
   /** The CI workflows that approval will trigger. */
   workflows: strings,
   /** What differs from the revision before, a phrase each. */
-  revised: strings,
+  revised: z.array(saidSchema),
   /** It is the revision before, with the edits that people made in its pull request and merged. */
   asMerged: z.boolean().optional(),
   warnings: strings,

@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { actorSchema, routeSchema } from "./inputs.ts";
+import { failureSchema, saidSchema } from "./said.ts";
 
 export const approvalSchema = z.object({ revision: z.number(), by: actorSchema, override: z.string().nullable() });
 
 /** How far publishing has come. */
 export const publicationSchema = z.object({
   /** Short phrases for people, such as "pushed v2.3.0". Code reads the fields below instead. */
-  done: z.array(z.string()),
-  notDone: z.array(z.string()),
+  done: z.array(saidSchema),
+  notDone: z.array(saidSchema),
   /** The release, or its pull request. */
   url: z.string().nullable().default(null),
   pr: z.number().nullable().default(null),
@@ -25,6 +26,22 @@ export const publicationSchema = z.object({
   /** The GitHub release, once it has the notes. */
   release: z.enum(["drafted", "published"]).optional(),
 });
+
+/** One thing that publishing does. `land` is a single push of the release commit and all of its tags. */
+export const actionSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("pull-request") }),
+  z.object({ kind: z.literal("land") }),
+  z.object({ kind: z.literal("draft"), tag: z.string() }),
+  z.object({ kind: z.literal("release"), tag: z.string() }),
+]);
+
+export const resultSchema = z.discriminatedUnion("status", [
+  z.object({ status: z.literal("done"), said: z.array(saidSchema) }),
+  // It ends its input, and a later one takes it up again.
+  z.object({ status: z.literal("waiting"), for: saidSchema }),
+  z.object({ status: z.literal("failed"), failure: failureSchema }),
+  z.object({ status: z.literal("skipped"), why: saidSchema }),
+]);
 
 /** A commit or a tag in full, with its dates and signature, so that any worker can make it again. */
 const gitObject = z.object({
@@ -45,5 +62,7 @@ export const pinSchema = z.discriminatedUnion("kind", [
 
 export type Approval = z.infer<typeof approvalSchema>;
 export type Publication = z.infer<typeof publicationSchema>;
+export type Action = z.infer<typeof actionSchema>;
+export type Result = z.infer<typeof resultSchema>;
 export type GitObject = z.infer<typeof gitObject>;
 export type Pin = z.infer<typeof pinSchema>;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { CATEGORIES } from "./categories.ts";
+import { saidSchema } from "./said.ts";
 
 const author = z.object({
   name: z.string(),
@@ -23,22 +24,38 @@ const change = z.object({
   category: z.enum(CATEGORIES),
   breaking: z.boolean(),
   /** Why users need not read about it. */
-  skipped: z.string().nullable(),
+  skipped: saidSchema.nullable(),
 });
+
+/** A package whose version changes. */
+const bumped = z.object({
+  /** As its manifest gives it. */
+  name: z.string().nullable(),
+  /** Its folder, relative to the repository's root; empty for the whole repository. */
+  path: z.string(),
+  version: z.string(),
+  /** Null when it gets no tag of its own. */
+  tag: z.string().nullable(),
+  why: saidSchema,
+  prerelease: z.boolean(),
+  /** A higher stable version is already out. */
+  backport: z.boolean(),
+  /** The tag already exists at the release's commit: only notes are being drafted. */
+  tagged: z.boolean(),
+  /** Where its range starts, which need not be a release; null for a first release. */
+  previous: z.object({ version: z.string().nullable(), tag: z.string().nullable(), commit: z.string() }).nullable(),
+  /** The release before the previous one. */
+  beforePrevious: z.object({ version: z.string(), tag: z.string(), commit: z.string() }).nullable(),
+  /** The ids of its changes. */
+  changes: z.array(z.string()),
+});
+
+const withTag = bumped.extend({ tag: z.string() });
 
 /** The facts of one release, all from git. */
 export const releaseSchema = z.object({
-  version: z.string(),
-  tag: z.string(),
-  versionReason: z.string(),
-  prerelease: z.boolean(),
-  backport: z.boolean(),
-  tagged: z.boolean(),
-  previousTag: z.string().nullable(),
-  previousVersion: z.string().nullable(),
-  previousCommit: z.string().nullable(),
-  beforePrevious: z.object({ tag: z.string(), version: z.string(), commit: z.string() }).nullable(),
-  path: z.string(),
+  /** The first one gives the release its name. */
+  packages: z.tuple([withTag], bumped),
   commit: z.string(),
   /** The branch that was asked for; null for a tag, a SHA or a detached HEAD. */
   branch: z.string().nullable(),
@@ -55,4 +72,6 @@ export const releaseSchema = z.object({
 
 export type Author = z.infer<typeof author>;
 export type Change = z.infer<typeof change>;
+export type Bumped = z.infer<typeof bumped>;
+export type Tagged = z.infer<typeof withTag>;
 export type Release = z.infer<typeof releaseSchema>;

@@ -1,7 +1,9 @@
-// Format 1 left some facts in step keys. This is the one place that still reads them there.
+// Format 1 left some facts in step keys and in English. This is the one place that still reads them there.
 
 import { z } from "zod";
+import type { Said } from "../base/said.ts";
 import type { AgentName } from "../base/step.ts";
+import { say } from "../messages/say.ts";
 import type { StoredEvent } from "../store/types.ts";
 import { formatOf } from "./format.ts";
 
@@ -19,13 +21,39 @@ function fromFormat1({ key, type, data: stored }: StoredEvent): Content {
     case "step":
       return outcomeIn(key, data.result) ?? { type, data: { ...data, agent: agentIn(key) } };
     case "note":
-      return { type, data: { ...data, agent: agentIn(key) } };
+      return { type, data: { text: data.text === "done" ? say("progress.done") : data.text, agent: agentIn(key) } };
     case "proposal":
-      return { type, data: { ...data, asMerged: key.endsWith("/proposal-as-merged") || undefined } };
+      return { type, data: { ...oldProposal.parse(data), asMerged: key.endsWith("/proposal-as-merged") || undefined } };
     default:
       return { type, data };
   }
 }
+
+/** The reasons that code acts on. Any other stays text. */
+const oldReason = z.string().transform((text): Said => {
+  const [, reverted, reverts, shipped] =
+    /^(?:reverted by (.+)|reverts ([^,]+),|already released in (.+))/.exec(text) ?? [];
+  if (reverted) return say("skip.reverted", { change: reverted });
+  if (reverts) return say("skip.reverts", { change: reverts });
+  return shipped ? say("skip.shipped", { release: shipped }) : text;
+});
+
+const oldSkip = z.looseObject({
+  reason: z.string().transform((text) => (text === "left out on request" ? say("skip.dropped") : text)),
+});
+const oldDocument = z.looseObject({ draft: z.looseObject({ skipped: z.array(oldSkip) }) });
+
+/** It was one package, whose fields were the release's own. Each schema of today takes those that are its own. */
+const oldRelease = z
+  .looseObject({ changes: z.array(z.looseObject({ id: z.string(), skipped: oldReason.nullable() })) })
+  .transform((release) => {
+    const { previousVersion: version, previousTag: tag, previousCommit: commit, versionReason: why } = release;
+    const changes = release.changes.map(({ id }) => id);
+    const previous = commit ? { version, tag, commit } : null;
+    return { ...release, packages: [{ ...release, name: null, why, previous, changes }] };
+  });
+
+const oldProposal = z.looseObject({ release: oldRelease, notes: oldDocument, changelog: oldDocument });
 
 const AGENT_OF: Record<string, AgentName> = {
   plan: "main",

@@ -6,7 +6,7 @@ import { type RunView, viewOf } from "../record/view.ts";
 import { outcomeOf } from "../views/outcome.ts";
 import { progressOf } from "../views/progress.ts";
 import type { Part } from "../views/proposal.ts";
-import { factsOf, headline, partsOf } from "../views/proposal.ts";
+import { factsOf, headline, partsOf, releaseName } from "../views/proposal.ts";
 import { button, context, mrkdwn, plain, SECTION_LIMIT, section } from "./blocks.ts";
 import { escapeSlack, firstLines, mentioning, toMrkdwn } from "./text.ts";
 
@@ -48,7 +48,7 @@ export function renderCard(run: string, events: RunEvent[]): Card {
   const buttons = buttonsFor(run, view);
   const actions: KnownBlock[] = buttons.length > 0 ? [{ type: "actions", elements: buttons }] : [];
   const subject = proposal
-    ? `${proposal.repo} ${proposal.release.tag}`
+    ? `${proposal.repo} ${releaseName(proposal.release)}`
     : [request?.repo, request?.version].join(" ").trim();
   const card = (title: string, body: KnownBlock[], passing = false): Card => ({
     text: escapeSlack(title),

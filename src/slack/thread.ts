@@ -1,4 +1,6 @@
+import { english } from "../base/said.ts";
 import type { EventOf, RunEvent } from "../record/events.ts";
+import { leadOf } from "../record/packages.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
 import { explain } from "../views/markdown.ts";
 import { describeProposal } from "../views/proposal.ts";
@@ -52,7 +54,7 @@ export function renderThread(
       if (Number.isFinite(next)) card.blocks = card.blocks.filter(({ type }) => type !== "actions");
       items.push({ key, ...card });
       if (attach) {
-        const filename = `${attach.release.tag.replace(/[^\w.-]/g, "-")}-revision-${attach.revision}.md`;
+        const filename = `${leadOf(attach.release).tag.replace(/[^\w.-]/g, "-")}-revision-${attach.revision}.md`;
         items.push({ key: `file-${attach.revision}`, filename, content: describeProposal(attach) });
       }
     } else if (own[0]) {
@@ -90,7 +92,7 @@ function placeholder(
 }
 
 function replyMessage({ key, data }: EventOf<"reply">): Message {
-  const text = mentioning(data.people ?? [], toMrkdwn(data.text));
+  const text = mentioning(data.people ?? [], toMrkdwn(english(data.text)));
   // A long list is spread over sections, since each has its own limit.
   const blocks = [];
   for (let rest = text; rest && blocks.length < 4; ) {

@@ -1,5 +1,5 @@
 import { git } from "../base/git.ts";
-import { count } from "../base/text.ts";
+import { say } from "../messages/say.ts";
 import type { Suspect } from "./execute.ts";
 import type { Outcome, Probe } from "./probe.ts";
 import type { TestJob } from "./types.ts";
@@ -45,7 +45,7 @@ export async function bisect(
     if (tests.length === 0) return;
     const { next, left, parents } = await job.step(`bisect/${key}/choose`, async () => choose(await job.dir(), state));
     if (left === 1) return confirm(state, parents);
-    if (next) await job.step.note(`bisecting ${count(left, "commit")}`);
+    if (next) await job.step.note(say("progress.bisecting", { commits: left }));
     const outcomes = next ? await tryAt(`${key}/run`, next, tests) : null;
     const those = (...wanted: Outcome[]): Suspect[] =>
       tests.filter((test) => wanted.includes(outcomes?.get(test) ?? "late"));

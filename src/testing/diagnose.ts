@@ -1,6 +1,7 @@
 import { failureOf } from "../base/errors.ts";
 import { git } from "../base/git.ts";
 import { count, shortSha } from "../base/text.ts";
+import { say } from "../messages/say.ts";
 import type { FailedTest } from "../record/proposal.ts";
 import { type Bisected, bisect } from "./bisect.ts";
 import type { Suspect } from "./execute.ts";
@@ -34,7 +35,7 @@ async function investigate(
   tests: Suspect[],
   found: Map<Suspect, Diagnosis>,
 ): Promise<void> {
-  const { commit, previousCommit, previousTag } = job.release;
+  const { commit, previous: start } = job.release;
   /** Records the outcomes that settle a test, and returns the others. */
   function settle(
     outcomes: Map<Suspect, Outcome>,
@@ -44,27 +45,25 @@ async function investigate(
     return new Map([...outcomes].filter(([test]) => !found.has(test)));
   }
 
-  await job.step.note(`rerunning ${count(tests.length, "failed test")}`);
+  await job.step.note(say("progress.rerunning", { tests: tests.length }));
   const notRerun = unknown("It could not be run again by itself.");
   const steady = settle(await probe("rerun", commit, tests), {
     passed: { kind: "flaky", culprit: null, finding: "It passed on a rerun." },
-    failed: previousCommit
-      ? undefined
-      : unknown("It failed again on a rerun. There is no earlier release to compare with."),
+    failed: start ? undefined : unknown("It failed again on a rerun. There is no earlier release to compare with."),
     absent: notRerun,
     broken: notRerun,
     late: unknown(`It was not run again: ${OUT_OF_TIME}.`),
   });
 
-  if (previousCommit && steady.size > 0) {
-    const previous = previousTag ?? shortSha(previousCommit);
-    await job.step.note(`running ${count(steady.size, "failed test")} at ${previous}`);
-    const newlyFailing = settle(await probe("previous", previousCommit, [...steady.keys()]), {
+  if (start && steady.size > 0) {
+    const previous = start.tag ?? shortSha(start.commit);
+    await job.step.note(say("progress.comparing", { tests: steady.size, at: previous }));
+    const newlyFailing = settle(await probe("previous", start.commit, [...steady.keys()]), {
       failed: { kind: "pre-existing", culprit: null, finding: `It fails at ${previous} too.` },
       broken: unknown(`It failed again on a rerun, and could not be built or run at ${previous}.`),
       late: unknown(`It failed again on a rerun, and then ${OUT_OF_TIME}.`),
     });
-    for (const [test, result] of await bisect(job, probe, previousCommit, newlyFailing)) {
+    for (const [test, result] of await bisect(job, probe, start.commit, newlyFailing)) {
       found.set(
         test,
         conclude(result, await nameOf(job, result.commit), previous, newlyFailing.get(test) === "passed"),

@@ -3,6 +3,7 @@ import { realpath, symlink } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { ReleaseError } from "../base/errors.ts";
 import { git, tryGit } from "../base/git.ts";
+import { say } from "../messages/say.ts";
 import { detectTests, type TestPlan } from "./detect.ts";
 import type { Finished } from "./process.ts";
 import { manifestOf, type Project, readProject, upFrom, workspacesOf } from "./project.ts";
@@ -82,7 +83,7 @@ async function prepare(job: TestJob, workspace: Workspace, wanted: Wanted): Prom
 
   let failedSetup: Finished | null = null;
   if (plan.setup && !inPlace && !borrowed) {
-    if (commit === job.release.commit) await job.step.note(`running ${plan.setup}`);
+    if (commit === job.release.commit) await job.step.note(say("progress.running", { command: plan.setup }));
     const finished = await workspace.run(plan.setup, {
       cwd: join(root, plan.setupFolder),
       env,

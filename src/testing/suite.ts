@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { failureOf } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
+import { say } from "../messages/say.ts";
 import { addUp, type Totals } from "./collect.ts";
 import { areEmpty, endingOf, lackOf, mendToolchain, problemsOf, SETTINGS, uninstalled } from "./endings.ts";
 import { type Execution, execute, relativeTo, type Suspect } from "./execute.ts";
@@ -43,7 +44,7 @@ export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
   if (site.failedSetup) return setupFailed(job, site, site.failedSetup, timeoutMs);
 
   const { command, warnings } = site.plan;
-  await job.step.note(`running ${command}`);
+  await job.step.note(say("progress.running", { command }));
   const run = await execute(site, { globs: job.settings.reports ?? [], timeoutMs });
   const lacking = uninstalled(site, run) ?? (run.failed === 0 && lackOf(run, run.counted && run.passed === 0));
   if (lacking) return notRun(`\`${command}\` lacks something here (${lacking}). ${mendToolchain(job)}`, run.log);

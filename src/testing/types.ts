@@ -1,6 +1,6 @@
 import type { Step } from "../base/step.ts";
+import type { PackageRelease } from "../record/packages.ts";
 import type { TestResult } from "../record/proposal.ts";
-import type { Release } from "../record/release.ts";
 import type { RepoSettings } from "../settings/types.ts";
 
 /** A check run or a commit status that CI reported for the commit. */
@@ -40,7 +40,7 @@ export interface TestJob {
   signal: AbortSignal;
   /** A work tree or a bare mirror. It is asked for only inside a step. */
   dir(): Promise<string>;
-  release: Release;
+  release: PackageRelease;
   settings: RepoSettings["tests"];
   sandbox: Sandbox | null;
   /** `dir` is the user's own checkout, in which tests may run. */

@@ -1,22 +1,36 @@
+import { english } from "../base/said.ts";
+import { leadOf } from "../record/packages.ts";
 import type { Proposal } from "../record/proposal.ts";
 import type { RunView } from "../record/view.ts";
 
-/** What `--json` prints. Scripts rely on these names, so fields may be added but never changed. */
+// What `--json` prints. Scripts rely on these names, so fields may be added but never changed.
+
+/** The fields at the top describe the first package. */
 export function proposalJson(proposal: Proposal): Record<string, unknown> {
   const { release, verdict, notes, changelog, tests, edits, warnings, usage, summary, revision } = proposal;
-  const { version, tag, previousTag, commit, branch, versionReason } = release;
-  const reasons = new Map(proposal.leftOut.map(({ id, reason }) => [id, reason]));
+  const lead = leadOf(release);
+  const reasons = new Map(proposal.leftOut.map(({ id, reason }) => [id, english(reason)]));
   return {
-    version,
-    tag,
-    previousTag,
-    commit,
-    branch,
+    version: lead.version,
+    tag: lead.tag,
+    previousTag: lead.previous?.tag ?? null,
+    commit: release.commit,
+    branch: release.branch,
     verdict,
     revision,
-    versionReason,
-    summary,
-    changes: release.changes.map((change) => ({ ...change, skipped: reasons.get(change.id) ?? null })),
+    versionReason: english(lead.why),
+    summary: english(summary),
+    packages: release.packages.map(({ name, path, version, tag, previous }) => ({
+      name,
+      path,
+      version,
+      tag,
+      previousTag: previous?.tag ?? null,
+    })),
+    changes: release.changes.map(({ id, pr, commits, authors, title, scope, category, breaking }) => ({
+      ...{ id, pr, commits, authors, title, scope, category, breaking },
+      skipped: reasons.get(id) ?? null,
+    })),
     notes: { markdown: notes.markdown, draftedBy: notes.draftedBy },
     changelog: { path: changelog.path, section: changelog.section, draftedBy: changelog.draftedBy },
     tests,
@@ -27,4 +41,9 @@ export function proposalJson(proposal: Proposal): Record<string, unknown> {
 }
 
 export const publicationJson = ({ state, publication }: RunView): Record<string, unknown> | null =>
-  publication && { state, ...publication };
+  publication && {
+    state,
+    ...publication,
+    done: publication.done.map(english),
+    notDone: publication.notDone.map(english),
+  };

@@ -1,9 +1,12 @@
 import type { Failure } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
+import type { Said } from "../base/said.ts";
+import { english } from "../base/said.ts";
 import { pageOf } from "../history/repository.ts";
+import { say } from "../messages/say.ts";
 import type { Release } from "../record/release.ts";
 
-export const explain = ({ problem, fix }: Failure): string => escapeMarkdown(`${problem} ${fix}`);
+export const explain = (failure: Failure): string => english(say("reply.failure", failure));
 
 export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
@@ -11,6 +14,6 @@ export function changeLink({ webUrl }: Pick<Release, "webUrl">, id: string): str
   return webUrl ? `[${id}](${pageOf(webUrl, id)})` : id;
 }
 
-export const escapedBullets = (lines: string[]): string => bullets(lines.map((line) => escapeMarkdown(line)));
+export const escapedBullets = (lines: Said[]): string => bullets(lines.map((line) => escapeMarkdown(english(line))));
 
 export const stateName = (state: string): string => state.replaceAll("_", " ");

@@ -1,6 +1,8 @@
 // What became of a proposal: who approved it, what went wrong, and what was and was not done.
 
 import { escapeMarkdown } from "../base/markdown.ts";
+import type { Said } from "../base/said.ts";
+import { english } from "../base/said.ts";
 import type { Approval } from "../record/publishing.ts";
 import type { RunView } from "../record/view.ts";
 import { escapedBullets, explain } from "./markdown.ts";
@@ -17,7 +19,7 @@ interface Wording {
   approved(approval: Approval): string;
   overriding: string;
   arrived: string;
-  list(title: string, lines: string[]): string;
+  list(title: string, lines: Said[]): string;
 }
 
 const WORDING: Record<Medium, Wording> = {
@@ -39,14 +41,14 @@ const WORDING: Record<Medium, Wording> = {
     approved: ({ revision }) => `Revision ${revision} was approved`,
     overriding: "with an override",
     arrived: "Arrived",
-    list: (title, lines) => lines.map((line) => `${title}: ${line}`).join("\n"),
+    list: (title, lines) => lines.map((line) => `${title}: ${english(line)}`).join("\n"),
   },
 };
 
 export function outcomeOf({ approval, failure, publication }: RunView, medium: Medium): OutcomePart[] {
   const { approved, overriding, arrived, list } = WORDING[medium];
   const part = (name: OutcomePart["name"], text: string | null): OutcomePart[] => (text ? [{ name, text }] : []);
-  const listed = (title: string, lines: string[] = []): OutcomePart[] =>
+  const listed = (title: string, lines: Said[] = []): OutcomePart[] =>
     part("list", lines.length > 0 ? list(title, lines) : null);
   const ending = approval?.override ? `, ${overriding}: ${escapeMarkdown(approval.override)}` : ".";
   return [

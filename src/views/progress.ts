@@ -1,4 +1,7 @@
+import type { Said } from "../base/said.ts";
+import { english } from "../base/said.ts";
 import type { AgentName } from "../base/step.ts";
+import { say, says } from "../messages/say.ts";
 import type { RunEvent } from "../record/events.ts";
 import { eventsOf, inputNumberOf } from "../record/view.ts";
 
@@ -25,14 +28,14 @@ export const agentIn = ({ type, data }: RunEvent): string | undefined =>
 /** What each agent last said that it is doing, for the latest input. */
 export function progressOf(events: RunEvent[]): Progress[] {
   const current = events.map(inputNumberOf).findLast((number) => number > 0);
-  const said = new Map(Object.values(AGENT_NAMES).map((agent) => [agent, "waiting"]));
-  said.set(MAIN_AGENT, "reading the history");
+  const said = new Map<string, Said>(Object.values(AGENT_NAMES).map((agent) => [agent, say("progress.waiting")]));
+  said.set(MAIN_AGENT, say("progress.history"));
   for (const event of eventsOf(events, "note")) {
-    const agent = agentIn(event);
+    const { agent, text } = event.data;
     if (!agent || inputNumberOf(event) !== current) continue;
     // The writers start when the plan is made, and end before the summary.
-    if (agent === AGENT_NAMES.notes) said.set(MAIN_AGENT, "done");
-    said.set(agent, event.data.text);
+    if (agent === "notes") said.set(MAIN_AGENT, say("progress.done"));
+    said.set(AGENT_NAMES[agent], text);
   }
-  return [...said].map(([agent, text]) => ({ agent, text, done: text === "done" }));
+  return [...said].map(([agent, text]) => ({ agent, text: english(text), done: says(text, "progress.done") }));
 }

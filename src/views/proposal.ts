@@ -1,6 +1,8 @@
 import { escapeMarkdown } from "../base/markdown.ts";
+import { english } from "../base/said.ts";
 import { count, shortSha } from "../base/text.ts";
 import { dollars } from "../model/cost.ts";
+import { leadOf, tagsOf } from "../record/packages.ts";
 import type { FailedTest, Proposal, TestResult, Verdict } from "../record/proposal.ts";
 import type { Change, Release } from "../record/release.ts";
 import { bullets, changeLink, escapedBullets } from "./markdown.ts";
@@ -22,15 +24,20 @@ const VERDICTS: Record<Verdict, string> = {
 
 const AUTHORS = { model: "the model", rules: "rules", mixed: "the model and rules" };
 
+/** A release as people call it. */
+export const releaseName = (release: Release): string => tagsOf(release).join(", ");
+
 export const headline = ({ repo, release, verdict }: Proposal): string =>
-  verdict === "nothing-to-release" ? `${repo}: nothing to release` : `${repo} ${release.tag}: ${verdict}`;
+  verdict === "nothing-to-release" ? `${repo}: nothing to release` : `${repo} ${releaseName(release)}: ${verdict}`;
 
 export const factsOf = ({ release, verdict, usage, revision }: Proposal): [label: string, markdown: string][] => [
   [
     "Version",
-    verdict === "nothing-to-release" ? "none" : escapeMarkdown(`${release.version}. ${release.versionReason}`),
+    verdict === "nothing-to-release"
+      ? "none"
+      : escapeMarkdown(`${leadOf(release).version}. ${english(leadOf(release).why)}`),
   ],
-  ["Previous tag", escapeMarkdown(release.previousTag ?? "none: this is the first release")],
+  ["Previous tag", escapeMarkdown(leadOf(release).previous?.tag ?? "none: this is the first release")],
   [
     "Commit",
     changeLink(release, shortSha(release.commit)) + (release.branch ? ` on ${escapeMarkdown(release.branch)}` : ""),
@@ -53,10 +60,10 @@ export function describeTests({ headline, failures, analysis }: TestResult): str
 export function partsOf(proposal: Proposal): Part[] {
   const { release, notes, changelog, leftOut, edits } = proposal;
   const omission = ({ id, title, reason }: Proposal["leftOut"][number]): string =>
-    `${changeLink(release, id)} ${escapeMarkdown(title)}: ${escapeMarkdown(reason)}`;
+    `${changeLink(release, id)} ${escapeMarkdown(title)}: ${escapeMarkdown(english(reason))}`;
   const byHand = notes.markdown === notes.generated ? "" : ", edited by hand";
   const parts: Part[] = [
-    { name: "summary", title: null, markdown: escapeMarkdown(proposal.summary) },
+    { name: "summary", title: null, markdown: escapeMarkdown(english(proposal.summary)) },
     { name: "revised", title: `New in revision ${proposal.revision}`, markdown: escapedBullets(proposal.revised) },
     { name: "tests", title: "Tests", markdown: release.nothingToRelease ? "" : describeTests(proposal.tests) },
     { name: "warnings", title: "Warnings", markdown: escapedBullets(proposal.warnings) },
@@ -102,7 +109,9 @@ function fence(text: string, language = ""): string {
 const CHANGES_LISTED = 30;
 
 export function describeChanges(release: Release): string {
-  const { previousTag, tag, versionReason, changes, webUrl, commit } = release;
+  const { changes, webUrl, commit } = release;
+  const { previous, why } = leadOf(release);
+  const previousTag = previous?.tag;
   const since = previousTag ? ` since ${escapeMarkdown(previousTag)}` : "";
   if (release.nothingToRelease) return `Nothing for users is unreleased${since}.`;
   const listed = changes.filter(({ skipped }) => !skipped).sort((a, b) => Number(b.breaking) - Number(a.breaking));
@@ -111,7 +120,7 @@ export function describeChanges(release: Release): string {
   const more = listed.length > CHANGES_LISTED ? [`and ${listed.length - CHANGES_LISTED} more`] : [];
   return [
     `${count(listed.length, "change")} for users${since}, and ${changes.length - listed.length} that they need not read about. ` +
-      escapeMarkdown(`They would be ${tag}. ${versionReason}`),
+      escapeMarkdown(`They would be ${releaseName(release)}. ${english(why)}`),
     bullets([...listed.slice(0, CHANGES_LISTED).map(line), ...more]),
     webUrl && previousTag && `[Compare](${webUrl}/compare/${encodeURI(previousTag)}...${commit})`,
   ]

@@ -5,7 +5,7 @@ import { byId } from "../../agents/writing/changes.ts";
 import { checkSubmission } from "../../agents/writing/gate.ts";
 import { readAt } from "../../src/base/tree.ts";
 import { readEvidence } from "../../src/history/evidence.ts";
-import { readRelease } from "../../src/history/release.ts";
+import { readLead } from "../helpers/release.ts";
 
 const TARGET = 0.95;
 const RELEASES = new URL("../../../shared/releases/releases.jsonl", import.meta.url);
@@ -26,7 +26,7 @@ export default async function (args: string[]) {
       existsSync(join(at, "objects")),
     );
     if (!dir) throw new Error(`${clones} has no clone of ${repo}.`);
-    const release = await readRelease(dir, { from, to: commit, path: path || undefined });
+    const release = await readLead(dir, { from, to: commit, path: path || undefined });
     // Nothing is cancelled or breaking here: the words are under test, not their sections.
     const changes = byId(release.changes.map((change) => ({ ...change, skipped: null, breaking: false })));
     const found = await readEvidence(dir, release, [...changes.keys()], { exclude: [changelog] });

@@ -41,7 +41,7 @@ function faultsOf({ events, number, rules }, kind, argument) {
   const own = events.filter((event) => inputNumberOf(event) === number);
   const { proposal } = viewOf(own);
   const said = eventsOf(own, "reply")
-    .map(({ data }) => data.text)
+    .map(({ data }) => data.text.en ?? data.text)
     .join("\n");
   const expect = (holds, fault) => (holds ? [] : [fault]);
   const decided = own.some(({ key, data }) => key.includes("/plan/") && data.result?.submission?.problems.length === 0);
@@ -63,7 +63,7 @@ function faultsOf({ events, number, rules }, kind, argument) {
   const [tag, more] = argument.split(" ");
   return [
     ...byModel,
-    ...expect(proposal.release.tag === tag, `the tag is ${proposal.release.tag}`),
+    ...expect(proposal.release.packages[0].tag === tag, `the tag is ${proposal.release.packages[0].tag}`),
     ...expect(proposal.revision === (kind === "prepare" ? 1 : 2), `it is revision ${proposal.revision}`),
     ...expect(!more || proposal.release.branch === more || proposal.dropped.includes(more), `${more} was not heeded`),
     ...proposal.warnings.filter((warning) => /^Rules |not revised/.test(warning)),

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { applyEdit } from "../../src/files/edit.ts";
 import { forgottenFiles } from "../../src/files/versions/forgotten.ts";
 import { planVersionFiles } from "../../src/files/versions.ts";
-import { readRelease } from "../../src/history/release.ts";
+import { readLead } from "../helpers/release.ts";
 import { createRepo } from "../helpers/repo.ts";
 import { NO_SETTINGS, releasing } from "./release.ts";
 
@@ -194,7 +194,7 @@ describe("files that the last two release commits changed", () => {
     }
     async function warnings(edited, files) {
       repo.commit("Work", files);
-      const release = await readRelease(repo.dir, { version: "1.3.0" });
+      const release = await readLead(repo.dir, { version: "1.3.0" });
       return forgottenFiles(repo.dir, release, edited);
     }
     return { warnings };

@@ -9,7 +9,7 @@ function survey(files, { config, release, ...setting } = {}, repo = createRepo()
   const commit = repo.commit("Add workflows", Object.fromEntries(paths));
   return surveyAutomation(
     repo.dir,
-    { commit, tag: "v2.3.0", branch: "main", previousTag: null, ...release },
+    { commit, tag: "v2.3.0", branch: "main", previous: null, ...release },
     { config: { publish: "direct", finish: "release", ...config }, onGitHub: true, signs: false, ...setting },
   );
 }
@@ -73,7 +73,7 @@ test("an unsigned tag after a signed one gives a warning", async () => {
   const repo = createRepo();
   repo.commit("Start");
   repo.git("tag", "-m", "v2.2.0\n-----BEGIN SSH SIGNATURE-----\ndummy\n-----END SSH SIGNATURE-----", "v2.2.0");
-  const release = { previousTag: "v2.2.0" };
+  const release = { previous: { tag: "v2.2.0" } };
   expect((await survey({}, { release }, repo)).warnings).toEqual([
     expect.stringContaining("v2.2.0 is signed and v2.3.0 will not be"),
   ]);

@@ -2,9 +2,8 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Interrupted } from "../../src/base/errors.ts";
-import { readRelease } from "../../src/history/release.ts";
 import { createRepo } from "../helpers/repo.ts";
-import { listed, mergePull, onBranch, pull, pullsOf, released } from "./support.ts";
+import { listed, mergePull, onBranch, pull, pullsOf, readRelease, released } from "./support.ts";
 
 describe("grouping", () => {
   test("a squash, a merge and a direct commit are one change each, oldest first", async () => {

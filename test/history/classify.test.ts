@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { bumpFor } from "../../src/history/bump.ts";
 import { classify } from "../../src/history/classify.ts";
+import { inEnglish } from "../helpers/release.ts";
 
 const judge = (title, more = {}) =>
-  classify({ title, body: "", labels: [], paths: ["src/a.js"], author: null, ...more });
+  inEnglish(classify({ title, body: "", labels: [], paths: ["src/a.js"], author: null, ...more }));
 
 test.each([
   ["feat(ui): dark mode (#1)", "dark mode", "added"],

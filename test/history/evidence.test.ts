@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readDiff, readEvidence, readMessages } from "../../src/history/evidence.ts";
-import { readRelease } from "../../src/history/release.ts";
+import { readLead } from "../helpers/release.ts";
 import { mergePull, onBranch, pull, pullsOf, released } from "./support.ts";
 
 async function example() {
@@ -13,7 +13,7 @@ async function example() {
   });
   const merge = mergePull(repo, "topic", 1, "Fix it");
   repo.commit("Add c (#2)", { "src/c.js": "other\n" });
-  const release = await readRelease(repo.dir, {}, pullsOf({ [merge]: pull(1, "Fix it", { body: "Described." }) }));
+  const release = await readLead(repo.dir, {}, pullsOf({ [merge]: pull(1, "Fix it", { body: "Described." }) }));
   return { repo, release };
 }
 
@@ -50,7 +50,7 @@ test("a file that the clone lacks costs only its own commit's lines", async () =
 test("a huge change is shortened, and says so", async () => {
   const repo = released();
   repo.commit("Add data (#1)", { "src/data.js": "a line of data\n".repeat(50_000) });
-  const { changedLines } = (await readEvidence(repo.dir, await readRelease(repo.dir, {}), ["#1"])).get("#1");
+  const { changedLines } = (await readEvidence(repo.dir, await readLead(repo.dir, {}), ["#1"])).get("#1");
   expect(changedLines).toContain("characters cut");
   expect(changedLines.length).toBeLessThan(201_000);
 });

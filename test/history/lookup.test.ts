@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { earlierReleases, releaseThatShipped } from "../../src/history/lookup.ts";
-import { readRelease } from "../../src/history/release.ts";
+import { readLead } from "../helpers/release.ts";
 import { mergePull, onBranch, released } from "./support.ts";
 
 function example() {
@@ -27,7 +27,7 @@ test("the release that shipped a change is the first stable one, backports inclu
 
 test("earlier releases come highest first, with their own messages", async () => {
   const { repo } = example();
-  expect(await earlierReleases(repo.dir, await readRelease(repo.dir, {}), 2)).toEqual([
+  expect(await earlierReleases(repo.dir, await readLead(repo.dir, {}), 2)).toEqual([
     { tag: "v1.1.0", date: "2026-01-01", message: "Colours\n\nAt last." },
     { tag: "v1.1.0-rc.1", date: "2026-01-01", message: "" },
   ]);

@@ -1,9 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { readRelease } from "../../src/history/release.ts";
 import { createRepo, tempDir, writeFiles } from "../helpers/repo.ts";
-import { listed, mergePull, onBranch, released } from "./support.ts";
+import { listed, mergePull, onBranch, readRelease, released } from "./support.ts";
 
 afterEach(() => vi.useRealTimers());
 

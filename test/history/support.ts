@@ -1,3 +1,5 @@
+import { readRelease as read } from "../../src/history/release.ts";
+import { flat } from "../helpers/release.ts";
 import { createRepo } from "../helpers/repo.ts";
 
 /** A repository with one release behind it. */
@@ -26,3 +28,5 @@ export const listed = (release) => release.changes.filter(({ skipped }) => !skip
 export const pull = (number, title, more = {}) => ({ number, title, body: "", labels: [], author: "tester", ...more });
 
 export const pullsOf = (pulls) => async () => new Map(Object.entries(pulls));
+
+export const readRelease = async (...args) => flat(await read(...args));

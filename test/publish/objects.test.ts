@@ -13,9 +13,7 @@ const today = new Date().toISOString().slice(0, 10);
 const releaseAfter = (commit) => ({
   version: "2.3.0",
   tag: "v2.3.0",
-  previousVersion: "2.2.0",
-  previousTag: "v2.2.0",
-  previousCommit: commit,
+  previous: { version: "2.2.0", tag: "v2.2.0", commit },
   commit,
   path: "",
 });

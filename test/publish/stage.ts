@@ -5,6 +5,7 @@ import { openStore } from "../../src/store/open.ts";
 import { startGitHub } from "../fakes/github.ts";
 import { onCleanup } from "../helpers/cleanup.ts";
 import { createProject } from "../helpers/project.ts";
+import { flat, inEnglish } from "../helpers/release.ts";
 import { expectSameAfterAnyKill } from "../helpers/resume.ts";
 import { startService, until } from "../helpers/service.ts";
 
@@ -47,11 +48,13 @@ export async function startStage(configs, { env = () => ({}) } = {}) {
           () => JSON.stringify(service.logs.slice(-20)),
         );
         const events = newest ? await store.events(newest.id) : [];
+        const view = viewOf(events);
         return {
-          ...viewOf(events),
+          ...inEnglish(view),
+          proposal: view.proposal && { ...inEnglish(view.proposal), release: flat(view.proposal.release) },
           id: newest?.id,
           events,
-          replies: events.flatMap(({ type, data }) => (type === "reply" ? data.text : [])),
+          replies: events.flatMap(({ type, data }) => (type === "reply" ? inEnglish(data.text) : [])),
         };
       },
       async say(command, login = "test-approver", issue = 1) {

@@ -8,7 +8,7 @@ import { fleetForTest, held } from "./fleet.ts";
 const finishedCalls = async ({ store }, role) => {
   const [run] = await store.runs({});
   const events = run ? await store.events(run.id) : [];
-  return events.some(({ key, data }) => key.startsWith(`1/${role}/`) && data.text === "done");
+  return events.some(({ key, data }) => key.startsWith(`1/${role}/`) && data.text?.id === "progress.done");
 };
 
 test("after kill -9 the same card carries on, no finished call is paid again, and an old button works", async () => {

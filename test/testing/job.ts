@@ -31,7 +31,7 @@ export function releaseOf(repo, path = "") {
     return { id: pr ? `#${pr}` : sha.slice(0, 7), title, pr: pr ? Number(pr) : null, commits: [sha] };
   });
   const [commit, previousCommit] = repo.git("rev-parse", "HEAD", "v1.0.0").split("\n");
-  return { commit, previousCommit, previousTag: "v1.0.0", path, changes };
+  return { commit, previous: { tag: "v1.0.0", commit: previousCommit }, path, changes };
 }
 
 export const examine = (repo, { path, ...job } = {}) =>

@@ -3,7 +3,7 @@ import { tryGit } from "../../base/git.ts";
 import { findCandidates } from "../../files/changelog/find.ts";
 import { readWorkflows, type Workflow } from "../../github/workflows.ts";
 import { remoteAt } from "../../history/mirror.ts";
-import type { Release } from "../../record/release.ts";
+import type { PackageRelease } from "../../record/packages.ts";
 import { detectTests, type TestPlan } from "../../testing/detect.ts";
 import { readProject } from "../../testing/project.ts";
 import { findCheckout } from "../local.ts";
@@ -38,7 +38,7 @@ export async function survey(dir: string): Promise<Survey | null> {
   const [project, changelogs, workflows] = commit
     ? await Promise.all([
         readProject(root, commit),
-        findCandidates(root, { path: "", commit } as Release, undefined),
+        findCandidates(root, { path: "", commit } as PackageRelease, undefined),
         readWorkflows(root, commit),
       ])
     : [null, [], []];

@@ -1,4 +1,5 @@
 import { splitAtCode } from "../../base/markdown.ts";
+import { english } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Change, Release } from "../../record/release.ts";
@@ -35,7 +36,7 @@ export function notesCard(trace: Trace, { notes, release, leftOut }: Proposal): 
     const tag = generated.has(line) ? ids.some((id) => byRules.has(id)) && "by rules" : "edited by hand";
     return cite(inline(line.replace(LIST_MARK, "")), ids, tag);
   });
-  const omitted = leftOut.map(({ id, title, reason }) => cite(html`${title} (${id})`, [id], reason));
+  const omitted = leftOut.map(({ id, title, reason }) => cite(html`${title} (${id})`, [id], english(reason)));
   return html`<section class="card notes">${lines}
 ${omitted.length > 0 && html`<div class="omitted"><h4>Left out</h4>${omitted}</div>`}</section>`;
 }

@@ -20,10 +20,10 @@ export interface Moment {
 const QUICK_MS = 50;
 export const LEFT_OUT = `Steps of code quicker than ${QUICK_MS} ms are left out; \`slipway runs export\` prints them all.`;
 
-type Said = Pick<Moment, "kind" | "text" | "problems" | "call">;
+type Line = Pick<Moment, "kind" | "text" | "problems" | "call">;
 
 export function momentsOf({ turns }: Trace, { events }: Episode): Moment[] {
-  const known = new Map<string, Said>();
+  const known = new Map<string, Line>();
   for (const turn of turns) {
     const kind = "ending" in turn.call ? "failed" : "call";
     known.set(turn.event.key, { kind, call: turn.number, text: `${callName(turn)}: ${callOutcome(turn)}` });
@@ -46,7 +46,7 @@ export function momentsOf({ turns }: Trace, { events }: Episode): Moment[] {
     .sort((a, b) => a.start - b.start);
 }
 
-function describeUse(use: ToolUse): Said {
+function describeUse(use: ToolUse): Line {
   const { name, input, result } = use;
   const problems = rejectionOf(use);
   if (problems.length > 0) return { kind: "rejected", text: `The gate rejected ${name}`, problems };
@@ -55,7 +55,7 @@ function describeUse(use: ToolUse): Said {
   return result?.isError ? { kind: "failed", text: `${text} was refused` } : { kind: "work", text };
 }
 
-function describeStep({ key, at, data }: EventOf<"step">): Said | null {
+function describeStep({ key, at, data }: EventOf<"step">): Line | null {
   const name = key.slice(key.indexOf("/") + 1);
   if (data.failure) return { kind: "failed", text: `${name} failed: ${data.failure.problem}` };
   const ms = at - data.startedAt;

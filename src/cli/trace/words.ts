@@ -1,5 +1,6 @@
 // How the timeline and the page say things.
 
+import { english } from "../../base/said.ts";
 import { count } from "../../base/text.ts";
 import { dollars } from "../../model/cost.ts";
 import { usageIn } from "../../model/logged.ts";
@@ -65,7 +66,7 @@ export const senderOf = ({ by }: Input): string =>
 export function describeEvent({ type, data }: RunEvent): string | null {
   switch (type) {
     case "note":
-      return data.text;
+      return english(data.text);
     case "intent":
       return `About to ${data.text}`;
     case "build":
@@ -77,9 +78,9 @@ export function describeEvent({ type, data }: RunEvent): string | null {
     case "approval":
       return `${data.by.id} approved revision ${data.revision}${data.override ? `, overriding: ${data.override}` : ""}`;
     case "publication":
-      return data.done.length > 0 ? `Done: ${data.done.join(", ")}` : null;
+      return data.done.length > 0 ? `Done: ${data.done.map(english).join(", ")}` : null;
     case "reply":
-      return `Replied: ${data.text}`;
+      return `Replied: ${english(data.text)}`;
     default:
       return null;
   }

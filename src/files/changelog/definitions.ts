@@ -1,4 +1,4 @@
-import type { Release } from "../../record/release.ts";
+import type { PackageRelease } from "../../record/packages.ts";
 import { linkLike, movedOn, releaseUrl, swapVersion } from "./links.ts";
 import { DEFINITION, type Outline } from "./outline.ts";
 import { compare, type Released, type Section } from "./sections.ts";
@@ -22,7 +22,7 @@ export function planDefinitions(
   outline: Outline,
   sections: Section[],
   nearest: Released[],
-  release: Release,
+  release: PackageRelease,
 ): NewDefinitions {
   const plan: NewDefinitions = { own: [], inserted: new Map(), replaced: new Map() };
   const definitions = definitionsOf(outline);

@@ -1,5 +1,6 @@
 import { git } from "../../base/git.ts";
-import type { Change, Release } from "../../record/release.ts";
+import type { PackageRelease } from "../../record/packages.ts";
+import type { Change } from "../../record/release.ts";
 import { BULLET } from "./outline.ts";
 
 const NUMBERED =
@@ -8,7 +9,12 @@ const NUMBERED =
 const ALIKE = 0.6;
 
 /** The ids of the changes that `written` covers: it cites them or repeats their titles, or their own commits added to it. */
-export async function describedIn(written: string[], dir: string, path: string, release: Release): Promise<string[]> {
+export async function describedIn(
+  written: string[],
+  dir: string,
+  path: string,
+  release: PackageRelease,
+): Promise<string[]> {
   if (written.length === 0) return [];
   const text = written.join("\n");
   // A link into another repository cites that repository's numbers.
@@ -36,8 +42,13 @@ const repeats = (entry: string[], title: string[]): boolean =>
   entry.some((_, at) => title.every((word, offset) => entry[at + offset] === word));
 
 /** Not `git blame`: a commit that only mends or moves someone else's entry has not described itself. */
-async function commitsThatWrote(text: string, dir: string, path: string, release: Release): Promise<Set<string>> {
-  const range = release.previousCommit ? `${release.previousCommit}..${release.commit}` : release.commit;
+async function commitsThatWrote(
+  text: string,
+  dir: string,
+  path: string,
+  release: PackageRelease,
+): Promise<Set<string>> {
+  const range = release.previous ? `${release.previous.commit}..${release.commit}` : release.commit;
   const options = ["--no-merges", "--full-history", "-p", "-U0", "--no-ext-diff", "--no-textconv", "--format=%x00%H"];
   const log = await git(dir, ["log", ...options, range, "--", `:(top,literal)${path}`]);
   const entriesIn = (lines: string[]): Set<string>[] =>

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type CommittedFile, listFiles, readFiles } from "../../base/tree.ts";
-import type { Release } from "../../record/release.ts";
+import type { PackageRelease } from "../../record/packages.ts";
 import type { RepoSettings } from "../../settings/types.ts";
 
 const FOLDERS = ["", "docs", "doc", "docs/source", "doc/source", ".github"];
@@ -24,13 +24,13 @@ export const isChangelogName = (path: string): boolean =>
   NAMES.some((form) => form.test(posix.parse(path).name.toLowerCase()));
 
 /** The path that the settings give, unless it is the whole repository's and one package is being released. */
-export const configuredPath = ({ path }: Release, { changelog }: RepoSettings): string | undefined =>
+export const configuredPath = ({ path }: PackageRelease, { changelog }: RepoSettings): string | undefined =>
   !path || changelog?.startsWith(`${path}/`) ? changelog : undefined;
 
 /** The files that may be the changelog, the likeliest first. A link is followed to the file that it names. */
 export async function findCandidates(
   dir: string,
-  release: Release,
+  release: PackageRelease,
   configured: string | undefined,
 ): Promise<Candidate[]> {
   const folders = configured ? [posix.dirname(configured)] : FOLDERS.map((folder) => posix.join(release.path, folder));

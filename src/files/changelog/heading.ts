@@ -1,4 +1,4 @@
-import type { Release } from "../../record/release.ts";
+import type { PackageRelease } from "../../record/packages.ts";
 import { DATE, formatDateLike } from "./dates.ts";
 import { linkLike, swapVersion, URL } from "./links.ts";
 import { ADORNMENT, type Outline } from "./outline.ts";
@@ -11,7 +11,7 @@ export function headingFor(
   outline: Outline,
   nearest: Released[],
   pending: Section | undefined,
-  release: Release,
+  release: PackageRelease,
   date: string,
 ): string[] {
   const model = modelAmong(outline, nearest, release.version);
@@ -47,14 +47,20 @@ const dateOf = ({ lines }: Outline, { heading, body, version }: Released): strin
   DATE.exec(lines.slice(heading.line, body).join("\n").replace(URL, "").replace(version, ""))?.[0];
 
 /** Everything from the anchor above the heading to the date below it, written as `model` writes it. */
-function headingLike(outline: Outline, model: Released, nearest: Released[], release: Release, date: string): string[] {
+function headingLike(
+  outline: Outline,
+  model: Released,
+  nearest: Released[],
+  release: PackageRelease,
+  date: string,
+): string[] {
   const { lines } = outline;
   const dates = [model, ...nearest].flatMap((section) => dateOf(outline, section) ?? []);
   const fill = (text: string): string => {
     // The version is set aside first, since 2026.01.05 looks like a date.
     const dated = text.replace(model.version, "\0").replace(DATE, () => formatDateLike(dates, date));
     return swapVersion(dated, model.version, release.version)
-      .replace(/(?<=\b(?:between|from) \D*)\d[\w.*]*(?=.*\0)/, release.previousVersion ?? model.version)
+      .replace(/(?<=\b(?:between|from) \D*)\d[\w.*]*(?=.*\0)/, release.previous?.version ?? model.version)
       .replace("\0", release.version);
   };
   const others = nearest.filter((section) => section !== model).slice(0, NEIGHBOURS);

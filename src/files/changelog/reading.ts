@@ -1,5 +1,5 @@
 import { clip, count } from "../../base/text.ts";
-import type { Release } from "../../record/release.ts";
+import type { PackageRelease } from "../../record/packages.ts";
 import { nameOf } from "./categories.ts";
 import { blocksOf, type Outline } from "./outline.ts";
 import { compare, isOldestFirst, type Section, sectionsOf } from "./sections.ts";
@@ -24,7 +24,7 @@ const RETIRED =
 
 /** `earlier` gives the changelog at the previous tag. It is asked for only when entries wait under Unreleased. */
 export async function readFor(
-  release: Release,
+  release: PackageRelease,
   bytes: Buffer | null,
   outline: Outline,
   earlier: () => Promise<Outline | null>,
@@ -38,7 +38,7 @@ export async function readFor(
   const hasWriting = section && blocksOf(outline, { start: section.body, end: section.end }).some(isWriting);
   const pending = section ? sortPending(outline, section, hasWriting ? await earlier() : null, release) : null;
   const warnings = pending ? warningsAbout(pending, outline.path, release) : [];
-  const previous = release.previousVersion;
+  const previous = release.previous?.version;
   const hasGap =
     previous &&
     /^[\d.]+$/.test(previous) &&
@@ -51,8 +51,9 @@ export async function readFor(
 export const sectionOf = (sections: Section[], version: string | null): Section | undefined =>
   sections.find((section) => !section.unreleased && version && compare(section.version ?? "", version) === 0);
 
-function whyNot(outline: Outline, sections: Section[], { version, previousVersion }: Release): string | null {
-  const [own, previous] = [sectionOf(sections, version), sectionOf(sections, previousVersion)];
+function whyNot(outline: Outline, sections: Section[], release: PackageRelease): string | null {
+  const { version } = release;
+  const [own, previous] = [sectionOf(sections, version), sectionOf(sections, release.previous?.version ?? null)];
   const opening = (section: Section): string => nameOf(section.heading.title.replace(/v?\d.*/, ""));
   // Far down, `Rust 0.11.0` may be a release of the project that this one grew out of.
   const isAncestor =
@@ -76,10 +77,10 @@ function whyNot(outline: Outline, sections: Section[], { version, previousVersio
   return isTitleOnly ? null : "no release headings were recognised in it";
 }
 
-function warningsAbout({ section, held, becomesRelease }: Pending, path: string, release: Release): string[] {
+function warningsAbout({ section, held, becomesRelease }: Pending, path: string, release: PackageRelease): string[] {
   const [first] = held;
   if (first) {
-    const since = release.previousTag ?? "the start of this release";
+    const since = release.previous?.tag ?? "the start of this release";
     const example = `${held.length > 1 ? "such as " : ""}"${clip(squeezed(first), 60)}"`;
     return [
       `${path}: ${count(held.length, "entry stays", "entries stay")} under Unreleased, held back since ${since} (${example}).`,

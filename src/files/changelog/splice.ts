@@ -1,5 +1,5 @@
+import type { PackageRelease } from "../../record/packages.ts";
 import type { FileEdit } from "../../record/proposal.ts";
-import type { Release } from "../../record/release.ts";
 import { editFromContents, misfit } from "../edit.ts";
 import type { ChangelogEntry, ChangelogPlan } from "../types.ts";
 import { blanks, type Line, numbers, renderBody } from "./body.ts";
@@ -14,7 +14,7 @@ import { commonest, styleOf } from "./style.ts";
 /** Writes a release into a changelog. `preamble` opens the file if it is empty. */
 export function spliceRelease(
   reading: Reading,
-  release: Release,
+  release: PackageRelease,
   entries: ChangelogEntry[],
   date: string,
   preamble: string[] = [],
@@ -51,7 +51,7 @@ export function spliceRelease(
 }
 
 /** Adds entries to the section that this release already has. Null when there is none, or nothing to add. */
-export function topUp(reading: Reading, release: Release, entries: ChangelogEntry[]): ChangelogPlan | null {
+export function topUp(reading: Reading, release: PackageRelease, entries: ChangelogEntry[]): ChangelogPlan | null {
   const { outline, sections } = reading;
   const lacking = entries.filter(({ markdown }) => !outline.text.includes(markdown));
   const own = lacking.length > 0 && !release.tagged && sectionOf(sections, release.version);

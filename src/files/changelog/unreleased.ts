@@ -1,4 +1,4 @@
-import type { Release } from "../../record/release.ts";
+import type { PackageRelease } from "../../record/packages.ts";
 import { nameOf } from "./categories.ts";
 import { type Block, BULLET, type Outline } from "./outline.ts";
 import { compare, contentOf, type Section, sectionsOf } from "./sections.ts";
@@ -18,11 +18,11 @@ export interface Pending {
 }
 
 /** The Unreleased section that this release draws on. One named for a later version is not a backport's. */
-export function pendingFor(sections: Section[], { version, previousVersion }: Release): Section | undefined {
+export function pendingFor(sections: Section[], { version, previous }: PackageRelease): Section | undefined {
   const isNewest = sections.every((section) => section.unreleased || compare(section.version ?? "", version) < 0);
   const isAhead = (named: string): boolean =>
     sections.every((section) => section.unreleased || compare(section.version ?? "", named) < 0) &&
-    (!previousVersion || compare(named, previousVersion) > 0);
+    (!previous?.version || compare(named, previous.version) > 0);
   const pending = sections.filter((section) => section.unreleased);
   return (
     pending.find((section) => section.version && compare(section.version, version) === 0) ??
@@ -41,7 +41,12 @@ export const isWriting = (block: Block): boolean =>
   (block.kind === "entry" || block.kind === "text") && !isPlaceholder(block);
 
 /** `earlier` is the changelog at the previous tag. */
-export function sortPending(outline: Outline, pending: Section, earlier: Outline | null, release: Release): Pending {
+export function sortPending(
+  outline: Outline,
+  pending: Section,
+  earlier: Outline | null,
+  release: PackageRelease,
+): Pending {
   const blocks = contentOf(outline, pending);
   // What was written under this very version's heading was waiting for it.
   const isOurs = pending.version !== null && compare(pending.version, release.version) <= 0;

@@ -1,40 +1,40 @@
 import { git } from "../../base/git.ts";
 import { listFiles } from "../../base/tree.ts";
-import type { Release } from "../../record/release.ts";
+import type { PackageRelease } from "../../record/packages.ts";
 
 const MOST_NAMED = 10;
 const MOST_ARGUMENTS = 1000;
 const MODIFIED = ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=M", "--diff-merges=first-parent"];
 
 /** Warns of the files that the last two release commits both changed, and that are not among those `edited` now. */
-export async function forgottenFiles(dir: string, release: Release, edited: string[]): Promise<string[]> {
-  const { previousTag, previousVersion, previousCommit, beforePrevious, commit, path } = release;
-  if (release.tagged || !previousVersion || !previousCommit || !beforePrevious) return [];
+export async function forgottenFiles(dir: string, release: PackageRelease, edited: string[]): Promise<string[]> {
+  const { previous, beforePrevious, commit, path } = release;
+  if (release.tagged || !previous?.version || !beforePrevious) return [];
   const changed = async (args: string[], paths: string[], input?: string): Promise<string[]> => {
     const pathspec = paths.slice(0, MOST_ARGUMENTS).map((file) => `:(top,literal)${file}`);
     return (await git(dir, [...MODIFIED, "--no-commit-id", ...args, "--", ...pathspec], { input }))
       .split("\0")
       .filter(Boolean);
   };
-  const inEither = await changed(["--stdin"], [path], `${previousCommit}\n${beforePrevious.commit}\n`);
+  const inEither = await changed(["--stdin"], [path], `${previous.commit}\n${beforePrevious.commit}\n`);
   const present = new Set((await listFiles(dir, commit)).paths);
   const seen = new Set<string>();
   const suspects = inEither
     .filter((file) => seen.has(file) || !seen.add(file))
     .filter((file) => present.has(file) && !edited.includes(file));
-  if (suspects.length === 0 || previousCommit === beforePrevious.commit) return [];
+  if (suspects.length === 0 || previous.commit === beforePrevious.commit) return [];
 
   const [inLast, inBefore, ready] = await Promise.all([
-    changed([`-S${previousVersion}`, previousCommit], [path]),
+    changed([`-S${previous.version}`, previous.commit], [path]),
     changed([`-S${beforePrevious.version}`, beforePrevious.commit], [path]),
-    changed([`-S${release.version}`, previousCommit, commit], suspects),
+    changed([`-S${release.version}`, previous.commit, commit], suspects),
   ]);
   const forgotten = suspects.filter((file) => !ready.includes(file));
   // A tag on an ordinary commit, which writes its version nowhere, says nothing of what a release changes.
   if (forgotten.length === 0 || inLast.length === 0 || inBefore.length === 0) return [];
   const more = forgotten.length > MOST_NAMED ? ` and ${forgotten.length - MOST_NAMED} more` : "";
   return [
-    `The release commits of ${beforePrevious.tag} and ${previousTag} changed ${forgotten.slice(0, MOST_NAMED).join(", ")}${more}, and this one does not. ` +
+    `The release commits of ${beforePrevious.tag} and ${previous.tag} changed ${forgotten.slice(0, MOST_NAMED).join(", ")}${more}, and this one does not. ` +
       "If that is needed, set version.files or version.command in .github/slipway.yml.",
   ];
 }

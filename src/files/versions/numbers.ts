@@ -1,5 +1,5 @@
 import { compareNumbers, compareVersions, isStable, parseVersion } from "../../history/version.ts";
-import type { Release } from "../../record/release.ts";
+import type { PackageRelease } from "../../record/packages.ts";
 
 /** Tools that take the version from the tag leave one of these in the manifest. */
 export const isPlaceholder = (value: string): boolean => /^v?0\.0\.0\b/.test(value);
@@ -8,9 +8,9 @@ export const isPlaceholder = (value: string): boolean => /^v?0\.0\.0\b/.test(val
  * The previous version, this one, or one set on the way, such as 1.3.0-SNAPSHOT. The `main` manifest is the one that
  * is surely the package's own, so it is also believed on less evidence.
  */
-export function belongsTo(release: Release, value: string, main: boolean): boolean {
-  const [found, previous, next] = [value, release.previousVersion ?? "", release.version].map(parseVersion);
-  if (!found || !next || (isPlaceholder(value) && release.previousVersion !== value)) return false;
+export function belongsTo(release: PackageRelease, value: string, main: boolean): boolean {
+  const [found, previous, next] = [value, release.previous?.version ?? "", release.version].map(parseVersion);
+  if (!found || !next || (isPlaceholder(value) && release.previous?.version !== value)) return false;
   if (compareNumbers(found, next) === 0) return true;
   if (!previous) return main;
   if (compareNumbers(found, previous) === 0) return true;

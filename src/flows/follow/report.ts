@@ -1,7 +1,9 @@
 import { failureOf } from "../../base/errors.ts";
 import { escapeMarkdown, shortenMarkdown } from "../../base/markdown.ts";
+import { english } from "../../base/said.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
 import { persist, pinned } from "../../engine/persist.ts";
+import { say } from "../../messages/say.ts";
 import type { Input } from "../../record/inputs.ts";
 import { ownComment, shownOn } from "../../record/marks.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../../record/view.ts";
@@ -34,7 +36,7 @@ export async function reportToGitHub(outer: Run, instead?: string): Promise<void
     .filter(
       (event) => inputs[inputNumberOf(event) - 1]?.by.via === "github" && inputNumberOf(event) >= lastProposal(run),
     )
-    .map(({ data }) => data.text);
+    .map(({ data }) => english(data.text));
   const said = replies.slice(isPreview(first) ? -1 : -MOST_REPLIES);
   try {
     const where = await run.step("where", () => {
@@ -58,7 +60,7 @@ export async function reportToGitHub(outer: Run, instead?: string): Promise<void
     }
   } catch (error) {
     // A comment that is out of date must not undo the work that it describes. The next input tries again.
-    await run.step.note(`The comment on GitHub was not updated: ${failureOf(error).problem}`);
+    await run.step.note(say("progress.no_comment", { problem: failureOf(error).problem }));
   }
 }
 

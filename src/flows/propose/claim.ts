@@ -1,3 +1,5 @@
+import { say } from "../../messages/say.ts";
+import { partOf } from "../../record/packages.ts";
 import type { Release } from "../../record/release.ts";
 import { APPROVABLE_STATES, ENDED_STATES, OPEN_STATES, type State } from "../../record/states.ts";
 import type { RunRow, Store } from "../../store/types.ts";
@@ -7,7 +9,7 @@ import { move, type Run, reply } from "../run.ts";
 /** Marks the run as preparing this release. If another run has it under way, it points there and gives false. */
 export async function begin(run: Run, repo: string, release: Release): Promise<boolean> {
   const { id, before, input, step, world } = run;
-  const { branch, tag, commit } = release;
+  const { branch, tag, commit } = partOf(release);
   const mark = () =>
     move({ ...run, step: step.under("begin") }, "preparing", { labels: { repo, branch, tag, commit } });
   // Only an open run can hold a claim. One whose proposal stands is open already, and must stay as it is if refused.
@@ -26,10 +28,7 @@ export async function begin(run: Run, repo: string, release: Release): Promise<b
     return true;
   }
 
-  await reply(
-    run,
-    `${other.tag ?? "That release"} is already under way in ${linkToRun(other)}. Revise it or cancel it there.`,
-  );
+  await reply(run, say("reply.under_way", { tag: other.tag, link: linkToRun(other) }));
   const hasCard = before.proposal || input.kind === "retry" || input.kind === "refresh";
   if (hasCard && ENDED_STATES.includes(before.state))
     await move(run, before.state, { failure: before.failure ?? undefined });
@@ -37,8 +36,10 @@ export async function begin(run: Run, repo: string, release: Release): Promise<b
   return false;
 }
 
-const subjectOf = (repo: string, { tagged, tag, branch, commit, path }: Release): string =>
-  `prepare:${repo}:${tagged ? tag : `${branch ?? commit}:${path}`}`;
+function subjectOf(repo: string, release: Release): string {
+  const { tagged, tag, branch, commit, path } = partOf(release);
+  return `prepare:${repo}:${tagged ? tag : `${branch ?? commit}:${path}`}`;
+}
 
 /** The other open run that holds the claim, if any. A claim lapses when its run ends. */
 async function holderOf(store: Store, subject: string, id: string): Promise<RunRow | null> {

@@ -42,7 +42,7 @@ export async function planReleaseCommit(
   surveying: Promise<ChangelogSurvey>,
   writing: Promise<Draft>,
 ): Promise<ReleaseCommit> {
-  const { release, settings, today, dir } = facts;
+  const { lead: release, settings, today, dir } = facts;
   const step = run.step.under("commit");
   if (release.nothingToRelease) return { section: "", edits: [], warnings: [], workflows: [], broken: false };
   const bumping = step("versions", () => bumpVersions(run, facts));
@@ -91,7 +91,10 @@ function sinceMerged(run: Run, draft: Draft): Draft {
   return { ...draft, entries: draft.entries.filter(isLate) };
 }
 
-async function bumpVersions({ world, signal }: Run, { request, release, settings, ...facts }: Facts): Promise<Edits> {
+async function bumpVersions(
+  { world, signal }: Run,
+  { request, lead: release, settings, ...facts }: Facts,
+): Promise<Edits> {
   if (release.tagged) return { edits: [], warnings: [] };
   const dir = await facts.dir();
   const { command } = settings.version;
@@ -124,7 +127,7 @@ async function bumpVersions({ world, signal }: Run, { request, release, settings
 
 async function surveyWorkflows(
   { world }: Run,
-  { request, release, dir }: Facts,
+  { request, lead: release, dir }: Facts,
   paths: string[],
 ): Promise<{ workflows: string[]; warnings: string[] }> {
   if (!world.publishes) return { workflows: [], warnings: [] };

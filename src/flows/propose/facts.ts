@@ -2,6 +2,8 @@ import { together } from "../../base/step.ts";
 import { dayOf } from "../../base/text.ts";
 import { readRelease } from "../../history/release.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
+import type { PackageRelease } from "../../record/packages.ts";
+import { partOf } from "../../record/packages.ts";
 import type { Change, Release } from "../../record/release.ts";
 import { readRepoSettings } from "../../settings/repo.ts";
 import type { RepoSettings } from "../../settings/types.ts";
@@ -11,6 +13,8 @@ import type { Run } from "../run.ts";
 export interface Facts {
   request: ReleaseRequest;
   release: Release;
+  /** Its first package, which has the notes, the changelog and the tests. */
+  lead: PackageRelease;
   settings: RepoSettings;
   /** YYYY-MM-DD. Once the release commit has landed, it stays the day that is written there. */
   today: string;
@@ -49,5 +53,5 @@ export async function gatherFacts(run: Run, request: ReleaseRequest, release: Re
     step("rules", () => recorded?.rules ?? remembered()),
   ]);
   if (rules.length > 0) await run.log.append(`${step.path}/rules/pinned`, "pinned", { kind: "rules", value: rules });
-  return { request, release, settings, today, rules, dir };
+  return { request, release, lead: partOf(release), settings, today, rules, dir };
 }

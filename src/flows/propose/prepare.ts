@@ -1,9 +1,11 @@
 import { STANDARD_BRIEFS } from "../../../agents/plan.ts";
 import { ReleaseError } from "../../base/errors.ts";
+import { say } from "../../messages/say.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
+import { leadOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
-import { describeChanges } from "../../views/proposal.ts";
+import { describeChanges, releaseName } from "../../views/proposal.ts";
 import { move, type Run } from "../run.ts";
 import { begin } from "./claim.ts";
 import { type Facts, gatherFacts, loadRelease } from "./facts.ts";
@@ -31,15 +33,16 @@ const announce = ({ log, step }: Run, request: ReleaseRequest): Promise<unknown>
 
 /** Tests that passed on this very commit need not run again. */
 export function planAgain({ release: old, verdict, briefs }: Proposal, release: Release, plan?: Plan): Plan {
-  const tested = old.commit === release.commit && old.path === release.path && old.branch === release.branch;
+  const tested =
+    old.commit === release.commit && leadOf(old).path === leadOf(release).path && old.branch === release.branch;
   return { briefs, keepTests: tested && verdict === "ready" && !release.nothingToRelease, ...plan };
 }
 
 /** Once its tag is out, another version or commit would leave that tag without its release. */
 export function requireUntagged({ before: { state, proposal, publication } }: Run): void {
-  if (state === "cancelled" || !publication?.tagPushed) return;
+  if (state === "cancelled" || !proposal || !publication?.tagPushed) return;
   throw new ReleaseError("tag_pushed", {
-    problem: `${proposal?.release.tag} is already pushed, so only its notes can change.`,
+    problem: `${releaseName(proposal.release)} is already pushed, so only its notes can change.`,
     fix: "Retry finishes it.",
   });
 }
@@ -51,13 +54,13 @@ export async function start(run: Run, request: ReleaseRequest, release: Release,
   await propose(run, facts, plan ?? planWithModel(run, facts));
 }
 
-async function planWithModel(run: Run, { request, release }: Facts): Promise<Plan> {
+async function planWithModel(run: Run, { request, release, lead }: Facts): Promise<Plan> {
   const briefs = STANDARD_BRIEFS;
   if (!run.model || release.nothingToRelease) return { briefs };
   const step = run.step.under("plan", "main");
-  await step.note("planning");
+  await step.note(say("progress.planning"));
   const { plan } = await import("../../../agents/main.ts");
-  const { version, tag, branch, path } = release;
+  const { version, tag, branch, path } = lead;
   const outcome = await plan(
     { step, model: run.model },
     {

@@ -4,6 +4,7 @@ import type { WriterJob } from "../../../agents/writing/types.ts";
 import { together } from "../../base/step.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
 import { surveyChangelog } from "../../files/changelog.ts";
+import { say } from "../../messages/say.ts";
 import { usageIn } from "../../model/logged.ts";
 import type { Briefs, Draft, Proposal, TestResult, Verdict } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
@@ -41,22 +42,23 @@ export const messageOf = ({ input }: Run): string => (input.kind === "message" ?
 /** Runs the three sub-agents at the same time, and gathers their results into the next revision. */
 export async function propose(run: Run, facts: Facts, planning: Plan | Promise<Plan>): Promise<void> {
   const { step, log } = run;
-  const { request, release, settings, dir } = facts;
+  const { request, release, lead, settings, dir } = facts;
   const previous = run.before.proposal?.repo === request.repo ? run.before.proposal : null;
   const known = planning instanceof Promise ? null : planning;
   const keptTests = run.world.recorded?.(run.number)?.tests ?? (known?.keepTests ? previous?.tests : undefined);
-  if (keptTests) await step.under("tests", "tests").note("done");
+  if (keptTests) await step.under("tests", "tests").note(say("progress.done"));
   const planned = Promise.resolve(planning);
-  const surveying = step("survey", async () => surveyChangelog(await dir(), release, settings));
+  const surveying = step("survey", async () => surveyChangelog(await dir(), lead, settings));
   const allowing = step.under("writers", "main")("allowance", () => allowance(run));
 
   const write = async (name: "notes" | "changelog", writer: (job: WriterJob) => Promise<Draft>): Promise<Draft> => {
     const [plan, survey, allowanceUsd] = await together([planned, surveying, allowing]);
     const own = step.under(name, name);
-    await own.note("writing");
+    await own.note(say("progress.writing"));
     const last = previous?.[name].draft ?? null;
     const draft = await writer({
       ...facts,
+      release: lead,
       step: own,
       model: release.nothingToRelease ? null : run.model,
       brief: plan.briefs[name === "notes" ? "release-notes" : name],
@@ -66,7 +68,7 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
       instruction: plan.instructions?.[name] ?? null,
       dropped: plan.dropped ?? previous?.dropped ?? [],
     });
-    await own.note("done");
+    await own.note(say("progress.done"));
     return draft;
   };
   const writingChangelog = write("changelog", writeChangelog);
@@ -79,7 +81,7 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
     keptTests ?? testRelease(run, facts, planned),
   ]);
 
-  const generated = release.nothingToRelease ? "" : renderNotes(notes, release);
+  const generated = release.nothingToRelease ? "" : renderNotes(notes, lead);
   const kept = previous ? keepEdits(previous.notes.generated, previous.notes.markdown, generated) : generated;
   const gathered: Omit<Proposal, "summary" | "revised" | "usage"> = {
     revision: (run.before.proposal?.revision ?? 0) + 1,
@@ -90,14 +92,14 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
     notes: { markdown: plan.editedNotes ?? kept, generated, draftedBy: notes.draftedBy, draft: notes },
     changelog: { path: survey.path, section: commit.section, draftedBy: changelog.draftedBy, draft: changelog },
     tests,
-    leftOut: leftOut(notes, changelog, release),
+    leftOut: leftOut(notes, changelog, lead),
     dropped: plan.dropped ?? previous?.dropped ?? [],
     briefs: plan.briefs,
     edits: commit.edits,
     workflows: commit.workflows,
     warnings: [
       ...release.warnings,
-      ...disagreements(notes, changelog, release, survey),
+      ...disagreements(notes, changelog, lead, survey),
       ...tests.warnings,
       ...commit.warnings,
       ...notes.warnings,
@@ -121,7 +123,7 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
 export async function present(run: Run, { release, revision }: Proposal): Promise<void> {
   if (WORKING_STATES.includes(viewOf(run.log.events).state))
     await move(run, release.nothingToRelease ? "nothing_to_release" : "proposed");
-  if (run.before.proposal && run.input.kind === "message") await reply(run, `Revision ${revision} is on the card.`);
+  if (run.before.proposal && run.input.kind === "message") await reply(run, say("reply.revised", { revision }));
 }
 
 async function allowance({ world, log }: Run): Promise<number> {

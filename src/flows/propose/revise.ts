@@ -1,9 +1,12 @@
 import type { Revision } from "../../../agents/plan.ts";
 import { keepEdits } from "../../../agents/writing/hand-edits.ts";
 import { ReleaseError } from "../../base/errors.ts";
+import { say } from "../../messages/say.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
+import { isSameRelease, leadOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
+import { releaseName } from "../../views/proposal.ts";
 import { type Run, reply } from "../run.ts";
 import { findChange, findRelease, loadRelease } from "./facts.ts";
 import { planAgain, prepare, requireUntagged, start } from "./prepare.ts";
@@ -17,13 +20,13 @@ export async function refresh(run: Run): Promise<void> {
   if (!proposal) return prepare(run, request);
   if (state === "cancelled" && run.before.publication?.tagPushed) {
     // All that is left is the GitHub release, which needs a new approval.
-    const { tag } = proposal.release;
+    const { tag } = leadOf(proposal.release);
     return prepare(run, { ...request, version: tag, to: `refs/tags/${tag}` });
   }
   requireUntagged(run);
 
   const release = await loadRelease(run, request);
-  const unmoved = release.commit === proposal.release.commit && release.tag === proposal.release.tag;
+  const unmoved = isSameRelease(release, proposal.release);
   const stands = ["proposed", "awaiting_merge", "nothing_to_release"].includes(state);
   // A person may want red tests, or a failed model, tried again. A push that brought nothing new should cost nothing.
   const byPerson = run.input.kind !== "webhook" && run.input.kind !== "merged";
@@ -33,7 +36,7 @@ export async function refresh(run: Run): Promise<void> {
   );
   const rewrite = fellBack && run.model !== null && !approval;
   if (unmoved && stands && ((settled && !rewrite) || !byPerson)) {
-    if (byPerson) await reply(run, `Nothing has arrived since revision ${proposal.revision}.`);
+    if (byPerson) await reply(run, say("reply.nothing_arrived", { revision: proposal.revision }));
     return;
   }
   await start(run, request, release, { ...planAgain(proposal, release), rewrite });
@@ -81,7 +84,8 @@ export async function checkRevision(run: Run, revision: Revision): Promise<strin
 }
 
 function faultsIn({ release }: Proposal, { version, drop = [], restore = [] }: Revision): string[] {
-  if (version && release.tagged) return [`${release.tag} is already tagged, so its version cannot change.`];
+  if (version && leadOf(release).tagged)
+    return [`${releaseName(release)} is already tagged, so its version cannot change.`];
   return [...drop, ...restore].flatMap((name) => {
     const change = findChange(release, name);
     if (!change) return `${name} is not in this release.`;

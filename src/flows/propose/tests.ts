@@ -1,7 +1,7 @@
 import { failureOf } from "../../base/errors.ts";
 import type { Step } from "../../base/step.ts";
-import { count } from "../../base/text.ts";
 import { pause } from "../../engine/wait.ts";
+import { say } from "../../messages/say.ts";
 import type { Briefs, TestResult } from "../../record/proposal.ts";
 import type { Check } from "../../testing/types.ts";
 import { move, type Run } from "../run.ts";
@@ -27,20 +27,20 @@ export async function testRelease(run: Run, facts: Facts, plan: Promise<{ briefs
   if (release.nothingToRelease) return notRun("No tests were run.");
   if (request.noTests && !request.testReports?.length) return notRun("No tests were run, as --no-tests asked.");
   const step = run.step.under("tests", "tests");
-  await step.note("starting");
+  await step.note(say("progress.starting"));
   const result = await analyse({ ...run, step }, facts, plan).catch((error: unknown) => {
     const { problem, fix } = failureOf(error);
     // A report that the user named is input, and bad input is an error.
     if (request.testReports?.length) throw error;
     return notRun(`The tests could not be run: ${problem} ${fix}`);
   });
-  await step.note("done");
+  await step.note(say("progress.done"));
   return result;
 }
 
 async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>): Promise<TestResult> {
   const { step, world, model, signal } = run;
-  const { request, release, settings, dir } = facts;
+  const { request, lead: release, settings, dir } = facts;
   const repository = () => world.repository(request.repo);
   const where = await step("where", () => {
     const { sandbox, local, github } = repository();
@@ -59,7 +59,7 @@ async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>
     settings: settings.tests,
     reports,
     checks,
-    slot: (job) => world.testSlot(job, () => step.note("queued behind other test jobs")),
+    slot: (job) => world.testSlot(job, () => step.note(say("progress.queued"))),
     recordFlakes: where.remembers
       ? async (tests) => (await world.store?.recordFlakes(request.repo, release.commit, tests)) ?? {}
       : null,
@@ -73,7 +73,7 @@ async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>
   }
   if (status !== "failed" || !model) return result;
 
-  await step.note("explaining the failures");
+  await step.note(say("progress.explaining"));
   const { explainFailures } = await import("../../../agents/test-analysis.ts");
   const brief = (await plan).briefs["test-analysis"];
   const jobLog = where.onGitHub ? async (id: number) => (await repository().github?.jobLog(id)) ?? "" : null;
@@ -109,7 +109,7 @@ async function awaitChecks(run: Run, { request, release }: Facts): Promise<{ che
       if (poll > 1) await move(run, "preparing");
       return { checks, unread };
     }
-    if (awaited.length > 0) await run.step.note(`waiting for ${count(awaited.length, "check")} on GitHub`);
+    if (awaited.length > 0) await run.step.note(say("progress.checks", { checks: awaited.length }));
     await move(run, "waiting_for_checks");
     await pause(step, `pause-${poll}`, Math.min(POLL_CHECKS_MS, deadline - at));
   }

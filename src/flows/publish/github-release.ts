@@ -3,39 +3,28 @@ import { shortenMarkdown } from "../../base/markdown.ts";
 import { shortSha } from "../../base/text.ts";
 import { persist } from "../../engine/persist.ts";
 import type { GitHubRelease } from "../../github/releases.ts";
+import { say } from "../../messages/say.ts";
+import { leadOf, taggedIn } from "../../record/packages.ts";
+import type { Result } from "../../record/publishing.ts";
+import type { Tagged } from "../../record/release.ts";
 import type { Job } from "./job.ts";
-import { githubOf, record } from "./job.ts";
+import { did, githubOf } from "./job.ts";
 import { openOrigin } from "./remote.ts";
 
 const LONGEST_BODY = 125_000;
 
-/** Drafts the release, or adopts one that CI made, and publishes it unless `finish` stops short of that. */
-export async function makeRelease(job: Job): Promise<void> {
-  const { run, proposal, settings } = job;
-  const { tag, prerelease, backport, tagged } = proposal.release;
-  const body = shortenMarkdown(proposal.notes.markdown, LONGEST_BODY, `The rest is in ${proposal.changelog.path}.`);
-  const isOurs = (release: GitHubRelease): boolean => release.body.trim() === body.trim();
-  const makeLatest = prerelease || backport ? "false" : "true";
+/** Drafts the release of a tag, or gives the notes to one that CI made. */
+export async function draftRelease(job: Job, tag: string): Promise<Result> {
+  const { run, settings } = job;
+  const { body, prerelease, tagged, isOurs, look, withNotes } = releaseOnGitHub(job, tag);
+  const makes = settings.finish === "draft" || settings.finish === "release";
+  if (!makes && !tagged) return stopsShort(job);
 
-  /** The one release to go on with. A second draft of ours is a write that landed twice, or lost a race with CI. */
-  const look = async (): Promise<GitHubRelease | undefined> => {
-    const { releases } = githubOf(job);
-    const [first, ...others] = await releases.of(tag);
-    const kept = first?.draft ? (others.find((draft) => isOurs(first) && !isOurs(draft)) ?? first) : first;
-    for (const twin of [first, ...others])
-      if (twin && twin !== kept && twin.draft && isOurs(twin)) await releases.remove(twin.id);
-    return kept;
-  };
-  const withNotes = async (release: GitHubRelease): Promise<GitHubRelease> => {
-    const marks = makeLatest === "false" && !release.draft ? ({ prerelease, make_latest: makeLatest } as const) : {};
-    return isOurs(release) ? release : githubOf(job).releases.update(release.id, tag, { body, ...marks });
-  };
-
-  if (tagged) await persist(run, "check-tag", null, () => requireTag(job));
-  const drafted = await persist(run, "draft", `draft the release ${tag}`, async () => {
+  if (tagged) await persist(run, `check-${tag}`, null, () => requireTag(job, tag));
+  const { url, draft, replaced } = await persist(run, `draft-${tag}`, `draft the release ${tag}`, async () => {
     let release = await look();
     if (!release) {
-      if (!["draft", "release"].includes(settings.finish)) throw leftToCi(tag, settings.finish);
+      if (!makes) throw leftToCi(tag, settings.finish);
       const made = await githubOf(job).releases.createDraft(tag, { body, prerelease });
       release = (await look()) ?? made;
     }
@@ -44,25 +33,67 @@ export async function makeRelease(job: Job): Promise<void> {
     const { url, draft } = await withNotes(release);
     return { url, draft, replaced };
   });
-  const adopted = drafted.replaced !== null || !drafted.draft;
-  const stage = drafted.draft ? "drafted" : "published";
-  const phrase = adopted ? `gave the notes to the ${stage} GitHub release` : "drafted the GitHub release";
-  await record(job, "drafted", { done: [phrase], url: drafted.url, release: stage });
-  if (settings.finish !== "release" || !drafted.draft) return;
+  // A release with these very notes is this run's own, if the run had drafted one.
+  const own = replaced === null && (draft || job.publication.release !== undefined);
+  const said = own ? say("done.draft") : say("done.adopted", { draft });
+  const published = own && !draft ? [say("done.release")] : [];
+  return did(job, `drafted-${tag}`, [said, ...published], { url, release: draft ? "drafted" : "published" });
+}
 
-  const url = await persist(run, "publish", `publish the release ${tag}`, async () => {
+export async function publishRelease(job: Job, tag: string): Promise<Result> {
+  if (job.settings.finish !== "release") return stopsShort(job);
+  if (job.publication.release === "published") return { status: "done", said: [] };
+  const { body, prerelease, makeLatest, look, withNotes } = releaseOnGitHub(job, tag);
+  const url = await persist(job.run, `publish-${tag}`, `publish the release ${tag}`, async () => {
     const release = await look();
     if (!release) throw draftGone(tag);
     if (!release.draft) return (await withNotes(release)).url;
     const fields = { body, draft: false, prerelease, make_latest: makeLatest } as const;
     return (await githubOf(job).releases.update(release.id, tag, fields)).url;
   });
-  await record(job, "released", { done: ["published the GitHub release"], url, release: "published" });
+  return did(job, `released-${tag}`, [say("done.release")], { url, release: "published" });
+}
+
+const stopsShort = ({ settings: { finish } }: Job): Result => ({
+  status: "skipped",
+  why: say("skipped.finish", { finish }),
+});
+
+interface ReleaseOnGitHub extends Pick<Tagged, "prerelease" | "tagged"> {
+  body: string;
+  makeLatest: "true" | "false";
+  isOurs(release: GitHubRelease): boolean;
+  /** The one release to go on with. A second draft of ours is a write that landed twice, or lost a race with CI. */
+  look(): Promise<GitHubRelease | undefined>;
+  withNotes(release: GitHubRelease): Promise<GitHubRelease>;
+}
+
+function releaseOnGitHub(job: Job, tag: string): ReleaseOnGitHub {
+  const { release, notes, changelog } = job.proposal;
+  const { prerelease, backport, tagged } = taggedIn(release).find((each) => each.tag === tag) ?? leadOf(release);
+  const body = shortenMarkdown(notes.markdown, LONGEST_BODY, `The rest is in ${changelog.path}.`);
+  const isOurs = (found: GitHubRelease): boolean => found.body.trim() === body.trim();
+  const makeLatest = prerelease || backport ? "false" : "true";
+  return {
+    ...{ body, prerelease, tagged, makeLatest, isOurs },
+    async look() {
+      const { releases } = githubOf(job);
+      const [first, ...others] = await releases.of(tag);
+      const kept = first?.draft ? (others.find((draft) => isOurs(first) && !isOurs(draft)) ?? first) : first;
+      for (const twin of [first, ...others])
+        if (twin && twin !== kept && twin.draft && isOurs(twin)) await releases.remove(twin.id);
+      return kept;
+    },
+    async withNotes(found) {
+      const marks = makeLatest === "false" && !found.draft ? ({ prerelease, make_latest: makeLatest } as const) : {};
+      return isOurs(found) ? found : githubOf(job).releases.update(found.id, tag, { body, ...marks });
+    },
+  };
 }
 
 // Given a tag that it lacks, GitHub would make it on the default branch.
-async function requireTag(job: Job): Promise<void> {
-  const { tag, commit } = job.proposal.release;
+async function requireTag(job: Job, tag: string): Promise<void> {
+  const { commit } = job.proposal.release;
   const [found] = await (await openOrigin(job)).look(`refs/tags/${tag}`);
   if (found === commit) return;
   throw new ReleaseError("tag_differs", {

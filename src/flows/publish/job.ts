@@ -1,8 +1,11 @@
 import { ReleaseError } from "../../base/errors.ts";
+import type { Said } from "../../base/said.ts";
+import { english } from "../../base/said.ts";
 import { pause } from "../../engine/wait.ts";
 import type { GitHubRepo } from "../../github/repo.ts";
+import { say } from "../../messages/say.ts";
 import type { Proposal } from "../../record/proposal.ts";
-import type { Publication } from "../../record/publishing.ts";
+import type { Approval, Publication, Result } from "../../record/publishing.ts";
 import { eventsOf } from "../../record/view.ts";
 import type { RepoConfig } from "../../settings/types.ts";
 import type { Run } from "../run.ts";
@@ -11,27 +14,42 @@ import type { Run } from "../run.ts";
 export interface Job {
   run: Run;
   proposal: Proposal;
+  approval: Approval | null;
   publication: Publication;
-  settings: Pick<RepoConfig, "publish" | "finish" | "branch" | "githubApprovers"> & { onGitHub: boolean };
+  settings: Publishing;
 }
+
+export type Publishing = Pick<RepoConfig, "publish" | "finish" | "branch" | "githubApprovers"> & { onGitHub: boolean };
 
 const NOT_STARTED: Publication = { done: [], notDone: [], url: null, pr: null, offer: null, arrived: [] };
 
-export async function openJob(run: Run, proposal: Proposal, publication: Publication | null): Promise<Job> {
+export async function openJob(
+  run: Run,
+  proposal: Proposal,
+  publication: Publication | null,
+  approval: Approval | null = null,
+): Promise<Job> {
   const settings = await run.step("publishing-settings", () => {
     const { config, github } = run.world.repository(proposal.repo);
     const { publish, finish, branch, githubApprovers } = config;
     return { publish, finish, branch, githubApprovers, onGitHub: github !== null };
   });
-  return { run, proposal, publication: publication ?? NOT_STARTED, settings };
+  return { run, proposal, approval, publication: publication ?? NOT_STARTED, settings };
 }
 
 /** Logs how far publishing has come. `done` adds to what was done before. */
 export async function record(job: Job, name: string, change: Partial<Publication>): Promise<void> {
-  const done = [...new Set([...job.publication.done, ...(change.done ?? [])])];
+  const phrases = [...job.publication.done, ...(change.done ?? [])];
+  const done = [...new Map(phrases.map((said) => [english(said), said])).values()];
   job.publication = { ...job.publication, ...change, done };
   const { log, step } = job.run;
   await log.append(`${step.path}/publication:${name}`, "publication", job.publication, { pr: job.publication.pr });
+}
+
+/** Records what an action has done, and gives that as its result. */
+export async function did(job: Job, name: string, said: Said[], change: Partial<Publication>): Promise<Result> {
+  await record(job, name, { ...change, done: said });
+  return { status: "done", said };
 }
 
 /** Starts afresh: what was done belongs to a proposal that is gone. */
@@ -71,7 +89,7 @@ export async function takeTurn({ run, proposal: { repo } }: Job): Promise<void> 
       return store.claimPublish(repo, id);
     });
     if (holder === id) return;
-    await step.note(`Waiting for run ${holder} to finish publishing`);
+    await step.note(say("progress.turn", { run: holder }));
     await pause(step, `turn-${look}`, Math.min(look * 500, 15_000));
   }
   throw new ReleaseError("publish_busy", {

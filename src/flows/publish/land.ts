@@ -2,9 +2,12 @@ import { type Failure, failureOf, ReleaseError } from "../../base/errors.ts";
 import { git, tryGit } from "../../base/git.ts";
 import { count, shortSha } from "../../base/text.ts";
 import { persist, pinned } from "../../engine/persist.ts";
-import type { GitObject, Publication } from "../../record/publishing.ts";
+import { say } from "../../messages/say.ts";
+import { partOf, taggedIn, tagsOf } from "../../record/packages.ts";
+import type { GitObject, Publication, Result } from "../../record/publishing.ts";
+import { releaseName } from "../../views/proposal.ts";
 import type { Job } from "./job.ts";
-import { record } from "./job.ts";
+import { did, record } from "./job.ts";
 import { messagesFor } from "./messages.ts";
 import { makeCommit, makeTag, releaseTree, restore } from "./objects.ts";
 import { branchOf, type Origin, openOrigin, type RefUpdate } from "./remote.ts";
@@ -19,7 +22,13 @@ export function releaseCommit({ run, proposal }: Job): Promise<GitObject> {
   return pinned(run, { kind: "commit", revision }, null, async () => {
     const dir = await run.world.repository(repo).dir();
     const tree = await releaseTree(dir, proposal);
-    return makeCommit(dir, run.world.committer, tree, [release.commit], (await messagesFor(dir, repo, release)).commit);
+    return makeCommit(
+      dir,
+      run.world.committer,
+      tree,
+      [release.commit],
+      (await messagesFor(dir, repo, partOf(release))).commit,
+    );
   });
 }
 
@@ -29,64 +38,80 @@ export async function restoreCommit(dir: string, { proposal }: Job, commit: GitO
 }
 
 /** Puts the release commit on its branch and tags it, in one push of whatever is not there yet. */
-export async function land(job: Job): Promise<void> {
+export async function land(job: Job): Promise<Result> {
   const { run, proposal, settings } = job;
   const { release, repo, revision } = proposal;
   const { landed, route } = job.publication;
   const branch = await branchOf(job);
+  const branchRef = `refs/heads/${branch}`;
   const commit = landed || proposal.edits.length === 0 ? null : await releaseCommit(job);
   const target = landed ?? commit?.sha ?? release.commit;
-  const [branchRef, tagRef] = [`refs/heads/${branch}`, `refs/tags/${release.tag}`];
 
-  const open = async (): Promise<[Origin, tip: string | undefined, tagged: string | undefined]> => {
+  const open = async (): Promise<[Origin, tip: string | undefined, ...tagged: (string | undefined)[]]> => {
     const origin = await openOrigin(job);
-    const [tip, tagged] = await origin.look(branchRef, tagRef);
+    const [tip, ...tagged] = await origin.look(branchRef, ...tagsOf(release).map((tag) => `refs/tags/${tag}`));
     if (commit) await restoreCommit(origin.dir, job, commit);
-    return [origin, tip, tagged];
+    return [origin, tip, ...tagged];
   };
-  const tag =
-    settings.finish === "commit"
-      ? null
-      : await pinned(run, { kind: "tag", revision, name: release.tag, target }, null, async () => {
-          const [{ dir }] = await open();
-          return makeTag(dir, run.world.committer, release.tag, target, (await messagesFor(dir, repo, release)).tag);
-        });
+  const tags = new Map<string, GitObject>();
+  for (const bumped of settings.finish === "commit" ? [] : taggedIn(release)) {
+    const name = bumped.tag;
+    const object = await pinned(run, { kind: "tag", revision, name, target }, null, async () => {
+      const [{ dir }] = await open();
+      return makeTag(
+        dir,
+        run.world.committer,
+        name,
+        target,
+        (await messagesFor(dir, repo, partOf(release, bumped))).tag,
+      );
+    });
+    tags.set(name, object);
+  }
 
-  const stall = await persist(run, "push", `push ${release.tag} to ${branch}`, async (): Promise<Stall | null> => {
-    const [origin, tip, tagged] = await open();
-    const onBranch = tip !== undefined && (await origin.contains(tip, target));
-    if (onBranch && (!tag || tagged === target)) return null;
-    if (tagged && tagged !== target) throw tagTaken(release.tag, tagged);
+  const stall = await persist(
+    run,
+    "push",
+    `push ${releaseName(release)} to ${branch}`,
+    async (): Promise<Stall | null> => {
+      const [origin, tip, ...found] = await open();
+      const tagged = new Map(tagsOf(release).map((name, index) => [name, found[index]]));
+      const onBranch = tip !== undefined && (await origin.contains(tip, target));
+      if (onBranch && [...tags.keys()].every((name) => tagged.get(name) === target)) return null;
+      for (const [name, at] of tagged) if (at && at !== target) throw tagTaken(name, at);
 
-    const updates: RefUpdate[] = [];
-    if (!onBranch) {
-      if (!tip || !commit || !(await origin.contains(tip, release.commit))) return withdrawn(branch, target, job);
-      const to = tip === release.commit ? target : await mergeBack(job, origin, tip, target, branch);
-      if (!to || (to !== target && route !== "merge-back")) return moved(job, origin, tip, branch, to !== null);
-      updates.push({ ref: branchRef, to, lease: tip });
-    }
-    if (tag && !tagged) {
-      await restore(origin.dir, tag);
-      updates.push({ ref: tagRef, to: tag.sha });
-    }
-    try {
-      await origin.push(updates);
-      return null;
-    } catch (error) {
-      const failure = failureOf(error);
-      if (failure.code !== "branch_protected") throw error;
-      return { failure, offer: settings.onGitHub ? "pull-request" : null, arrived: [] };
-    }
-  });
+      const updates: RefUpdate[] = [];
+      if (!onBranch) {
+        if (!tip || !commit || !(await origin.contains(tip, release.commit))) return withdrawn(branch, target, job);
+        const to = tip === release.commit ? target : await mergeBack(job, origin, tip, target, branch);
+        if (!to || (to !== target && route !== "merge-back")) return moved(job, origin, tip, branch, to !== null);
+        updates.push({ ref: branchRef, to, lease: tip });
+      }
+      for (const [name, object] of tags) {
+        if (tagged.get(name)) continue;
+        await restore(origin.dir, object);
+        updates.push({ ref: `refs/tags/${name}`, to: object.sha });
+      }
+      try {
+        await origin.push(updates);
+        return null;
+      } catch (error) {
+        const failure = failureOf(error);
+        if (failure.code !== "branch_protected") throw error;
+        return { failure, offer: settings.onGitHub ? "pull-request" : null, arrived: [] };
+      }
+    },
+  );
 
   if (stall) {
     await record(job, "refused", { offer: stall.offer, arrived: stall.arrived });
-    throw new ReleaseError(stall.failure.code, stall.failure);
+    return { status: "failed", failure: stall.failure };
   }
-  const how = route === "merge-back" ? "merged" : "pushed";
-  const done = [commit && `${how} the release commit ${shortSha(target)} to ${branch}`, tag && `pushed ${release.tag}`];
-  const tagPushed = tag !== null;
-  await record(job, "landed", { done: done.flatMap((phrase) => phrase ?? []), landed: target, tagPushed, revision });
+  const said = [
+    ...(commit ? [say("done.commit", { commit: shortSha(target), branch, merged: route === "merge-back" })] : []),
+    ...[...tags.keys()].map((tag) => say("done.tag", { tag })),
+  ];
+  return did(job, "landed", said, { landed: target, tagPushed: tags.size > 0, revision });
 }
 
 /** A merge of the release commit into the moved branch; null when they conflict, or when CI would release that merge. */
@@ -99,7 +124,7 @@ async function mergeBack(
 ): Promise<string | null> {
   const { exitCode, stdout } = await tryGit(dir, ["merge-tree", "--write-tree", tip, commit]);
   if (exitCode !== 0 || job.settings.finish === "commit") return null;
-  const message = `Merge ${job.proposal.release.tag} into ${branch}`;
+  const message = `Merge ${releaseName(job.proposal.release)} into ${branch}`;
   return (await makeCommit(dir, job.run.world.committer, stdout.toString().trim(), [tip, commit], message)).sha;
 }
 

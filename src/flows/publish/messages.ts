@@ -1,6 +1,6 @@
 import { git } from "../../base/git.ts";
 import { dayOf } from "../../base/text.ts";
-import type { Release } from "../../record/release.ts";
+import type { PackageRelease } from "../../record/packages.ts";
 import { readRepoSettings } from "../../settings/repo.ts";
 
 const RELEASE_WORDS =
@@ -10,15 +10,15 @@ const RELEASE_WORDS =
 export async function messagesFor(
   dir: string,
   repo: string,
-  release: Release,
+  release: PackageRelease,
 ): Promise<{ commit: string; tag: string }> {
-  const { previousTag, previousCommit } = release;
+  const { previous } = release;
   const [settings, subjects, tagSubject] = await Promise.all([
     readRepoSettings(dir, release.commit),
     // A tag may stand on the merge of a release commit, or just after one.
-    previousCommit ? git(dir, ["log", "-3", "--topo-order", "--format=%s", previousCommit, "--"]) : "",
-    previousTag
-      ? git(dir, ["for-each-ref", "--format=%(if)%(tag)%(then)%(subject)%(end)", `refs/tags/${previousTag}`])
+    previous ? git(dir, ["log", "-3", "--topo-order", "--format=%s", previous.commit, "--"]) : "",
+    previous?.tag
+      ? git(dir, ["for-each-ref", "--format=%(if)%(tag)%(then)%(subject)%(end)", `refs/tags/${previous.tag}`])
       : "",
   ]);
   const fill = (form?: string): string | undefined =>
@@ -31,11 +31,11 @@ export async function messagesFor(
 }
 
 /** Nothing, if the earlier message says more than that a version was released: that would not be true of this one. */
-function inFormOf(earlier: string, repo: string, { previousVersion, version, tag, path }: Release): string | undefined {
-  if (!previousVersion) return undefined;
+function inFormOf(earlier: string, repo: string, { previous, version, tag, path }: PackageRelease): string | undefined {
+  if (!previous?.version) return undefined;
   // Skipping CI would silence the workflows that the proposal says will run.
   const form = earlier.replace(/ *(\(#\d+\)|\[(skip[ -]\w+|ci[ -]skip|no ci)\])/gi, "").trim();
-  const parts = form.split(new RegExp(`(?<![\\d.])${previousVersion.replace(/\W/g, "\\$&")}(?![\\w-]|\\.\\d)`));
+  const parts = form.split(new RegExp(`(?<![\\d.])${previous.version.replace(/\W/g, "\\$&")}(?![\\w-]|\\.\\d)`));
   const DATE = /\d{4}-\d\d-\d\d/g;
   const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z\d]+|\p{L}+/gu) ?? [];
   const names = wordsIn(`${repo} ${path} ${tag.replace(version, "")}`);

@@ -6,7 +6,9 @@ import { readAt } from "../../base/tree.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
 import { findPinned, persist } from "../../engine/persist.ts";
 import type { Pull } from "../../github/pulls.ts";
+import { say } from "../../messages/say.ts";
 import { closedBy, RELEASE_BRANCHES } from "../../record/marks.ts";
+import { leadOf } from "../../record/packages.ts";
 import { eventsOf } from "../../record/view.ts";
 import type { Job } from "./job.ts";
 import { githubOf, record, revisionOf } from "./job.ts";
@@ -19,7 +21,7 @@ import { branchOf, openOrigin } from "./remote.ts";
 // The name outlasts the run, so that a terminal, which remembers nothing, finds the pull request that it opened before.
 const headOf = (base: string, { proposal }: Job): string =>
   RELEASE_BRANCHES +
-  [base, proposal.release.path]
+  [base, leadOf(proposal.release).path]
     .filter(Boolean)
     .join("--")
     .replace(/[^\w-]+/g, "-");
@@ -34,10 +36,11 @@ export const readPull = (job: Job, number: number): Promise<Pull> =>
     });
   });
 
-/** Opens the release pull request, or brings it up to this revision. */
-export async function offerPull(job: Job): Promise<void> {
+/** Opens the release pull request, or brings it up to this revision. It gives its number. */
+export async function offerPull(job: Job): Promise<number> {
   const { run, proposal } = job;
-  const { release, revision } = proposal;
+  const { revision } = proposal;
+  const { version } = leadOf(proposal.release);
   const base = await branchOf(job);
   const head = headOf(base, job);
   const commit = await releaseCommit(job);
@@ -62,14 +65,14 @@ export async function offerPull(job: Job): Promise<void> {
     }
     for (const twin of twins) await pulls.update(twin.number, { state: "closed" });
     const body = descriptionFor(run, proposal, pull.body);
-    const earlier = revisionOf(run, job.publication.revision)?.release.version;
+    const earlier = revisionOf(run, job.publication.revision)?.release;
     // People may have retitled it, so the title changes only as far as the version must.
-    const kept = earlier ? pull.title.replace(earlier, release.version) : pull.title;
-    if (body !== pull.body)
-      await pulls.update(pull.number, { body, title: kept.includes(release.version) ? kept : title });
+    const kept = earlier ? pull.title.replace(leadOf(earlier).version, version) : pull.title;
+    if (body !== pull.body) await pulls.update(pull.number, { body, title: kept.includes(version) ? kept : title });
     return { number: pull.number, url: pull.url };
   });
-  await record(job, "offered", { done: [`opened pull request #${number}`], pr: number, url, revision });
+  await record(job, "offered", { done: [say("done.pull_opened", { pr: number })], pr: number, url, revision });
+  return number;
 }
 
 /** The new release commit, and on top of it whatever people committed to the pull request. */

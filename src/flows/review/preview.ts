@@ -1,5 +1,6 @@
 import { failureOf } from "../../base/errors.ts";
 import { escapeMarkdown } from "../../base/markdown.ts";
+import { english } from "../../base/said.ts";
 import { bumpFor } from "../../history/bump.ts";
 import { classify } from "../../history/classify.ts";
 import { findRange } from "../../history/range.ts";
@@ -46,7 +47,7 @@ export async function preview(run: Run, repo: string): Promise<void> {
   });
   const parts = [
     skipped
-      ? `This adds no changelog line and no version bump: ${escapeMarkdown(skipped)}.`
+      ? `This adds no changelog line and no version bump: ${escapeMarkdown(english(skipped))}.`
       : `This calls for a **${bumpFor(meaning, previous)}** release, with this changelog line under **${heading}**:\n\n- ${entry}`,
     failing.length > 0 && `Failing checks (${failing.length}):\n\n${bullets(names)}`,
     unread.length > 0 && `Its ${unread.join(" and ")} could not be read, so this may be incomplete.`,

@@ -1,11 +1,12 @@
 import { ReleaseError } from "../../base/errors.ts";
 import { escapeMarkdown } from "../../base/markdown.ts";
+import { english } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
 import { releaseThatShipped } from "../../history/lookup.ts";
 import type { InputOf } from "../../record/inputs.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { bullets, changeLink } from "../../views/markdown.ts";
-import { describeTests } from "../../views/proposal.ts";
+import { describeTests, releaseName } from "../../views/proposal.ts";
 import { findChange, findRelease } from "../propose/facts.ts";
 import type { Run } from "../run.ts";
 import { findRepo } from "./parse.ts";
@@ -27,11 +28,11 @@ export function explainChange(run: Run, name: string): string {
   const change = findChange(release, name);
   if (!change)
     return escapeMarkdown(
-      `${name} is not among the commits of ${release.tag}, which end at ${shortSha(release.commit)}.`,
+      `${name} is not among the commits of ${releaseName(release)}, which end at ${shortSha(release.commit)}.`,
     );
   const what = `${changeLink(release, change.id)} (${escapeMarkdown(change.title)})`;
   const reason = leftOut.find(({ id }) => id === change.id)?.reason;
-  if (reason) return `${what} is left out: ${escapeMarkdown(reason)}`;
+  if (reason) return `${what} is left out: ${escapeMarkdown(english(reason))}`;
   const entries = notes.draft.entries.filter((entry) => entry.changes.includes(change.id));
   return `${what} is in the release:\n\n${bullets(entries.map(({ text }) => escapeMarkdown(text)))}`;
 }

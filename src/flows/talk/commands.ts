@@ -3,13 +3,14 @@
 import type { Decision } from "../../../agents/plan.ts";
 import { STANDARD_BRIEFS } from "../../../agents/plan.ts";
 import { ReleaseError } from "../../base/errors.ts";
-import { escapeMarkdown } from "../../base/markdown.ts";
+import type { Said } from "../../base/said.ts";
 import { readLog } from "../../engine/stored-log.ts";
 import { hasLogin } from "../../github/host.ts";
+import { say } from "../../messages/say.ts";
 import type { Actor, Input, InputOf, ReleaseRequest, Trigger } from "../../record/inputs.ts";
 import { APPROVABLE_STATES, OPEN_STATES } from "../../record/states.ts";
 import type { RunRow, Store } from "../../store/types.ts";
-import { describeChanges } from "../../views/proposal.ts";
+import { describeChanges, releaseName } from "../../views/proposal.ts";
 import { describeOpenRuns, describeStatus } from "../../views/status.ts";
 import { reportToGitHub } from "../follow/report.ts";
 import { findRelease } from "../propose/facts.ts";
@@ -39,31 +40,20 @@ interface Handling<O> {
   /** It is an input of its own for a run that exists, as a button is. */
   input?(order: O, by: Actor): Input | null;
   /** It needs neither a model nor a worker, so Slack has its answer even while the run is busy. */
-  atOnce?(thread: Thread): string | Promise<string>;
+  atOnce?(thread: Thread): Said | Promise<Said>;
   /** `warning` says why rules, and not the model, read the message. */
   inSlack?(run: Run, order: O, message: Message, warning?: string): Promise<void>;
   /** Without this, or if it gives nothing, the answer is the help. */
   onGitHub?(run: Run, order: O, repo: string): Promise<void> | null;
 }
 
-const HELP_IN_SLACK = `I prepare releases, and publish them once an approver clicks Approve.
-
-- \`prepare\`, \`prepare v2.3\`, \`prepare 3.1.4 from stable\`, \`prepare minor package ui\`
-- \`make it 3.0\`, \`drop #812\`, or say what to change in the notes
-- \`what's unreleased?\`, \`why is #790 left out?\`, \`which release shipped #655?\`
-- \`status\`, \`refresh\`, \`retry\`, \`cancel\`
-- \`remember: we say workspace, never project\`, \`memory\`, \`forget 3\``;
-
-const HELP_ON_GITHUB =
-  "Start a comment with `/slipway prepare [VERSION] [from BRANCH] [in PACKAGE]`, `/slipway approve REVISION [REASON]`, `/slipway refresh`, `/slipway retry` or `/slipway cancel`.";
-
 const button = (kind: "cancel" | "retry" | "refresh"): Handling<unknown> => ({
   input: (_, by) => ({ kind, by }),
-  atOnce: async (thread) => `Say that in the release's own thread. ${await statusOfChannel(thread)}`,
+  atOnce: async (thread) => say("reply.wrong_thread", { open: await statusOfChannel(thread) }),
 });
 
 const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = {
-  help: { atOnce: ({ repos }) => `${HELP_IN_SLACK}\n\nIn this channel: ${repos.join(", ")}.` },
+  help: { atOnce: ({ repos }) => say("reply.help", { repos }) },
   status: {
     atOnce: async ({ store, run, repos }) =>
       run && run.state !== "answered"
@@ -86,10 +76,9 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
       by.via === "github" && revision !== undefined
         ? { kind: "approve", by, revision, override: override || null, route }
         : null,
-    atOnce: () => "No words can approve a release. An approver must click Approve on its card.",
+    atOnce: () => say("reply.click_approve"),
     onGitHub: (run) =>
-      run.before.proposal &&
-      reply(run, `Name the revision that you read: \`/slipway approve ${run.before.proposal.revision}\`.`),
+      run.before.proposal && reply(run, say("reply.name_revision", { revision: run.before.proposal.revision })),
   },
   cancel: { ...button("cancel"), approversOnly: true },
   retry: { ...button("retry"), approversOnly: true },
@@ -120,7 +109,7 @@ const handlingOf = (order: Order | null): Handling<Order> => (order ? COMMANDS[o
 export const inputFor = (command: Command | null, by: Actor): Input | null =>
   (command && handlingOf(command).input?.(command, by)) ?? null;
 
-export const answerAtOnce = async (command: Command | null, thread: Thread): Promise<string | null> =>
+export const answerAtOnce = async (command: Command | null, thread: Thread): Promise<Said | null> =>
   handlingOf(command).atOnce?.(thread) ?? null;
 
 export const obeyInSlack = async (run: Run, message: Message, order: Order, warning?: string): Promise<void> =>
@@ -136,23 +125,15 @@ export async function obeyOnGitHub(
     const { config, github } = run.world.repository(repo);
     return { approvers: config.githubApprovers, writes: trusted || ((await github?.hasWriteAccess(login)) ?? null) };
   });
-  const who = escapeMarkdown(login);
   const asked = parseCommand(command, [repo]);
   const { approversOnly, onGitHub } = handlingOf(asked);
 
-  if (approversOnly && !hasLogin(approvers, login)) {
-    const names =
-      approvers.map((name) => `\`${name}\``).join(", ") || "nobody on GitHub, since `githubApprovers` is empty";
-    return reply(run, `${who} may not ${asked?.kind} a release. Who may: ${names}.`);
-  }
-  if (writes === null)
-    return reply(
-      run,
-      `Slipway would go on if ${who} has write access, but has no GitHub credentials to check it with.`,
-    );
-  if (!writes) return reply(run, `${who} needs write access to ${escapeMarkdown(repo)} to use Slipway.`);
+  if (asked && approversOnly && !hasLogin(approvers, login))
+    return reply(run, say("reply.may_not", { login, act: asked.kind, approvers }));
+  if (writes === null) return reply(run, say("reply.access_unknown", { login }));
+  if (!writes) return reply(run, say("reply.no_access", { login, repo }));
   const obeying = asked && onGitHub?.(run, asked, repo);
-  return obeying ?? reply(run, run.before.request ? HELP_ON_GITHUB : `No release is under way here. ${HELP_ON_GITHUB}`);
+  return obeying ?? reply(run, say(run.before.request ? "reply.help_on_github" : "reply.none_on_issue"));
 }
 
 function inRepo(
@@ -162,7 +143,7 @@ function inRepo(
   act: (repo: string) => Promise<void>,
 ): Promise<void> {
   const repo = repoMeant(run, message, named);
-  return repo ? act(repo) : reply(run, `Which repository do you mean: ${message.repos.join(" or ")}?`);
+  return repo ? act(repo) : reply(run, say("reply.which_repo", { repos: message.repos }));
 }
 
 async function statusOfChannel({ store, repos }: Omit<Thread, "run">): Promise<string> {
@@ -182,14 +163,13 @@ function prepareInThread(run: Run, request: ReleaseRequest, plan?: Plan): Promis
     return prepare(run, { repo, path, version, from, to }, plan);
   }
   throw new ReleaseError("thread_taken", {
-    problem: `This thread is about ${proposal.repo} ${proposal.release.tag}.`,
+    problem: `This thread is about ${proposal.repo} ${releaseName(proposal.release)}.`,
     fix: "Mention me in a new message for another release.",
   });
 }
 
 async function prepareOnIssue(run: Run, request: ReleaseRequest): Promise<void> {
-  if (run.before.publication?.landed)
-    return reply(run, "This issue's release is half published. Finish it or cancel it first.");
+  if (run.before.publication?.landed) return reply(run, say("reply.half_published"));
   // Tests can take many minutes, and whoever asked should see that they were heard.
   await reportToGitHub({ ...run, step: run.step.under("heard") }, "Preparing the proposal. It will appear here.");
   return prepare(run, request);

@@ -1,11 +1,13 @@
 import type { Desk } from "../../../agents/main.ts";
 import type { Decision } from "../../../agents/plan.ts";
 import { failureOf } from "../../base/errors.ts";
-import { escapeMarkdown } from "../../base/markdown.ts";
+import type { Said } from "../../base/said.ts";
+import { english } from "../../base/said.ts";
 import { clip, dayOf } from "../../base/text.ts";
+import { say } from "../../messages/say.ts";
 import type { InputOf, ReleaseRequest } from "../../record/inputs.ts";
 import { eventsOf, inputNumberOf } from "../../record/view.ts";
-import { describeChanges } from "../../views/proposal.ts";
+import { describeChanges, releaseName } from "../../views/proposal.ts";
 import { findRelease } from "../propose/facts.ts";
 import { checkRevision } from "../propose/revise.ts";
 import { type Run, reply } from "../run.ts";
@@ -26,8 +28,7 @@ export async function converse(run: Run, message: InputOf<"message">): Promise<v
   const guess = guessCommand(text, repos) ?? answerToQuestion(run, message);
   if (guess)
     return obeyInSlack(run, message, guess, outcome ? `Rules read the request: ${outcome.reason}.` : undefined);
-  const why = outcome ? outcome.reason : "I have no model to read it with";
-  await reply(run, `I did not understand that: ${escapeMarkdown(why)}. \`help\` lists the commands that always work.`);
+  await reply(run, say("reply.not_understood", { why: outcome?.reason ?? null }));
 }
 
 /** A repository's bare name, in answer to "Which repository do you mean?", completes the message before it. */
@@ -38,7 +39,7 @@ function answerToQuestion(run: Run, { text, repos }: InputOf<"message">): Comman
   return command ? ({ ...command, repo } as Command) : null;
 }
 
-function earlierMessages({ log, number }: Run): { text: string; answer?: string }[] {
+function earlierMessages({ log, number }: Run): { text: string; answer?: Said }[] {
   const replies = eventsOf(log.events, "reply");
   return eventsOf(log.events, "input")
     .slice(0, number - 1)
@@ -58,12 +59,12 @@ async function askMainAgent(
     `Today is ${await run.step("day", () => dayOf(Date.now()))}.`,
     `This channel's repositories: ${message.repos.join(", ")}.`,
     proposal
-      ? `This thread has revision ${proposal.revision} of ${proposal.repo} ${proposal.release.tag}. Its state is ${state} and its verdict ${proposal.verdict}.`
+      ? `This thread has revision ${proposal.revision} of ${proposal.repo} ${releaseName(proposal.release)}. Its state is ${state} and its verdict ${proposal.verdict}.`
       : "This thread has no proposal.",
   ].join("\n");
   const thread = earlierMessages(run)
     .slice(-TURNS_RECALLED)
-    .map(({ text, answer }) => `Person: ${text}${answer ? `\nSlipway: ${clip(answer, 600)}` : ""}`);
+    .map(({ text, answer }) => `Person: ${text}${answer ? `\nSlipway: ${clip(english(answer), 600)}` : ""}`);
   const data = {
     ...(thread.length > 0 && { "earlier in this thread": thread.join("\n") }),
     ...(proposal && { "the proposal's notes": clip(proposal.notes.markdown, 6000) }),

@@ -1,8 +1,8 @@
 import { ReleaseError } from "../../base/errors.ts";
-import { escapeMarkdown } from "../../base/markdown.ts";
+import type { Said } from "../../base/said.ts";
 import { dayOf } from "../../base/text.ts";
+import { say } from "../../messages/say.ts";
 import type { Rule, Store } from "../../store/types.ts";
-import { bullets } from "../../views/markdown.ts";
 import { type Run, reply } from "../run.ts";
 
 const LONGEST_RULE = 500;
@@ -23,27 +23,27 @@ export async function remember(run: Run, repo: string, text: string, until?: str
     // By the input alone, so that a build which takes it over stores no second rule.
     return store.remember(`${run.id}/${run.number}`, stated);
   });
-  await reply(run, `Remembered for ${repo}:\n\n${bullets([describeRule(rule)])}`, [rule.by]);
+  await reply(run, say("reply.remembered", { repo, rule: describeRule(rule) }), [rule.by]);
 }
 
 export async function listRules(run: Run, repo: string): Promise<void> {
   const rules = await run.step("memory", () => storeOf(run).rules(repo));
-  const none = `I remember nothing for ${repo}. An approver can say \`remember: …\`.`;
+  if (rules.length === 0) return reply(run, say("reply.no_rules", { repo }));
   const people = rules.map(({ by }) => by);
-  await reply(run, rules.length > 0 ? `For ${repo}:\n\n${bullets(rules.map(describeRule))}` : none, people);
+  await reply(run, say("reply.rules", { repo, rules: rules.map(describeRule) }), people);
 }
 
 export async function forget(run: Run, repo: string, id: number): Promise<void> {
   requireApprover(run, repo);
   // Looked up first, so that the answer is the same if the deletion is run twice.
   const rule = await run.step("rule", async () => (await storeOf(run).rules(repo)).find((known) => known.id === id));
-  if (!rule) return reply(run, `${repo} has no rule ${id}. \`memory\` lists its rules.`);
+  if (!rule) return reply(run, say("reply.no_such_rule", { repo, id }));
   await run.step("forget", () => storeOf(run).forget(repo, id));
-  await reply(run, `Forgot rule ${id}: ${escapeMarkdown(rule.text)}`);
+  await reply(run, say("reply.forgot", { id, text: rule.text }));
 }
 
-const describeRule = ({ id, text, by, at, expiresAt }: Rule): string =>
-  `Rule ${id}: ${escapeMarkdown(text)} (${by}, ${dayOf(at)}${expiresAt ? `, until ${dayOf(expiresAt - 1)}` : ""})`;
+const describeRule = ({ id, text, by, at, expiresAt }: Rule): Said =>
+  say("reply.rule", { id, text, by, day: dayOf(at), until: expiresAt ? dayOf(expiresAt - 1) : null });
 
 function endOf(day: string): number {
   const start = Date.parse(`${day}T00:00:00Z`);

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { beforeAll, expect, test } from "vitest";
 import { writeNotes } from "../../../agents/writing/index.ts";
-import { readRelease } from "../../../src/history/release.ts";
 import { fail, fakeAnthropic, inOrder, useTool } from "../../fakes/anthropic.ts";
 import { goodDraft, scriptedWriter, submit } from "../../fakes/writers.ts";
+import { readLead } from "../../helpers/release.ts";
 import { createRepo } from "../../helpers/repo.ts";
 import { jobFor, notesIn } from "./job.ts";
 
@@ -26,7 +26,7 @@ beforeAll(async () => {
     return `${header}${message}${at === 0 ? `from ${start}\n` : ""}M 644 inline src/case.js\n${data(`case${n}`)}`;
   });
   execFileSync("git", ["fast-import", "--quiet"], { cwd: repo.dir, input: commits.join("") });
-  large = { repo, release: await readRelease(repo.dir, {}) };
+  large = { repo, release: await readLead(repo.dir, {}) };
 });
 
 test("3,000 changes are written in small batches, four at a time, and can then be revised", async () => {

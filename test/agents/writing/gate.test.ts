@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { byId } from "../../../agents/writing/changes.ts";
 import { unsupported } from "../../../agents/writing/claims.ts";
 import { asContent, checkSubmission, soundPart } from "../../../agents/writing/gate.ts";
+import { say as messageFor } from "../../../src/messages/say.ts";
 import { changeOf, entryOf } from "./job.ts";
 
 describe("claims", () => {
@@ -44,7 +45,7 @@ const facts = {
     changeOf("#2", { breaking: true }),
     changeOf("#3", { category: "security" }),
     changeOf("#4", { skipped: "refactoring" }),
-    changeOf("#5", { skipped: "reverted by #6" }),
+    changeOf("#5", { skipped: messageFor("skip.reverted", { change: "#6" }) }),
   ]),
   due: [],
   evidence: new Map([["#1", "Add --fast, see https://example.com/fast"]]),

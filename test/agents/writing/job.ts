@@ -1,4 +1,4 @@
-import { readRelease } from "../../../src/history/release.ts";
+import { readLead } from "../../helpers/release.ts";
 import { createRepo } from "../../helpers/repo.ts";
 import { testSteps } from "../../helpers/step.ts";
 
@@ -19,7 +19,7 @@ export async function sampleRelease() {
     "feat!: rename the output option (#3)\n\nBREAKING CHANGE: Use `--out-dir`\nin place of `--out`.\nRefs: #9",
   );
   repo.commit("docs: explain the importer (#4)", { "README.md": "Importer\n" });
-  return { repo, release: await readRelease(repo.dir, {}) };
+  return { repo, release: await readLead(repo.dir, {}) };
 }
 
 /** A writer's job at `1/writer`. Pass `log` to go on in an earlier job's log, under `revision`. */
@@ -42,7 +42,7 @@ export function jobFor({ repo, release }, { log: earlier, revision = "writer", .
   };
 }
 
-export const notesIn = (log) => log.events.filter(({ type }) => type === "note").map(({ data }) => data.text);
+export const notesIn = (log) => log.events.filter(({ type }) => type === "note").map(({ data }) => data.text.en);
 
 export const changeOf = (id, fields = {}) => ({
   id,

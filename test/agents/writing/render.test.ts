@@ -7,15 +7,14 @@ import {
   writeChangelog,
   writeNotes,
 } from "../../../agents/writing/index.ts";
+import { inEnglish } from "../../helpers/release.ts";
 import { changeOf, entryOf, jobFor, sampleRelease } from "./job.ts";
 
 const URL = "https://github.com/acme/widgets";
 const releaseOf = (changes, fields) => ({
   version: "1.1.0",
   tag: "v1.1.0",
-  previousVersion: "1.0.0",
-  previousTag: "v1.0.0",
-  previousCommit: "abc",
+  previous: { version: "1.0.0", tag: "v1.0.0", commit: "abc" },
   webUrl: URL,
   changes,
   ...fields,
@@ -76,9 +75,7 @@ test("people are credited once, first-timers are marked, and bots are not credit
   ];
   const notes = (fields) => renderNotes(draftOf([]), releaseOf(changes, fields));
   expect(notes()).toContain("## Contributors\n\n- @tester\n- Test \\<b>Newcomer (first contribution)\n\n");
-  expect(notes({ previousTag: null, previousCommit: null })).toContain(
-    `Newcomer\n\n**Full changelog:** ${URL}/commits/v1.1.0`,
-  );
+  expect(notes({ previous: null })).toContain(`Newcomer\n\n**Full changelog:** ${URL}/commits/v1.1.0`);
   expect(notes({ tag: "@acme/ui@1.1.0" })).toContain("compare/v1.0.0...%40acme/ui%401.1.0");
 });
 
@@ -117,7 +114,7 @@ test("drafts that agree, with the help of what people wrote under Unreleased, ra
 });
 
 test("the approver sees each skip that no writer brought back, with its reason", () => {
-  expect(leftOut(notes, changelog, release).map(({ id, reason }) => `${id} ${reason}`)).toEqual([
+  expect(inEnglish(leftOut(notes, changelog, release).map(({ id, reason }) => `${id} ${reason}`))).toEqual([
     "#3 not in the notes: internal",
     "#4 not in the CHANGELOG: minor",
     "#5 internal",

@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { writeNotes } from "../../../agents/writing/index.ts";
-import { readRelease } from "../../../src/history/release.ts";
 import { fail, fakeAnthropic, inOrder } from "../../fakes/anthropic.ts";
 import { scriptedWriter, submit } from "../../fakes/writers.ts";
+import { readLead } from "../../helpers/release.ts";
 import { entryOf, jobFor, sampleRelease, textsOf } from "./job.ts";
 
 let sample;
@@ -51,7 +51,7 @@ test("Refresh writes only the new changes, and drops one that was reverted", asy
   await again({ instruction: "lead with the importer" });
   own.repo.git("revert", "--no-edit", own.release.changes[1].commits[0]);
   own.repo.commit("fix: keep the header row (#5)");
-  const draft = await again({ release: await readRelease(own.repo.dir, {}) });
+  const draft = await again({ release: await readLead(own.repo.dir, {}) });
 
   expect(calls[2].documents.Changes.match(/^#\d+/gm)).toEqual(["#5"]);
   expect(calls[2].documents["Skipped by rules"]).not.toContain("revert");

@@ -4,6 +4,7 @@ import { leftOut, writeChangelog, writeNotes } from "../../../agents/writing/ind
 import { Interrupted } from "../../../src/base/errors.ts";
 import { fail, fakeAnthropic, inOrder, say, useTool, useTools } from "../../fakes/anthropic.ts";
 import { goodDraft, scriptedWriter, submit } from "../../fakes/writers.ts";
+import { inEnglish } from "../../helpers/release.ts";
 import { jobFor, sampleRelease, textsOf } from "./job.ts";
 
 let sample;
@@ -121,7 +122,10 @@ describe.each([
     expect(calls[0].documents.Changes).not.toContain("#2");
     expect(draft.entries.flatMap(({ changes }) => changes).sort()).toEqual(["#1", "#3"]);
     expect([draft.draftedBy, plain.draftedBy]).toEqual(["model", "rules"]);
-    expect(leftOut(draft, plain, sample.release)[0]).toMatchObject({ id: "#2", reason: "left out on request" });
+    expect(inEnglish(leftOut(draft, plain, sample.release))[0]).toMatchObject({
+      id: "#2",
+      reason: "left out on request",
+    });
   });
 });
 

@@ -1,0 +1,11 @@
+/** One of Slipway's own messages. Code decides by `id`, another language uses `args`, and `en` is only ever shown. */
+export interface Phrase {
+  id: string;
+  args: Record<string, unknown>;
+  en: string;
+}
+
+/** A string is a model's or a person's words, a whole document that a view has rendered, or text from format 1. */
+export type Said = string | Phrase;
+
+export const english = (said: Said): string => (typeof said === "string" ? said : said.en);
