@@ -14,6 +14,7 @@ const APART = [
   "@anthropic-ai/sdk",
   "@octokit/auth-app",
   "@octokit/rest",
+  "encoding-sniffer",
   "execa",
   "jsonc-parser",
   "kysely",

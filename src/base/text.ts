@@ -1,9 +1,7 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+
 /** Text as editors save it: UTF-8 with or without a BOM, or UTF-16 with one. Line endings become `\n`. */
-export function decodeText(bytes: Uint8Array): string {
-  const mark = `${bytes[0]},${bytes[1]}`;
-  const encoding = mark === "255,254" ? "utf-16le" : mark === "254,255" ? "utf-16be" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n");
-}
+export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes).replace(/\r\n?/g, "\n");
 
 /** Keeps a text's head and tail, and says how much is missing between them. */
 export function shorten(text: string, limit: number): string {

@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { getBOMEncoding, isomorphicDecode, isomorphicEncode, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
 export interface Decoded {
   /** Without its BOM, and with its own line endings. */
@@ -7,18 +7,22 @@ export interface Decoded {
   encode(text: string): Buffer;
 }
 
+const ENCODERS = {
+  "utf-8": (text: string): Buffer => Buffer.from(text),
+  "utf-16le": (text: string): Buffer => Buffer.from(text, "utf16le"),
+  "utf-16be": (text: string): Buffer => Buffer.from(text, "utf16le").swap16(),
+};
+
 export function decodeLosslessly(bytes: Buffer): Decoded {
-  const mark = bytes.length % 2 === 0 && bytes.toString("hex", 0, 2);
-  if (mark === "fffe" || mark === "feff") {
-    const ordered = (copy: Buffer): Buffer => (mark === "feff" ? copy.swap16() : copy);
-    const text = ordered(Buffer.from(bytes)).toString("utf16le", 2);
-    return { text, encode: (edited) => ordered(Buffer.from(`\ufeff${edited}`, "utf16le")) };
-  }
-  const bom = bytes.subarray(0, bytes.toString("hex", 0, 3) === "efbbbf" ? 3 : 0);
-  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
-  // A file in an old encoding has no bytes for most characters, but Markdown and XML both read an entity.
+  const marked = getBOMEncoding(bytes);
+  const save = ENCODERS[marked ?? "utf-8"];
+  const bom = save(marked ? "\ufeff" : "");
+  const text = legacyHookDecode(bytes);
+  const body = bytes.subarray(bom.length);
+  if (save(text).equals(body)) return { text, encode: (edited) => Buffer.concat([bom, save(edited)]) };
+  // Saving that text would change lines that no edit touches. With one character for each byte, any old encoding
+  // survives. It has no bytes for most characters, but Markdown and XML both read an entity.
   const fit = (edited: string): string =>
-    encoding === "utf8" ? edited : edited.replace(/[\u0100-\u{10ffff}]/gu, (char) => `&#${char.codePointAt(0)};`);
-  const text = bytes.toString(encoding, bom.length);
-  return { text, encode: (edited) => Buffer.concat([bom, Buffer.from(fit(edited), encoding)]) };
+    edited.replace(/[\u0100-\u{10ffff}]/gu, (char) => `&#${char.codePointAt(0)};`);
+  return { text: isomorphicDecode(body), encode: (edited) => Buffer.concat([bom, isomorphicEncode(fit(edited))]) };
 }

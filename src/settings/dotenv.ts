@@ -3,13 +3,7 @@ import { join } from "node:path";
 import { decodeText } from "../base/text.ts";
 import { keyDistance, nearestKey } from "./nearest.ts";
 import { listProblems, type Problem } from "./problems.ts";
-
-const ASSIGNMENT = /(?:export +|set +)?([A-Za-z_][\w.-]*)[^\S\n]*(?:=|:(?= ))/;
-const QUOTED = /"((?:\\.|[^"\\])*)"|'([^']*)'|`([^`]*)`|[“‘]([^”’\n]*)[”’]/;
-const BARE_KEY = /(-----BEGIN [A-Z ]+-----[^#]*?-----END [A-Z ]+-----)/;
-const VALUE = `(?:${QUOTED.source}|${BARE_KEY.source})[^\\S\\n]*(?:#.*)?$`;
-/** One line, or several where a value runs on. */
-const STATEMENT = new RegExp(`^[^\\S\\n]*(?:${ASSIGNMENT.source}(?:[^\\S\\n]*${VALUE}|(.*))|([^#\\s].*))`, "gm");
+import { statementsOf } from "./statements.ts";
 
 /** Fills in the variables that `env` lacks from the sound lines of the folder's `.env`. No message shows a value. */
 export function loadDotEnv(
@@ -20,23 +14,18 @@ export function loadDotEnv(
   const file = join(dir, ".env");
   // Python projects often keep a virtual environment in a folder of this name.
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? true) return { problems: [], warnings: [] };
-  const source = decodeText(readFileSync(file));
   const values = new Map<string, string>();
   const problems: Problem[] = [];
   const warnings: string[] = [];
-  for (const match of source.matchAll(STATEMENT)) {
-    const [, key, double, single, backtick, curly, pem, bare = ""] = match;
-    const line = source.slice(0, match.index).split("\n").length;
-    const meant = known.find((name) => match[0].toUpperCase().includes(name) && name.includes("_")) ?? "NAME";
-    if (!key) problems.push({ line, text: `this is not ${meant}=value. Put a value of several lines in quotes.` });
-    else if (/^\s*["'`“‘]/.test(bare)) problems.push({ line, text: `the quotes around ${key}'s value do not match.` });
+  for (const { line, source, key, value, unclosed } of statementsOf(decodeText(readFileSync(file)))) {
+    if (!key) {
+      const meant = known.find((name) => source.toUpperCase().includes(name) && name.includes("_"));
+      problems.push({ line, text: `this is not ${meant ?? "NAME"}=value. Put a value of several lines in quotes.` });
+    } else if (unclosed === "quote") problems.push({ line, text: `the quotes around ${key}'s value do not match.` });
     else if (known.includes(key) || !isMistyped(key, known)) {
       if (!known.includes(key))
         warnings.push(`.env, line ${line}: ${key} is not a setting of Slipway; it is passed on.`);
-      values.set(
-        key,
-        double?.replace(/\\(["\\])/g, "$1") ?? single ?? backtick ?? curly ?? pem ?? bare.replace(/\s#.*/, "").trim(),
-      );
+      values.set(key, value);
     } else problems.push({ line, text: `unknown key "${key}". The nearest known key is "${nearestKey(key, known)}".` });
   }
   for (const [key, value] of values) {

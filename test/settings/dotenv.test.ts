@@ -42,6 +42,26 @@ test("a Windows path keeps its backslashes in quotes", () => {
   expect(load('SLIPWAY_DATA_DIR="C:\\new\\data"').env).toEqual({ SLIPWAY_DATA_DIR: "C:\\new\\data" });
 });
 
+test.each([
+  ["HOST=100%25#%", "100%25#%"],
+  ['HOST="a"#note', "a"],
+  ['HOST="say \\"a\\" \\\\"', 'say "a" \\'],
+  ["HOST='C:\\dir\\'", "C:\\dir\\"],
+  ["HOST=“it's” # 5%", "it's"],
+  ['HOST="a # b\n\nPORT=1"', "a # b\n\nPORT=1"],
+  ["set HOST=a=b: c", "a=b: c"],
+])("%j is not misread", (text, value) => {
+  expect(load(text)).toEqual({ problems: [], warnings: [], env: { HOST: value } });
+});
+
+test.each(['HOST="a" b', 'HOST="a" "b"', "HOST=“a", 'HOST="a'])("%j is refused, and swallows no other line", (text) => {
+  expect(load(`${text}\nPORT="1"`)).toEqual({
+    problems: [".env, line 1: the quotes around HOST's value do not match."],
+    warnings: [],
+    env: { PORT: "1" },
+  });
+});
+
 test("mistakes are all named, with no value shown, and only the sound lines are loaded", () => {
   const env = {};
   const lines = [

@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 
 const LONGEST_START = 1000;
@@ -64,27 +65,17 @@ export class Source {
 
 async function* cleanPieces(file: string): AsyncGenerator<string> {
   const clean = (text: string): string => stripVTControlCharacters(text).replace(/\r+\n?/g, "\n");
-  let decoder: ReturnType<typeof decoderFor> | undefined;
+  const { DecodeStream } = await import("encoding-sniffer");
+  // Enough for an XML declaration. Further on, a `<meta charset>` in a test's output would be believed.
+  const decoder = new DecodeStream({ defaultEncoding: "utf-8", maxBytes: 100 });
+  // An error in reading also ends the decoder, so the loop throws it.
+  const decoded = pipeline(createReadStream(file), decoder, () => {});
   let held = "";
-  for await (const bytes of createReadStream(file)) {
-    decoder ??= decoderFor(bytes);
-    const text = held + decoder.decode(bytes, { stream: true });
+  for await (const piece of decoded) {
+    const text = held + piece;
     // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code or a CRLF can span two pieces.
     held = /(?:\x1b[[\d;]*|\r+)$/.exec(text.slice(-40))?.[0] ?? "";
     yield clean(text.slice(0, text.length - held.length));
   }
   yield clean(held);
-}
-
-function decoderFor(head: Buffer): InstanceType<typeof TextDecoder> {
-  const start = head.toString("latin1", 0, 200);
-  if (/^(\xff\xfe|[^\0]\0[^\0]\0)/.test(start)) return new TextDecoder("utf-16le");
-  if (/^(\xfe\xff|\0[^\0]\0[^\0])/.test(start)) return new TextDecoder("utf-16be");
-  // A declaration that can be read as ASCII is not UTF-16, though .NET often writes that it is.
-  const declared = /^\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf)([\w-]+)/i.exec(start)?.[1];
-  try {
-    return new TextDecoder(declared);
-  } catch {
-    return new TextDecoder();
-  }
 }
