@@ -5,9 +5,18 @@ export interface Problem {
   text: string;
 }
 
+/** A fault in the environment or in `.env`. */
+export interface VariableProblem {
+  text: string;
+  /** Those that it is about. For a mistyped name, also the one that was probably meant. */
+  variables: string[];
+}
+
+export const atLine = (file: string, { line, text }: Problem): string => `${file}, line ${line}: ${text}`;
+
 /** From top to bottom. */
-export const listProblems = (file: string, problems: Problem[]): string[] => [
-  ...new Set(problems.toSorted((a, b) => a.line - b.line).map(({ line, text }) => `${file}, line ${line}: ${text}`)),
+const listProblems = (file: string, problems: Problem[]): string[] => [
+  ...new Set(problems.toSorted((a, b) => a.line - b.line).map((problem) => atLine(file, problem))),
 ];
 
 /** One error for all that is wrong in a settings file. */

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { ReleaseError } from "../base/errors.ts";
 import { loadDotEnv } from "./dotenv.ts";
+import type { VariableProblem } from "./problems.ts";
 import { type Reader, readerOf, VARIABLE_NAMES } from "./variables.ts";
 
 /** What any run needs, in a terminal too. */
@@ -46,13 +47,13 @@ export const readServiceSettings = (env: NodeJS.ProcessEnv): ServiceSettings => 
 
 export const SETTINGS_FIX = "Mend the environment or .env; docs/settings.md lists every variable.";
 
-function unlessFaulty<T>({ settings, problems }: { settings: T; problems: string[] }): T {
+function unlessFaulty<T>({ settings, problems }: { settings: T; problems: VariableProblem[] }): T {
   if (problems.length === 0) return settings;
-  throw new ReleaseError("bad_settings", { problem: problems.join("\n"), fix: SETTINGS_FIX });
+  throw new ReleaseError("bad_settings", { problem: problems.map(({ text }) => text).join("\n"), fix: SETTINGS_FIX });
 }
 
-/** A setting that one of the problems names must not be used. */
-export function examineSettings(env: NodeJS.ProcessEnv): { settings: ServiceSettings; problems: string[] } {
+/** A setting that one of the problems is about must not be used. */
+export function examineSettings(env: NodeJS.ProcessEnv): { settings: ServiceSettings; problems: VariableProblem[] } {
   const { problems, warnings } = loadDotEnv(process.cwd(), env, VARIABLE_NAMES);
   const read = readerOf(env);
   const { text, number, oneOf, url, insist } = read;
@@ -63,16 +64,18 @@ export function examineSettings(env: NodeJS.ProcessEnv): { settings: ServiceSett
   ];
   insist(
     !botToken || appToken || signingSecret,
+    ["SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"],
     "SLACK_BOT_TOKEN needs SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET (HTTP).",
   );
-  insist(botToken || !(appToken || signingSecret), "Slack needs SLACK_BOT_TOKEN too.");
+  insist(botToken || !(appToken || signingSecret), ["SLACK_BOT_TOKEN"], "Slack needs SLACK_BOT_TOKEN too.");
   const databaseUrl = text("DATABASE_URL");
   insist(
     !databaseUrl || /^postgres(ql)?:\/\//.test(databaseUrl),
+    ["DATABASE_URL"],
     "DATABASE_URL must start with postgres://. Unset it for SQLite.",
   );
   const port = number("PORT", { whole: true });
-  insist(!(port > 65_535), "PORT must be at most 65535.");
+  insist(!(port > 65_535), ["PORT"], "PORT must be at most 65535.");
   const settings = {
     ...runSettings(read),
     slack: botToken ? { botToken, appToken, signingSecret, apiUrl: url("SLACK_API_URL") } : null,
@@ -96,7 +99,11 @@ function runSettings({ text, number, url, insist }: Reader): RunSettings {
   const apiKey = text("ANTHROPIC_API_KEY");
   const names = { writer: text("SLIPWAY_WRITER_MODEL"), planner: text("SLIPWAY_PLANNER_MODEL") };
   const [token, id, privateKey] = [text("GITHUB_TOKEN"), text("GITHUB_APP_ID"), text("GITHUB_PRIVATE_KEY")];
-  insist(!id === !privateKey, "GITHUB_APP_ID and GITHUB_PRIVATE_KEY go together.");
+  insist(
+    !id === !privateKey,
+    ["GITHUB_APP_ID", "GITHUB_PRIVATE_KEY"],
+    "GITHUB_APP_ID and GITHUB_PRIVATE_KEY go together.",
+  );
   const app = id && privateKey ? { id, privateKey: privateKey.replaceAll("\\n", "\n") } : null;
   return {
     model: apiKey ? { apiKey, baseUrl: url("ANTHROPIC_BASE_URL"), names } : null,

@@ -1,5 +1,6 @@
 import { keepSecretsOf } from "../base/secrets.ts";
 import { nearestKey } from "./nearest.ts";
+import type { VariableProblem } from "./problems.ts";
 
 /** Every variable that Slipway reads, with its default. */
 const VARIABLES = {
@@ -40,8 +41,8 @@ type Text<N extends Name> = (typeof VARIABLES)[N] extends null ? string | null :
 export const VARIABLE_NAMES = Object.keys(VARIABLES);
 
 export interface Reader {
-  problems: string[];
-  insist(holds: unknown, problem: string): void;
+  problems: VariableProblem[];
+  insist(holds: unknown, variables: Name[], text: string): void;
   text<N extends Name>(name: N): Text<N>;
   number(name: Name, bounds?: { whole?: boolean; least?: number }): number;
   oneOf(name: Name, choices: string[]): string;
@@ -53,8 +54,11 @@ export function readerOf(env: NodeJS.ProcessEnv): Reader {
   keepSecretsOf(env);
   const problems = Object.keys(env)
     .filter((name) => name.startsWith("SLIPWAY_") && !VARIABLE_NAMES.includes(name))
-    .map((name) => `${name} is not a setting. The nearest is ${nearestKey(name, VARIABLE_NAMES)}.`);
-  const insist = (holds: unknown, problem: string): void => void (holds || problems.push(problem));
+    .map((name): VariableProblem => {
+      const nearest = nearestKey(name, VARIABLE_NAMES);
+      return { text: `${name} is not a setting. The nearest is ${nearest}.`, variables: [name, nearest] };
+    });
+  const insist: Reader["insist"] = (holds, variables, text) => void (holds || problems.push({ text, variables }));
   const text = <N extends Name>(name: N): Text<N> => (env[name]?.trim() || VARIABLES[name]) as Text<N>;
   return {
     problems,
@@ -63,18 +67,23 @@ export function readerOf(env: NodeJS.ProcessEnv): Reader {
     number(name, { whole = false, least = 0 } = {}) {
       const value = Number(text(name)?.replace(/^\$(?=\d)/, ""));
       const fits = value >= least && (whole ? Number.isInteger(value) : Number.isFinite(value));
-      insist(fits, `${name} is "${text(name)}", and must be a ${whole ? "whole " : ""}number from ${least} up.`);
+      insist(
+        fits,
+        [name],
+        `${name} is "${text(name)}", and must be a ${whole ? "whole " : ""}number from ${least} up.`,
+      );
       return value;
     },
     oneOf(name, choices) {
       const value = text(name)?.toLowerCase() ?? "";
-      insist(choices.includes(value), `${name} is "${text(name)}", and must be ${choices.join(" or ")}.`);
+      insist(choices.includes(value), [name], `${name} is "${text(name)}", and must be ${choices.join(" or ")}.`);
       return value;
     },
     url(name) {
       const value = text(name);
       insist(
         !value || (/^https?:\/\//.test(value) && URL.canParse(value)),
+        [name],
         `${name} must be an http or https address.`,
       );
       return value?.replace(/\/+$/, "") ?? null;

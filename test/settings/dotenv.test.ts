@@ -9,7 +9,8 @@ const KEY = "-----BEGIN TEST KEY-----\nabc=\n-----END TEST KEY-----";
 function load(content, env = {}) {
   const dir = tempDir();
   writeFiles(dir, { ".env": content });
-  return { ...loadDotEnv(dir, env, KNOWN), env };
+  const { problems, warnings } = loadDotEnv(dir, env, KNOWN);
+  return { problems: problems.map(({ text }) => text), warnings, env };
 }
 
 test.each(SAVED)("a file saved %s fills in what is not set", (_, save) => {

@@ -27,8 +27,9 @@ function eachProblem(error: unknown): Finding[] {
 /** `broken` lists the areas that a fault touches, whose settings must not be used. */
 export function readEnvironment(): { settings: ServiceSettings; broken: Area[]; findings: Finding[] } {
   const { settings, problems } = examineSettings(process.env);
+  const faulty = problems.flatMap(({ variables }) => variables);
   const broken = Object.entries(VARIABLES_OF).flatMap(([area, names]) =>
-    names.test(problems.join()) ? (area as Area) : [],
+    faulty.some((variable) => names.test(variable)) ? (area as Area) : [],
   );
   const valid = well(`The environment${existsSync(".env") ? " and .env are" : " is"} valid.`);
   return {
@@ -36,7 +37,7 @@ export function readEnvironment(): { settings: ServiceSettings; broken: Area[]; 
     broken,
     findings:
       problems.length > 0
-        ? problems.map((text) => problem(text, SETTINGS_FIX))
+        ? problems.map(({ text }) => problem(text, SETTINGS_FIX))
         : [valid, ...settings.warnings.map(unset)],
   };
 }
