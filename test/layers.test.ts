@@ -8,8 +8,6 @@ const ORDER = [
   ...["cli", "service", "slack", "webhooks", "flows", "engine", "views", "agents", "model", "github", "testing"],
   ...["files", "history", "packages", "record", "store", "settings", "messages", "base"],
 ];
-    " ",
-  );
 const folderOf = (path) => path.replace(/^src\//, "").split("/")[0];
 
 test("imports point one way", () => {

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { decodeText } from "../../src/base/decode.ts";
 import { ReleaseError } from "../../src/base/errors.ts";
 import { git, tryGit } from "../../src/base/git.ts";
-import { clip, decodeText } from "../../src/base/text.ts";
+import { clip } from "../../src/base/text.ts";
 import { readAt } from "../../src/base/tree.ts";
 import { tool } from "../../src/model/tool.ts";
 import type { Tool } from "../../src/model/types.ts";

@@ -1,7 +1,7 @@
 import { accessSync, constants, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { decodeText } from "../base/decode.ts";
 import { ReleaseError } from "../base/errors.ts";
-import { decodeText } from "../base/text.ts";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "it does not exist",

@@ -1,5 +1,5 @@
+import { decodeText } from "../base/decode.ts";
 import { together } from "../base/step.ts";
-import { decodeText } from "../base/text.ts";
 import type { Check } from "../testing/types.ts";
 import { type Api, nullIf } from "./request.ts";
 

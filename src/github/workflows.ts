@@ -1,6 +1,6 @@
 import { parseDocument } from "yaml";
+import { decodeText } from "../base/decode.ts";
 import { git } from "../base/git.ts";
-import { decodeText } from "../base/text.ts";
 import { listFiles, readFiles } from "../base/tree.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import type { RepoConfig } from "../settings/types.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { decodeText } from "../base/decode.ts";
 import { ReleaseError } from "../base/errors.ts";
-import { decodeText } from "../base/text.ts";
 import { type CommittedFile, listFiles, readFiles } from "../base/tree.ts";
 import { readManifest } from "../packages/manifest.ts";
 import type { Repository } from "./repository.ts";

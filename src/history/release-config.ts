@@ -1,5 +1,5 @@
+import { decodeText } from "../base/decode.ts";
 import { messageOf } from "../base/errors.ts";
-import { decodeText } from "../base/text.ts";
 import { readFiles } from "../base/tree.ts";
 import type { PullRequest } from "../record/inputs.ts";
 import type { Stated } from "./classify.ts";

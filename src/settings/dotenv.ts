@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../base/text.ts";
+import { decodeText } from "../base/decode.ts";
 import { keyDistance, nearestKey } from "./nearest.ts";
 import { atLine, type VariableProblem } from "./problems.ts";
 import { statementsOf } from "./statements.ts";

@@ -1,6 +1,6 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { z } from "zod";
-import { decodeText } from "../base/text.ts";
+import { decodeText } from "../base/decode.ts";
 import { nearestKey } from "./nearest.ts";
 import { badSettings, type Problem } from "./problems.ts";
 

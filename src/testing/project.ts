@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { posix, resolve } from "node:path";
+import { decodeText } from "../base/decode.ts";
 import { git } from "../base/git.ts";
-import { decodeText } from "../base/text.ts";
 import { listFiles, readFiles } from "../base/tree.ts";
 import { emptyManifest, readManifest } from "../packages/manifest.ts";
 import type { Manifest } from "../packages/types.ts";

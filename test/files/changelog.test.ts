@@ -111,7 +111,10 @@ test("a change is described when an entry that cites nothing repeats its title",
   const written = "- Add CSV export.\n- Support `--dry-run` in scripts\n- Mend the pager (#9)";
   const titles = ["add CSV export", "support --dry-run", "CSV export", "add JSON export", "mend the pager", "🎉"];
   const changes = titles.map((title) => ({ id: title, pr: null, title, commits: [] }));
-  const { dir, release } = releasing({ "CHANGELOG.md": `## Unreleased\n\n${written}\n\n${LOG}` }, { changes });
+  const { dir, release } = releasing(
+    { "CHANGELOG.md": `## Unreleased\n\n${written}\n\n${LOG}` },
+    { changes, previousVersion: null },
+  );
   expect((await surveyChangelog(dir, release, NO_SETTINGS)).described).toEqual(titles.slice(0, 2));
 });
 

@@ -95,6 +95,7 @@ export async function startUpgrade(newDatabase, publish) {
     const steady = (text) => text.replace(/\b[0-9a-f]{7,40}\b/g, "SHA").replace(/\$[\d.]+ for \d+ model calls/, "COST");
     return {
       ...{ state, approval, failure, pins },
+      results: Object.fromEntries(eventsOf(events, "result").map(({ data }) => [data.action.kind, data.result.status])),
       revisions: eventsOf(events, "proposal").map(({ data }) => data.revision),
       unhandled: eventsOf(events, "input").length - eventsOf(events, "handled").length,
       thread: slack.thread(THREAD).map((each) => steady(slack.textOf(each))),

@@ -7,6 +7,7 @@ const ONE_RELEASE = {
   unhandled: 0,
   thread: [expect.stringContaining("v2.3.0: published")],
   pins: ["commit 1", "tag 1"],
+  results: { land: "done", draft: "done", release: "done" },
   revisions: [1],
   releases: [{ tag_name: "v2.3.0", draft: false }],
 };
@@ -39,6 +40,7 @@ onBoth((newDatabase) => {
     await handle(message("prepare"));
     const opened = await cutEverywhere(approval(1));
     expect(opened).toMatchObject({ state: "awaiting_merge", pulls: [{ state: "open" }], pins: ["commit 1"] });
+    expect(opened.results).toEqual({ "pull-request": "waiting" });
 
     const seen = await cutEverywhere(await merge("test-writer"));
     expect(seen).toMatchObject({ ...ONE_RELEASE, pulls: [{ state: "closed" }] });

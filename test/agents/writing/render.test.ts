@@ -114,7 +114,7 @@ test("drafts that agree, with the help of what people wrote under Unreleased, ra
 });
 
 test("the approver sees each skip that no writer brought back, with its reason", () => {
-  expect(inEnglish(leftOut(notes, changelog, release).map(({ id, reason }) => `${id} ${reason}`))).toEqual([
+  expect(inEnglish(leftOut(notes, changelog, release)).map(({ id, reason }) => `${id} ${reason}`)).toEqual([
     "#3 not in the notes: internal",
     "#4 not in the CHANGELOG: minor",
     "#5 internal",

@@ -106,6 +106,15 @@ test("each revision carries on the agent's own history, with the rules now in fo
   expect(draft.draftedBy).toBe("model");
 });
 
+test("a conversation that began with other tools is not carried on", async () => {
+  const { again, calls, events } = await thread(scriptedWriter);
+  events().find(({ key }) => key.endsWith("/start")).data.result.tools[0].name = "an_older_tool";
+  await again({ instruction: "lead with the importer" });
+
+  expect(calls[1].body.messages).toHaveLength(1);
+  expect(calls[1].tools).toEqual(calls[0].tools);
+});
+
 test("past the token threshold, a revision starts from a logged summary and the draft", async () => {
   const long = (call) => ({ ...scriptedWriter(call), usage: { input_tokens: 70_000, output_tokens: 100 } });
   const { again, calls, events } = await thread(inOrder(scriptedWriter, long, scriptedWriter));
