@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onCleanup } from "./cleanup.ts";
@@ -22,15 +22,22 @@ export function writeFiles(dir, files) {
 
 /** A real repository on `main`, whose clock moves a minute with each git command. */
 export function createRepo(dir = tempDir()) {
-  let clock = Date.UTC(2026, 0, 1) / 1000;
-  let count = 0;
+  const repo = openRepo(dir, Date.UTC(2026, 0, 1) / 1000, 0);
+  repo.git("init", "-q", "-b", "main");
+  return repo;
+}
+
+// Git would otherwise start one more process after every commit.
+const CONFIG = ["user.name=Test Author", "user.email=author@example.com", "maintenance.auto=false"].flatMap(
+  (setting) => ["-c", setting],
+);
+
+function openRepo(dir, clock, count) {
   const git = (...args) => {
     clock += 60;
     const env = { ...process.env, GIT_AUTHOR_DATE: `${clock} +0000`, GIT_COMMITTER_DATE: `${clock} +0000` };
-    const identity = ["-c", "user.name=Test Author", "-c", "user.email=author@example.com"];
-    return execFileSync("git", [...identity, ...args], { cwd: dir, env, encoding: "utf8", stdio: "pipe" }).trim();
+    return execFileSync("git", [...CONFIG, ...args], { cwd: dir, env, encoding: "utf8", stdio: "pipe" }).trim();
   };
-  git("init", "-q", "-b", "main");
   return {
     dir,
     git,
@@ -43,5 +50,11 @@ export function createRepo(dir = tempDir()) {
       return git("rev-parse", "HEAD");
     },
     tag: (name) => git("tag", name),
+    /** The same repository, clock included, in a new folder. */
+    copy() {
+      const to = tempDir();
+      cpSync(dir, to, { recursive: true, filter: (path) => !/\.git\/hooks\/.*\.sample$/.test(path) });
+      return openRepo(to, clock, count);
+    },
   };
 }

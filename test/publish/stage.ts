@@ -79,6 +79,8 @@ export async function startStage(configs, { env = () => ({}) } = {}) {
   const opened = repos.map(open);
   // Whatever a test has done to a run, its log must resume and replay to the same end.
   onTestFinished(async () => {
+    // Left running until the file ends, it would take time from the next tests.
+    await service.kill();
     for (const { id } of await store.runs({ limit: 100 })) {
       const events = await store.events(id);
       if (!isBusy(events)) await expectSameAfterAnyKill(id, events);
