@@ -36,7 +36,7 @@ export default defineConfig(({ mode }) => ({
     // More than the cores, since a test of the service also waits for its timers.
     maxWorkers: Math.max(4, availableParallelism()),
     // These only catch a hang: tests start real processes, and speed is the benchmark's business.
-    testTimeout: 180_000,
+    testTimeout: 300_000,
     hookTimeout: 180_000,
   },
 }));
