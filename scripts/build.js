@@ -14,16 +14,20 @@ const APART = [
   "@anthropic-ai/sdk",
   "@octokit/auth-app",
   "@octokit/rest",
+  "@slack/bolt",
+  "@slack/web-api",
   "encoding-sniffer",
   "execa",
   "jsonc-parser",
   "kysely",
+  "pino",
+  "prom-client",
   "toml-eslint-parser",
   "yaml",
   "zod",
 ];
-// These load files of their own at run time, or only the service needs them.
-const INSTALLED = ["better-sqlite3", "pg", "bullmq", "pino", "prom-client", "@slack/*"];
+// These load files of their own at run time.
+const INSTALLED = ["better-sqlite3", "pg", "bullmq"];
 const fileOf = (name) => `vendor/${name.replace(/^@/, "").replace("/", "-")}`;
 
 const common = {
