@@ -1,11 +1,15 @@
 import { failureOf } from "../src/base/errors.ts";
 import { escapeMarkdown } from "../src/base/markdown.ts";
+import type { Said } from "../src/base/said.ts";
+import { english } from "../src/base/said.ts";
 import type { Step } from "../src/base/step.ts";
 import { clip, shorten } from "../src/base/text.ts";
+import { say } from "../src/messages/say.ts";
 import { runAgent } from "../src/model/loop.ts";
 import { submitTool } from "../src/model/tool.ts";
 import type { Agent, Model, ToolResult } from "../src/model/types.ts";
 import type { PackageRelease } from "../src/record/packages.ts";
+import { inFull } from "../src/testing/problems.ts";
 import { filesAt, rootOf } from "../src/testing/project.ts";
 import type { TestEvidence } from "../src/testing/types.ts";
 import { type Analysis, analysisSchema, checkAnalysis } from "./analysis/gate.ts";
@@ -31,7 +35,7 @@ interface Item {
 const MAX_TESTS = 30;
 
 /** Has the model group a red run's failures by cause and explain each. Without that, the findings of code stand alone. */
-export async function explainFailures(job: AnalysisJob): Promise<{ analysis: string | null; warnings: string[] }> {
+export async function explainFailures(job: AnalysisJob): Promise<{ analysis: string | null; warnings: Said[] }> {
   const { step, model, release, brief, evidence } = job;
   const items = itemsOf(evidence);
   if (items.length === 0) return { analysis: null, warnings: [] };
@@ -43,14 +47,14 @@ export async function explainFailures(job: AnalysisJob): Promise<{ analysis: str
         .join(" ")})`,
   );
   const data = {
-    Result: evidence.headline,
+    Result: english(evidence.headline),
     Failures: items.map(({ id, detail }) => JSON.stringify({ id, ...detail })).join("\n"),
     "Latest changes in this release": changes.join("\n"),
   };
   const task = { text: `${brief}\n\nExplain: ${items.map(({ id }) => id).join(", ")}.`.trim(), data };
   const fallBack = (reason: string) => ({
     analysis: null,
-    warnings: [`The test failures were not explained: ${reason}.`],
+    warnings: [say("model.unexplained", { why: reason })],
   });
   try {
     const outcome = await runAgent({ step, model }, analyst(job, items, Object.values(data)), task);
@@ -68,11 +72,13 @@ function itemsOf({ failures, problems, checks }: TestEvidence): Item[] {
     ...blockingFirst.slice(0, MAX_TESTS).map((test, index) => ({
       id: `T${index + 1}`,
       label: test.name,
-      detail: { ...test, message: shorten(test.message, 2500) },
+      detail: { ...test, message: shorten(test.message, 2500), finding: english(test.finding) },
     })),
-    ...problems
-      .slice(0, 10)
-      .map((problem, index) => ({ id: `P${index + 1}`, label: problem.split("\n")[0] ?? "", detail: { problem } })),
+    ...problems.slice(0, 10).map((problem, index) => ({
+      id: `P${index + 1}`,
+      label: english(problem.sentence),
+      detail: { problem: english(inFull(problem)) },
+    })),
     ...checks
       .filter(({ state }) => state === "failed")
       .slice(0, 10)

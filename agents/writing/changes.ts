@@ -1,8 +1,6 @@
 import { says } from "../../src/messages/say.ts";
 import type { Change } from "../../src/record/release.ts";
 
-const MOST_IDS_SHOWN = 8;
-
 export const byId = (changes: Change[]): Map<string, Change> => new Map(changes.map((change) => [change.id, change]));
 
 export const cited = (items: { changes: string[] }[]): Set<string> => new Set(items.flatMap(({ changes }) => changes));
@@ -13,9 +11,3 @@ export const isCancelled = ({ skipped }: Change): boolean =>
 
 export const mustBeDescribed = ({ breaking, category, skipped }: Change): boolean =>
   !skipped && (breaking || category === "security");
-
-export function listIds(ids: Iterable<string>): string {
-  const all = [...ids];
-  const more = all.length - MOST_IDS_SHOWN;
-  return all.slice(0, MOST_IDS_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}

@@ -4,7 +4,7 @@ import { hidesBreakingChange } from "../../src/history/version.ts";
 import { say } from "../../src/messages/say.ts";
 import type { PackageRelease } from "../../src/record/packages.ts";
 import type { Draft, Proposal } from "../../src/record/proposal.ts";
-import { cited, listIds } from "./changes.ts";
+import { cited } from "./changes.ts";
 
 /** Where the notes, the CHANGELOG and the version tell different stories about what is included or breaking. */
 export function disagreements(
@@ -12,37 +12,43 @@ export function disagreements(
   changelog: Draft,
   release: PackageRelease,
   survey: ChangelogSurvey,
-): string[] {
+): Said[] {
   const breakingIn = ({ entries }: Draft): Set<string> => cited(entries.filter(({ breaking }) => breaking));
   const [inNotes, written] = [cited(notes.entries), cited(changelog.entries)];
   const inChangelog = new Set([...written, ...survey.described]);
   const [notesBreak, changelogBreaks] = [breakingIn(notes), breakingIn(changelog)];
   const skippedByRules = new Set(release.changes.filter(({ skipped }) => skipped).map(({ id }) => id));
-  const where = (holds: (id: string) => boolean): string[] => release.changes.map(({ id }) => id).filter(holds);
+  const where = (holds: (id: string) => boolean, warn: (changes: string[]) => Said): Said[] => {
+    const changes = release.changes.map(({ id }) => id).filter(holds);
+    return changes.length > 0 ? [warn(changes)] : [];
+  };
   // Reading the history already warns of a version that is too small for the breaking changes that rules found.
   const tooSmall =
     !release.changes.some(({ breaking }) => breaking) &&
     hidesBreakingChange(release.previous?.version, release.version);
-  const findings: [string, string[]][] = [
-    ["In the notes but not in the CHANGELOG", where((id) => inNotes.has(id) && !inChangelog.has(id))],
-    [
-      "In the CHANGELOG but not in the notes",
-      where((id) => !inNotes.has(id) && (written.has(id) || (inChangelog.has(id) && !skippedByRules.has(id)))),
-    ],
-    [
-      "Breaking in the notes but not in the CHANGELOG",
-      where((id) => notesBreak.has(id) && written.has(id) && !changelogBreaks.has(id)),
-    ],
-    [
-      "Breaking in the CHANGELOG but not in the notes",
-      where((id) => changelogBreaks.has(id) && inNotes.has(id) && !notesBreak.has(id)),
-    ],
-    [
-      `Described as breaking, though ${release.version} looks compatible with ${release.previous?.version}`,
-      where((id) => tooSmall && (notesBreak.has(id) || changelogBreaks.has(id))),
-    ],
+  const versions = { version: release.version, previous: release.previous?.version ?? null };
+  return [
+    ...where(
+      (id) => inNotes.has(id) && !inChangelog.has(id),
+      (changes) => say("differs.only_notes", { changes }),
+    ),
+    ...where(
+      (id) => !inNotes.has(id) && (written.has(id) || (inChangelog.has(id) && !skippedByRules.has(id))),
+      (changes) => say("differs.only_changelog", { changes }),
+    ),
+    ...where(
+      (id) => notesBreak.has(id) && written.has(id) && !changelogBreaks.has(id),
+      (changes) => say("differs.breaks_in_notes", { changes }),
+    ),
+    ...where(
+      (id) => changelogBreaks.has(id) && inNotes.has(id) && !notesBreak.has(id),
+      (changes) => say("differs.breaks_in_changelog", { changes }),
+    ),
+    ...where(
+      (id) => tooSmall && (notesBreak.has(id) || changelogBreaks.has(id)),
+      (changes) => say("differs.version", { ...versions, changes }),
+    ),
   ];
-  return findings.filter(([, ids]) => ids.length > 0).map(([finding, ids]) => `${finding}: ${listIds(ids)}.`);
 }
 
 /** Every change that users will not read about in one document or in both, with the reason. */

@@ -1,10 +1,11 @@
-import { count } from "../../src/base/text.ts";
+import type { Said } from "../../src/base/said.ts";
+import { english } from "../../src/base/said.ts";
 import { say, says } from "../../src/messages/say.ts";
 import { withAllowances } from "../../src/model/cost.ts";
 import type { Model } from "../../src/model/types.ts";
 import type { Draft, DraftedBy, Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
-import { byId, cited, isCancelled, listIds, mustBeDescribed } from "./changes.ts";
+import { byId, cited, isCancelled, mustBeDescribed } from "./changes.ts";
 import { writeByRules } from "./rules.ts";
 import { styleOf } from "./style.ts";
 import type { Content, Form, Writer, WriterJob } from "./types.ts";
@@ -28,7 +29,7 @@ export async function writeDraft(
   const revising = job.previous !== null && job.instruction !== null;
 
   let content = kept;
-  let unrevised = revising ? "there is no model to do it" : null;
+  let unrevised: Said | null = revising ? say("model.absent") : null;
   if (!job.model) {
     content = { ...kept, entries: [...kept.entries, ...(await writeByRules(job, form, due))] };
   } else if (due.length > 0 || revising) {
@@ -44,7 +45,7 @@ export async function writeDraft(
     draftedBy: authorOf(content),
     warnings: [
       ...fallbackWarnings(content.entries, form),
-      ...(unrevised ? [`The wording of ${form.name} was not revised as asked: ${unrevised}.`] : []),
+      ...(unrevised ? [say("model.unrevised", { what: form.name, why: unrevised })] : []),
     ],
   };
 }
@@ -79,7 +80,7 @@ function within(model: Model, limitUsd: number, { name }: Form): Model {
   const charge = (usd: number): void => {
     spent += usd;
   };
-  const allowance = { name: `for ${name}`, limitUsd, spent: () => spent };
+  const allowance = { name: `for ${english(name)}`, limitUsd, spent: () => spent };
   return { ...model, send: withAllowances(model.send, [allowance], charge) };
 }
 
@@ -88,10 +89,10 @@ function authorOf({ entries, skipped }: Content): DraftedBy {
   return entries.some(({ by }) => by === "rules") ? "mixed" : "model";
 }
 
-function fallbackWarnings(entries: Entry[], form: Form): string[] {
+function fallbackWarnings(entries: Entry[], form: Form): Said[] {
   return [...new Set(entries.flatMap(({ fallback }) => fallback ?? []))].map((reason) => {
     const affected = entries.filter(({ fallback }) => fallback === reason);
-    const part = `${count(affected.length, "entry", "entries")} (${listIds(cited(affected))}) of `;
-    return `Rules wrote ${affected.length < entries.length ? part : ""}${form.name}: ${reason}.`;
+    const part = say("text.entries", { entries: affected.length, changes: [...cited(affected)], of: form.name });
+    return say("rules.wrote", { what: affected.length < entries.length ? part : form.name, why: reason });
   });
 }

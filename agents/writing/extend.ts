@@ -32,7 +32,7 @@ export async function extend(job: WriterJob, writer: Writer, draft: Content, ope
   const shortfall =
     `the budget of ${dollars(job.allowanceUsd)} covers ${covered > 0 ? `the ${covered} most important` : "none"} of ` +
     `${count(covered + beyond.length, "change")}, and all would cost about ${dollars(neededUsd)}`;
-  const share = covered > 0 ? `part of ${writer.name}` : writer.name;
+  const share = covered > 0 ? say("text.some", { of: writer.name }) : writer.name;
   if (beyond.length > 0) await job.step.note(say("progress.by_rules", { what: share, why: shortfall }));
 
   const parts = await writeBatches(job, writer, draft, batches);

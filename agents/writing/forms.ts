@@ -1,3 +1,4 @@
+import { say } from "../../src/messages/say.ts";
 import type { Category } from "../../src/record/categories.ts";
 import type { Form } from "./types.ts";
 
@@ -23,14 +24,14 @@ const SECTION_OF: Record<Category, NotesSection> = {
 };
 
 export const NOTES: Form = {
-  name: "the release notes",
+  name: say("text.notes"),
   changesOf: ({ release }) => release.changes,
   sectionOf: ({ breaking, category }) => (breaking ? "breaking" : SECTION_OF[category]),
   quotesAdvice: true,
 };
 
 export const CHANGELOG: Form = {
-  name: "the CHANGELOG",
+  name: say("text.changelog"),
   changesOf({ release, survey }) {
     const described = new Set(survey.described);
     return release.changes.filter(({ id }) => !described.has(id));

@@ -1,3 +1,4 @@
+import type { Said } from "../../src/base/said.ts";
 import type { Step } from "../../src/base/step.ts";
 import type { ChangelogSurvey } from "../../src/files/types.ts";
 import type { Agent, Model } from "../../src/model/types.ts";
@@ -48,7 +49,7 @@ export interface WriterJob {
 /** What sets one writer's document apart from the other's. */
 export interface Form {
   /** As in "Rules wrote the release notes". */
-  name: string;
+  name: Said;
   /** The changes that the document answers for. */
   changesOf(job: WriterJob): Change[];
   sectionOf(change: Change): string;

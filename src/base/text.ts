@@ -15,6 +15,10 @@ const wellFormed = (text: string): string => text.replace(/^[\udc00-\udfff]|[\ud
 
 export const count = (n: number, noun: string, plural = `${noun}s`): string => `${n} ${n === 1 ? noun : plural}`;
 
+/** The first `most` names, and how many more there are. */
+export const listSome = (names: string[], most: number): string =>
+  names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+
 export const shortSha = (sha: string): string => sha.slice(0, 7);
 
 /** YYYY-MM-DD, in UTC. */

@@ -108,7 +108,7 @@ async function askAfresh({ run: id, events }: Recording, settings: RunSettings, 
 }
 
 const wordsOf = ({ summary, notes, changelog, tests, warnings }: Proposal): string =>
-  `${[english(summary), notes.markdown, changelog.section, tests.analysis, ...warnings].filter(Boolean).join("\n")}\n`;
+  `${[english(summary), notes.markdown, changelog.section, tests.analysis, ...warnings.map(english)].filter(Boolean).join("\n")}\n`;
 
 function printOutcome(events: RunEvent[], json?: boolean): void {
   const { proposal, failure } = viewOf(events);

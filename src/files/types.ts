@@ -1,3 +1,4 @@
+import type { Said } from "../base/said.ts";
 import type { Category } from "../record/categories.ts";
 import type { FileEdit } from "../record/proposal.ts";
 
@@ -21,5 +22,5 @@ export interface ChangelogPlan {
   /** The release's whole section, heading included. It is offered even when the file is left alone. */
   section: string;
   edit: FileEdit | null;
-  warnings: string[];
+  warnings: Said[];
 }

@@ -1,6 +1,8 @@
 import { posix } from "node:path";
+import type { Said } from "../base/said.ts";
 import { type CommittedFile, listFiles, readFiles } from "../base/tree.ts";
 import { parseVersion } from "../history/version.ts";
+import { say } from "../messages/say.ts";
 import { canHoldVersion, readManifest } from "../packages/manifest.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import type { FileEdit } from "../record/proposal.ts";
@@ -22,14 +24,14 @@ export async function planVersionFiles(
   dir: string,
   release: PackageRelease,
   settings: RepoSettings,
-): Promise<{ edits: FileEdit[]; warnings: string[] }> {
+): Promise<{ edits: FileEdit[]; warnings: Said[] }> {
   if (release.tagged) return { edits: [], warnings: [] };
   const { tree, opened, unreadable } = await openTree(dir, release.commit);
   const prefix = release.path && `${release.path}/`;
   const inPackage = tree.paths.filter((path) => path.startsWith(prefix));
   const { named, unmatched } = await matchGlobs(inPackage, settings.version.files ?? []);
   // The setting serves every package of the repository, so one package need not match all of it.
-  const warnings = prefix ? [] : unmatched.map((glob) => `No file matches ${glob} in version.files.`);
+  const warnings: Said[] = prefix ? [] : unmatched.map((glob) => say("bump.no_match", { glob }));
   // The charts below a chart are its dependencies.
   const nested = inPackage.includes(`${prefix}Chart.yaml`) ? [NESTED_PROJECT] : [NESTED_PROJECT, NESTED_CHART];
   const usual = inPackage.filter((path) => {
@@ -42,11 +44,10 @@ export async function planVersionFiles(
   // A lockfile changes only with its manifest. Reading it now saves a git process then.
   for (const file of await tree.read([...new Set([...usual, ...named])])) {
     const found = LOCKFILE.test(file.path) ? [] : await placesFor(file, tree, release, named.includes(file.path));
-    if (typeof found === "string") warnings.push(found);
-    else places.push(...found);
+    if (Array.isArray(found)) places.push(...found);
+    else warnings.push(found);
   }
-  for (const [path, problem] of unreadable)
-    warnings.push(`${path} is ${problem}, so a version in it may be left as it is.`);
+  for (const [path, problem] of unreadable) warnings.push(say("bump.unreadable", { path, problem }));
   return { edits: [...opened.values()].flatMap((file) => editOf(file, places, release.version)), warnings };
 }
 
@@ -82,7 +83,7 @@ async function placesFor(
   tree: Tree,
   release: PackageRelease,
   named: boolean,
-): Promise<Place[] | string> {
+): Promise<Place[] | Said> {
   const manifest = await readManifest(path, text);
   const stated = [...manifest.versions, manifest.workspace?.version ?? []].flat();
   const found = placesIn(path, stated).filter(({ value }) => parseVersion(value));
@@ -92,18 +93,18 @@ async function placesFor(
   const ours = found.filter(({ value }) => belongsTo(release, value, main));
   if (ours[0]) return [...ours, ...(await companionsOf(tree, manifest, ours[0].value, release.version))];
   if (found[0] && main && !isPlaceholder(found[0].value)) {
-    const start = release.previous?.tag ?? "the start of this release";
-    return `${found[0].path} is left as it is: its version, ${found[0].value}, does not follow from ${start}.`;
+    const why = say("untouched.other_version", { version: found[0].value, since: release.previous?.tag ?? null });
+    return say("untouched.file", { path: found[0].path, why });
   }
   if (!named)
     return found.length === 0 && manifest.inheritsVersion
-      ? `${path} is left as it is: its version is the workspace's.`
+      ? say("untouched.file", { path, why: say("untouched.inherited") })
       : [];
   // In a manifest with no version of its own, a mention of ours is some dependency's.
   if (canHoldVersion(path) && !/(version(\.txt)?|\.properties)$/i.test(path)) return [];
   const mentions = release.previous?.version ? await mentionsOf(release.previous.version, path, text) : [];
   if (mentions.length > 0 || text.includes(release.version)) return placesIn(path, mentions);
-  return `${path} is named in version.files, but the previous version is not in it.`;
+  return say("bump.no_mention", { path });
 }
 
 function editOf({ path, bytes, text, encode }: TextFile, places: Place[], version: string): FileEdit[] {

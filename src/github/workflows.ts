@@ -1,7 +1,9 @@
 import { parseDocument } from "yaml";
 import { decodeText } from "../base/decode.ts";
 import { git } from "../base/git.ts";
+import type { Said } from "../base/said.ts";
 import { listFiles, readFiles } from "../base/tree.ts";
+import { say, says } from "../messages/say.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import type { RepoConfig } from "../settings/types.ts";
 
@@ -84,7 +86,7 @@ interface Setting {
 }
 
 /** What, of all that approval does, starts this workflow. */
-function causesOf({ on }: Workflow, release: PackageRelease, { config, onGitHub, paths }: Setting): string[] {
+function causesOf({ on }: Workflow, release: PackageRelease, { config, onGitHub, paths }: Setting): Said[] {
   const { finish } = config;
   const branch = release.branch ?? config.branch ?? "main";
   const commits = (filters?: Filters): boolean =>
@@ -93,17 +95,20 @@ function causesOf({ on }: Workflow, release: PackageRelease, { config, onGitHub,
   const byPull = onGitHub && config.publish !== "direct" && commits(pull) && passes(pull ?? {}, "branches", branch);
   // A release that began as a draft fires neither `created` nor `prereleased`.
   const types = release.prerelease ? ["published"] : ["published", "released"];
-  const causes = {
-    "the release pull request": byPull && (pull?.types?.some((type) => /^(opened|closed)$/.test(type)) ?? true),
-    [`the push to ${branch}`]: commits(on.push) && pushStarts(on.push, "branches", branch),
-    "the tag": !release.tagged && finish !== "commit" && (on.create || pushStarts(on.push, "tags", release.tag)),
-    "the release":
-      onGitHub &&
+  const causes = [
+    byPull && (pull?.types?.some((type) => /^(opened|closed)$/.test(type)) ?? true) && say("trigger.pull"),
+    commits(on.push) && pushStarts(on.push, "branches", branch) && say("trigger.push", { branch }),
+    !release.tagged &&
+      finish !== "commit" &&
+      (on.create || pushStarts(on.push, "tags", release.tag)) &&
+      say("trigger.tag"),
+    onGitHub &&
       finish === "release" &&
       on.release &&
-      (on.release.types ?? types).some((type) => types.includes(type)),
-  };
-  return Object.keys(causes).filter((cause) => causes[cause]);
+      (on.release.types ?? types).some((type) => types.includes(type)) &&
+      say("trigger.release"),
+  ];
+  return causes.filter((cause) => !!cause);
 }
 
 /** The workflows that approval will trigger, a phrase each, and where they or earlier tags clash with the release. */
@@ -111,7 +116,7 @@ export async function surveyAutomation(
   dir: string,
   release: PackageRelease,
   setting: Setting,
-): Promise<{ workflows: string[]; warnings: string[] }> {
+): Promise<{ workflows: Said[]; warnings: Said[] }> {
   const { finish } = setting.config;
   const tags = !release.tagged && finish !== "commit";
   const [all, signature] = await Promise.all([
@@ -124,24 +129,23 @@ export async function surveyAutomation(
     .map((workflow) => ({ ...workflow, causes: causesOf(workflow, release, setting) }))
     .filter(({ causes }) => causes.length > 0);
   const warnings = started.flatMap(({ path, causes, createsTags, createsReleases }) => {
-    const [afterTag, afterRelease] = ["the tag", "the release"].map((cause) => causes.includes(cause));
-    if (createsTags && tags && !afterTag && !afterRelease)
-      return `${path} makes tags itself. Set \`finish: commit\` to leave the tag and the release to it.`;
+    const afterTag = causes.some((cause) => says(cause, "trigger.tag"));
+    const afterRelease = causes.some((cause) => says(cause, "trigger.release"));
+    if (createsTags && tags && !afterTag && !afterRelease) return say("workflow.tags", { path });
     if (createsReleases && ["draft", "release"].includes(finish) && !(afterRelease && causes.length === 1))
-      return `${path} creates releases itself, and may fail if Slipway's comes first. Set \`finish: tag\` to leave the release to it.`;
+      return say("workflow.releases", { path });
     return [];
   });
   const skipped = release.prerelease ? /^(created|prereleased)$/ : /^created$/;
   for (const workflow of setting.onGitHub && finish === "release" ? all : []) {
     const type = workflow.on.release?.types?.find((name) => skipped.test(name));
-    if (type && !causesOf(workflow, release, setting).includes("the release"))
-      warnings.push(
-        `${workflow.path} will not run: a release that began as a draft is \`published\`, never \`${type}\`. Add that type to it.`,
-      );
+    if (type && !causesOf(workflow, release, setting).some((cause) => says(cause, "trigger.release")))
+      warnings.push(say("workflow.missed", { path: workflow.path, type }));
   }
-  if (signature.trim())
-    warnings.push(
-      `${release.previous?.tag} is signed and ${release.tag} will not be. Set SLIPWAY_SIGNING_KEY to sign it.`,
-    );
-  return { workflows: started.map(({ path, causes }) => `${path}, on ${causes.join(" and ")}`), warnings };
+  if (release.previous?.tag && signature.trim())
+    warnings.push(say("tag.unsigned", { previous: release.previous.tag, tag: release.tag }));
+  return {
+    workflows: started.map(({ path, causes }) => say("workflow.started", { path, triggers: causes })),
+    warnings,
+  };
 }

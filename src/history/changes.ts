@@ -1,4 +1,5 @@
 import { failureOf } from "../base/errors.ts";
+import type { Said } from "../base/said.ts";
 import { shortSha } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import type { PullRequest } from "../record/inputs.ts";
@@ -19,7 +20,7 @@ export async function readChanges(
   { start, to, path, scheme }: Range,
   findPullRequests?: FindPullRequests,
 ): Promise<Pick<Release, "changes" | "descriptions" | "warnings">> {
-  const warnings: string[] = [];
+  const warnings: Said[] = [];
   const reading = readCommits(dir, start?.commit ?? null, to.commit);
   // The slowest question, so it is asked early and its answer is needed last.
   const knowing = start && earlierAuthors(dir, start.commit, findPullRequests !== undefined);
@@ -31,9 +32,7 @@ export async function readChanges(
   try {
     if (findPullRequests && ours.length > 0) pulls = await findPullRequests(ours.map(({ sha }) => sha));
   } catch (error) {
-    warnings.push(
-      `Pull requests could not be read, so titles and categories come from commits alone. ${failureOf(error).problem}`,
-    );
+    warnings.push(say("history.no_pulls", { problem: failureOf(error).problem }));
   }
   const inside = (file: string): boolean => file.startsWith(`${path}/`);
   const groups = groupCommits(ours, to.commit, pulls).filter(({ paths }) => path === "" || paths.some(inside));

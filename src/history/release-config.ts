@@ -1,6 +1,8 @@
 import { decodeText } from "../base/decode.ts";
 import { messageOf } from "../base/errors.ts";
+import type { Said } from "../base/said.ts";
 import { readFiles } from "../base/tree.ts";
+import { say } from "../messages/say.ts";
 import type { PullRequest } from "../record/inputs.ts";
 import type { Stated } from "./classify.ts";
 import { kindOfHeading } from "./title.ts";
@@ -16,20 +18,19 @@ const plain = (name: unknown): string =>
 const names = (value: unknown): string[] => [value ?? []].flat().map(plain);
 
 /** What GitHub's own release notes file says of a pull request. A file that cannot be read adds a warning. */
-export async function readReleaseConfig(dir: string, commit: string, warnings: string[]): Promise<Ruling | null> {
+export async function readReleaseConfig(dir: string, commit: string, warnings: Said[]): Promise<Ruling | null> {
   const [file] = await readFiles(dir, commit, [".github/release.yml", ".github/release.yaml"]);
   if (!file) return null;
   const { parse } = (await import("yaml")).default;
+  let why: Said = say("history.config_empty");
   try {
     const changelog = field(parse(decodeText(file.bytes), { logLevel: "error" }), "changelog");
-    if (!(changelog instanceof Object)) throw new Error("it has no `changelog` section");
-    return (pull) => rule(changelog, pull);
+    if (changelog instanceof Object) return (pull) => rule(changelog, pull);
   } catch (error) {
-    warnings.push(
-      `.github/release.yml was ignored: ${messageOf(error).split("\n")[0]?.replace(/:$/, "")}. Mend the file to use it.`,
-    );
-    return null;
+    why = messageOf(error).split("\n")[0]?.replace(/:$/, "") ?? "";
   }
+  warnings.push(say("history.config_ignored", { why }));
+  return null;
 }
 
 function rule(changelog: object, pull: Parameters<Ruling>[0]): Stated | undefined {

@@ -31,15 +31,12 @@ export async function readRelease(
   const breaking = changes.filter((change) => change.breaking).map(({ id }) => id);
   if (breaking.length > 0 && hidesBreakingChange(previousVersion, version.text)) {
     warnings.push(
-      `${version.text} looks compatible with ${previousVersion}, but it has breaking changes: ${breaking.slice(0, 10).join(", ")}.`,
+      say("history.hidden_break", { version: version.text, previous: previousVersion, changes: breaking.slice(0, 10) }),
     );
   }
-  if (changes.length === 0 && (asked || query.from)) warnings.push("There are no commits in this release's range.");
+  if (changes.length === 0 && (asked || query.from)) warnings.push(say("history.no_commits"));
   const foreign = path === "" && overlookedTag(repo, scheme);
-  if (foreign)
-    warnings.push(
-      `Tags such as ${foreign} were not counted as releases. If they are a package's, name it with --path; if not, start from one with --from.`,
-    );
+  if (foreign) warnings.push(say("history.foreign_tags", { tag: foreign }));
   const older = scheme.tags.find(
     (tag) =>
       previous &&

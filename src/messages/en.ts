@@ -5,16 +5,44 @@ import type { Failure } from "../base/errors.ts";
 import { escapeMarkdown as md } from "../base/markdown.ts";
 import type { Said } from "../base/said.ts";
 import { english } from "../base/said.ts";
-import { count } from "../base/text.ts";
+import { clip, count, listSome } from "../base/text.ts";
 
 type Tag = { tag: string };
 type Repo = { repo: string };
 type Pull = { pr: number };
 type Revision = { revision: number };
+type Path = { path: string };
+type Problem = { problem: string };
+type Trouble = Problem & { fix: string };
+type Changes = { changes: string[] };
+type Command = { command: string };
+type Ended = Command & { ending: Said };
+type Checks = { checks: { name: string; state: keyof typeof CHECK_STATES; required: boolean }[] };
+type Before = { previous: string; passedBefore: boolean };
 
 const list = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 const leftTo = (finish: string | null): string => (finish ? `, which \`finish: ${finish}\` leaves to you` : "");
+const ids = (changes: string[]): string => listSome(changes, 8);
+const start = (tag: string | null): string => tag ?? "the start of this release";
+const before = ({ previous, passedBefore }: Before): string =>
+  `It ${passedBefore ? "passed" : "did not run"} at ${previous}`;
+const listChecks = ({ checks }: Checks): string =>
+  clip(
+    checks
+      .map(({ name, state, required }) => `${required ? "required " : ""}${name} ${CHECK_STATES[state]}`)
+      .join(", "),
+    500,
+  );
 
+const CHECK_STATES = {
+  failed: "failed",
+  pending: "did not finish in time",
+  missing: "did not report",
+  skipped: "was skipped",
+  passed: "passed",
+};
+const SETTINGS = "in .github/slipway.yml";
+const OUT_OF_TIME = "the time for diagnosis (tests.diagnosis) ran out";
 const HELP_ON_GITHUB =
   "Start a comment with `/slipway prepare [VERSION] [from BRANCH] [in PACKAGE]`, `/slipway approve REVISION [REASON]`, `/slipway refresh`, `/slipway retry` or `/slipway cancel`.";
 
@@ -68,10 +96,10 @@ export const EN = {
   "progress.starting": () => "starting",
   "progress.writing": () => "writing",
   "progress.batch": ({ number, of }: { number: number; of: number }) => `batch ${number} of ${of}`,
-  "progress.by_rules": ({ what, why }: { what: string; why: string }) => `Rules will write ${what}: ${why}.`,
+  "progress.by_rules": ({ what, why }: { what: Said; why: string }) => `Rules will write ${english(what)}: ${why}.`,
   "progress.checks": ({ checks }: { checks: number }) => `waiting for ${count(checks, "check")} on GitHub`,
   "progress.queued": () => "queued behind other test jobs",
-  "progress.running": ({ command }: { command: string }) => `running ${command}`,
+  "progress.running": ({ command }: Command) => `running ${command}`,
   "progress.rerunning": ({ tests }: { tests: number }) => `rerunning ${count(tests, "failed test")}`,
   "progress.comparing": ({ tests, at }: { tests: number; at: string }) =>
     `running ${count(tests, "failed test")} at ${at}`,
@@ -80,7 +108,7 @@ export const EN = {
   "progress.gathering": () => "gathering the results",
   "progress.done": () => "done",
   "progress.turn": ({ run }: { run: string }) => `Waiting for run ${run} to finish publishing`,
-  "progress.no_comment": ({ problem }: { problem: string }) => `The comment on GitHub was not updated: ${problem}`,
+  "progress.no_comment": ({ problem }: Problem) => `The comment on GitHub was not updated: ${problem}`,
 
   // The top of a proposal, and what is new in its revision.
   "summary.nothing": ({ since }: { since: string | null }) =>
@@ -96,14 +124,215 @@ export const EN = {
   "revised.version": ({ from, to }: { from: string; to: string }) => `Version: ${from} → ${to}`,
   "revised.commit": ({ from, to }: { from: string; to: string }) => `Commit: ${from} → ${to}`,
   "revised.verdict": ({ from, to }: { from: string; to: string }) => `Verdict: ${from} → ${to}`,
-  "revised.arrived": ({ changes }: { changes: string[] }) => `Arrived: ${changes.join(", ")}`,
-  "revised.dropped": ({ changes }: { changes: string[] }) => `Dropped: ${changes.join(", ")}`,
-  "revised.restored": ({ changes }: { changes: string[] }) => `Brought back: ${changes.join(", ")}`,
+  "revised.arrived": ({ changes }: Changes) => `Arrived: ${changes.join(", ")}`,
+  "revised.dropped": ({ changes }: Changes) => `Dropped: ${changes.join(", ")}`,
+  "revised.restored": ({ changes }: Changes) => `Brought back: ${changes.join(", ")}`,
   "revised.lines": ({ file, added, removed }: { file: string | null; added: number; removed: number }) =>
     `${file ?? "Notes"}: ${added + removed === 0 ? "reordered" : `${count(added, "line")} added, ${removed} removed`}`,
   "revised.in_pull": ({ file, pr }: Pull & { file: string | null }) =>
     `${file ?? "The notes"}: edited in pull request #${pr}`,
   "revised.nothing": () => "Nothing changed.",
+
+  // Warnings from the history.
+  "history.no_pulls": ({ problem }: Problem) =>
+    `Pull requests could not be read, so titles and categories come from commits alone. ${problem}`,
+  "history.config_ignored": ({ why }: { why: Said }) =>
+    `.github/release.yml was ignored: ${english(why)}. Mend the file to use it.`,
+  "history.config_empty": () => "it has no `changelog` section",
+  "history.hidden_break": ({ version, previous, changes }: Changes & { version: string; previous: string | null }) =>
+    `${version} looks compatible with ${previous}, but it has breaking changes: ${changes.join(", ")}.`,
+  "history.no_commits": () => "There are no commits in this release's range.",
+  "history.foreign_tags": ({ tag }: Tag) =>
+    `Tags such as ${tag} were not counted as releases. If they are a package's, name it with --path; if not, start from one with --from.`,
+
+  // A file that the release commit leaves alone, and why.
+  "untouched.file": ({ path, why }: Path & { why: Said }) => `${path} is left as it is: ${english(why)}.`,
+  "untouched.has_section": ({ version }: { version: string }) => `it already has a section for ${version}`,
+  "untouched.retired": () => "it says that it is no longer kept up",
+  "untouched.pointer": () => "it lists no releases, and points elsewhere",
+  "untouched.no_headings": () => "no release headings were recognised in it",
+  "untouched.other_version": ({ version, since }: { version: string; since: string | null }) =>
+    `its version, ${version}, does not follow from ${start(since)}`,
+  "untouched.inherited": () => "its version is the workspace's",
+
+  // Warnings about the changelog.
+  "changelog.gap": ({ path, previous }: Path & { previous: string }) =>
+    `${path} has no section for ${previous}. Check that it is still kept up.`,
+  "changelog.held": ({
+    path,
+    entries,
+    since,
+    example,
+  }: Path & { entries: number; since: string | null; example: string }) =>
+    `${path}: ${count(entries, "entry stays", "entries stay")} under Unreleased, held back since ${start(since)} (${entries > 1 ? "such as " : ""}"${example}").`,
+  "changelog.renamed": ({ path, from, to }: Path & { from: string | null; to: string }) =>
+    `${path}: the unreleased section for ${from} becomes ${to}.`,
+
+  // Warnings about version files.
+  "bump.no_match": ({ glob }: { glob: string }) => `No file matches ${glob} in version.files.`,
+  "bump.unreadable": ({ path, problem }: Path & Problem) =>
+    `${path} is ${problem}, so a version in it may be left as it is.`,
+  "bump.no_mention": ({ path }: Path) => `${path} is named in version.files, but the previous version is not in it.`,
+  "bump.forgotten": ({ tags, paths }: { tags: (string | null)[]; paths: string[] }) =>
+    `The release commits of ${tags[0]} and ${tags[1]} changed ${listSome(paths, 10)}, and this one does not. If that is needed, set version.files or version.command ${SETTINGS}.`,
+  "bump.clash": ({ path }: Path) => `The version step also changed ${path}; that change is left out.`,
+  "bump.no_change": () => "version.command changed no file.",
+  "bump.failed": ({ problem, fix }: Trouble) => `No version file is bumped. ${problem} ${fix}`,
+
+  // What the model did not do.
+  "rules.request": ({ why }: { why: string }) => `Rules read the request: ${why}.`,
+  "rules.plan": ({ why }: { why: string }) => `Rules made the plan: ${why}.`,
+  "rules.wrote": ({ what, why }: { what: Said; why: string }) => `Rules wrote ${english(what)}: ${why}.`,
+  "text.notes": () => "the release notes",
+  "text.changelog": () => "the CHANGELOG",
+  "text.summary": () => "the summary",
+  "text.some": ({ of }: { of: Said }) => `part of ${english(of)}`,
+  "text.entries": ({ entries, changes, of }: Changes & { entries: number; of: Said }) =>
+    `${count(entries, "entry", "entries")} (${ids(changes)}) of ${english(of)}`,
+  "model.unrevised": ({ what, why }: { what: Said; why: Said }) =>
+    `The wording of ${english(what)} was not revised as asked: ${english(why)}.`,
+  "model.absent": () => "there is no model to do it",
+  "model.unexplained": ({ why }: { why: string }) => `The test failures were not explained: ${why}.`,
+
+  // Where the notes, the CHANGELOG and the version disagree.
+  "differs.only_notes": ({ changes }: Changes) => `In the notes but not in the CHANGELOG: ${ids(changes)}.`,
+  "differs.only_changelog": ({ changes }: Changes) => `In the CHANGELOG but not in the notes: ${ids(changes)}.`,
+  "differs.breaks_in_notes": ({ changes }: Changes) =>
+    `Breaking in the notes but not in the CHANGELOG: ${ids(changes)}.`,
+  "differs.breaks_in_changelog": ({ changes }: Changes) =>
+    `Breaking in the CHANGELOG but not in the notes: ${ids(changes)}.`,
+  "differs.version": ({ version, previous, changes }: Changes & { version: string; previous: string | null }) =>
+    `Described as breaking, though ${version} looks compatible with ${previous}: ${ids(changes)}.`,
+
+  // The headline of a test result.
+  "tests.counts": ({
+    passed,
+    failed,
+    skipped,
+    onlyFlaky,
+    where,
+    cause,
+  }: {
+    passed: number;
+    failed: number;
+    skipped: number;
+    onlyFlaky: boolean;
+    where: Said | null;
+    cause: Said | null;
+  }) => {
+    const counts = [
+      `${passed} passed`,
+      failed > 0 && `${failed} failed${onlyFlaky ? " and then passed on a rerun" : ""}`,
+      skipped > 0 && `${skipped} skipped`,
+    ];
+    return `${counts.filter(Boolean).join(", ")}${where ? ` in ${english(where)}` : ""}. ${english(cause ?? "")}`.trim();
+  },
+  "tests.modules": ({ modules, orMore }: { modules: number; orMore: boolean }) =>
+    `${modules}${orMore ? " or more" : ""} modules`,
+  "tests.no_counts": ({ command }: { command: string | null }) => `\`${command}\` passed, with no counts.`,
+  "tests.after_checks": ({ checks, tests, toDiagnose }: { checks: Said; tests: Said; toDiagnose: boolean }) =>
+    `${english(checks)} ${toDiagnose ? "Tests run here to diagnose it" : "Tests"}: ${english(tests)}`,
+
+  // CI's checks.
+  "checks.passed": ({ checks }: { checks: number }) =>
+    `${count(checks, "CI check")} passed. Checks give no test counts.`,
+  "checks.troubled": (checks: Checks) => `CI checks: ${listChecks(checks)}.`,
+  "checks.optional": (checks: Checks) => `Among the checks that are not required, ${listChecks(checks)}.`,
+  "checks.unread": ({ problem }: Problem) => `GitHub's checks could not be read: ${problem}`,
+
+  // Why no test ran.
+  "untested.needless": () => "No tests were run.",
+  "untested.asked": () => "No tests were run, as --no-tests asked.",
+  "untested.failed": ({ problem, fix }: Trouble) => `The tests could not be run: ${problem} ${fix}`,
+  "untested.no_site": ({ problem, fix }: Trouble) => `${problem} ${fix}`,
+  "untested.no_command": () => `No test command was found. Set tests.command ${SETTINGS}.`,
+  "untested.lacking": ({ command, lack, sandboxed }: Command & { lack: string; sandboxed: boolean }) =>
+    `\`${command}\` lacks something here (${lack}). Install it${sandboxed ? " and let it in with sandbox.paths, sandbox.env or sandbox.network in slipway.config.yml" : ""}, or set tests.setup and tests.command ${SETTINGS}.`,
+  "untested.guessed_setup": ({ command, ending }: Ended) =>
+    `The guessed set-up \`${command}\` ${english(ending)}. Set tests.setup ${SETTINGS}.`,
+
+  // What blocks a release besides failed tests, and how a command ended.
+  "problem.setup": ({ command, ending }: Ended) => `The set-up \`${command}\` ${english(ending)}.`,
+  "problem.ended": ({ command, ending, noneFailed }: Ended & { noneFailed: boolean }) =>
+    `\`${command}\` ${english(ending)}${noneFailed ? ", though no test failed" : ""}.`,
+  "problem.no_report": ({ command, ending, reports }: Ended & { reports: string[] }) =>
+    `\`${command}\` ${english(ending)} and left no readable report (${reports.join(", ")}).`,
+  "problem.no_test": ({ run }: { run: Ended | null }) =>
+    `No test was executed${run ? `: \`${run.command}\` ${english(run.ending)}` : ""}.`,
+  "problem.repeated": ({ fault }: { fault: Said }) =>
+    `The whole suite did not pass when it was repeated: ${english(fault)}`,
+  "problem.failed": ({ failed, names }: { failed: number; names: string }) =>
+    `${count(failed, "test")} failed: ${names}.`,
+  "problem.with_log": ({ sentence, log }: { sentence: Said; log: string }) => `${english(sentence)}\n${log}`,
+  "ending.exit": ({ code }: { code: number }) => `exited with code ${code}`,
+  "ending.output": () => "was stopped after printing more than 1 GiB",
+  "ending.timeout": ({ ms }: { ms: number }) =>
+    `timed out after ${ms % 60_000 === 0 ? `${ms / 60_000} min` : `${ms / 1000} s`} (tests.timeout ${SETTINGS})`,
+
+  // Warnings about a test run.
+  "suite.partial": ({ left }: { left: Said[] }) =>
+    `Not run: ${left.map(english).join(", ")}. Set tests.command ${SETTINGS} to run more.`,
+  "suite.of_kind": ({ kind }: { kind: string }) => `the ${kind} tests`,
+  "suite.of_manifest": ({ path }: Path) => `the tests that go with ${path}`,
+  "suite.go_module": ({ path }: Path) => `the Go module ${path}`,
+  "suite.borrowed": ({ path, from }: Path & { from: string }) =>
+    `${path} has no test command of its own, so that of ${from || "the repository's root"} ran.`,
+  "suite.uncounted": ({ command }: Command) =>
+    `\`${command}\` counts by its exit code, so there are no counts. Name its reports in tests.reports ${SETTINGS}.`,
+  "suite.uncommitted": () => "Uncommitted changes were not tested, and are no part of this release.",
+  "suite.dirtied": ({ paths }: { paths: string }) => `The tests changed files in the checkout: ${paths}.`,
+  "suite.submodules": () => `Submodules were not checked out. Fetch them in tests.setup ${SETTINGS}.`,
+  "suite.setup_log": ({ log }: { log: string }) => `The set-up ended with: ${log}`,
+  "suite.from_reports": () =>
+    "Test results were read from reports. Their run is assumed to be of this commit and to have ended with exit code 0.",
+  "suite.flaky": ({ names }: { names: string }) => `Flaky: ${names}.`,
+  "suite.unlisted": ({ listed, failed }: { listed: number; failed: number }) =>
+    `Only the first ${listed} of ${failed} failures are listed.`,
+
+  // What diagnosis found of a failed test.
+  "finding.only_read": () => "It was read from a report, and not run again.",
+  "finding.too_many": ({ most }: { most: number }) => `Only the first ${most} failures are diagnosed.`,
+  "finding.failed": ({ problem }: Problem) => `Its diagnosis failed: ${problem}`,
+  "finding.retried": () => "It passed when its runner retried it.",
+  "finding.flaky": () => "It passed on a rerun.",
+  "finding.flaked": ({ finding, times }: { finding: Said; times: number }) =>
+    `${english(finding)} It has flaked ${count(times, "time")} so far.`,
+  "finding.not_alone": () => "It passed alone but failed in three whole runs, so another test may be breaking it.",
+  "finding.no_rerun": () => "It could not be run again by itself.",
+  "finding.late_rerun": () => `It was not run again: ${OUT_OF_TIME}.`,
+  "finding.no_previous": () => "It failed again on a rerun. There is no earlier release to compare with.",
+  "finding.pre_existing": ({ previous }: { previous: string }) => `It fails at ${previous} too.`,
+  "finding.broken_previous": ({ previous }: { previous: string }) =>
+    `It failed again on a rerun, and could not be built or run at ${previous}.`,
+  "finding.late_previous": () => `It failed again on a rerun, and then ${OUT_OF_TIME}.`,
+
+  // What bisection found.
+  "bisected.proved": (found: Before & { commit: Said }) =>
+    `${before(found)}. Bisection shows that it broke in ${english(found.commit)}.`,
+  "bisected.added": (found: Before & { commit: Said }) =>
+    `${before(found)}, and has failed since it was added, renamed or enabled in ${english(found.commit)}.`,
+  "bisected.unsteady": (found: Before & { sha: string }) =>
+    `${before(found)}, but its results around ${found.sha} do not repeat, so no commit is blamed.`,
+  "bisected.unproved": (found: Before & { sha: string; left: number; late: boolean }) =>
+    `${before(found)} and fails at ${found.sha}. No culprit is proved, with ${count(found.left, "commit")} left: ${found.late ? OUT_OF_TIME : "it could not be built or run at the commits before that"}.`,
+  "bisected.commit": ({ sha, pr, title, author }: { sha: string; pr: number | null; title: string; author: string }) =>
+    `${sha} (${pr ? `#${pr}, ` : ""}"${title}", by ${author})`,
+
+  // The workflows that approval will trigger, and where they or earlier tags clash with the release.
+  "workflow.started": ({ path, triggers }: Path & { triggers: Said[] }) =>
+    `${path}, on ${triggers.map(english).join(" and ")}`,
+  "trigger.pull": () => "the release pull request",
+  "trigger.push": ({ branch }: { branch: string }) => `the push to ${branch}`,
+  "trigger.tag": () => "the tag",
+  "trigger.release": () => "the release",
+  "workflow.tags": ({ path }: Path) =>
+    `${path} makes tags itself. Set \`finish: commit\` to leave the tag and the release to it.`,
+  "workflow.releases": ({ path }: Path) =>
+    `${path} creates releases itself, and may fail if Slipway's comes first. Set \`finish: tag\` to leave the release to it.`,
+  "workflow.missed": ({ path, type }: Path & { type: string }) =>
+    `${path} will not run: a release that began as a draft is \`published\`, never \`${type}\`. Add that type to it.`,
+  "tag.unsigned": ({ previous, tag }: Tag & { previous: string }) =>
+    `${previous} is signed and ${tag} will not be. Set SLIPWAY_SIGNING_KEY to sign it.`,
 
   // What publishing has and has not done.
   "done.pull_opened": ({ pr }: Pull) => `opened pull request #${pr}`,

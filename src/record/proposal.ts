@@ -4,6 +4,7 @@ import { releaseSchema } from "./release.ts";
 import { saidSchema } from "./said.ts";
 
 const strings = z.array(z.string());
+const sayings = z.array(saidSchema);
 
 const entry = z.object({
   /** A Keep a Changelog category, or a section of the notes. */
@@ -30,7 +31,7 @@ const draft = z.object({
   /** The house style links its pull request numbers. */
   linked: z.boolean().optional(),
   draftedBy,
-  warnings: strings,
+  warnings: sayings,
 });
 
 const failedTest = z.object({
@@ -42,7 +43,7 @@ const failedTest = z.object({
   /** Null unless a bisection proved it. */
   culprit: z.string().nullable(),
   /** What diagnosis found, in a sentence written by code. */
-  finding: z.string(),
+  finding: saidSchema,
 });
 
 const testResult = z.object({
@@ -53,10 +54,10 @@ const testResult = z.object({
   skipped: z.number(),
   failures: z.array(failedTest),
   /** One line by code, such as "41 passed, 2 failed." or why nothing ran. */
-  headline: z.string(),
+  headline: saidSchema,
   /** The test analyst's account of the failures, as Markdown. */
   analysis: z.string().nullable(),
-  warnings: strings,
+  warnings: sayings,
 });
 
 /** Replaces `remove` bytes at byte `at` of the original with `insert`, which is UTF-8 unless it says otherwise. */
@@ -99,12 +100,12 @@ export const proposalSchema = z.object({
   /** The release commit: these edits, on `release.commit`. */
   edits: z.array(fileEdit),
   /** The CI workflows that approval will trigger. */
-  workflows: strings,
+  workflows: sayings,
   /** What differs from the revision before, a phrase each. */
-  revised: z.array(saidSchema),
+  revised: sayings,
   /** It is the revision before, with the edits that people made in its pull request and merged. */
   asMerged: z.boolean().optional(),
-  warnings: strings,
+  warnings: sayings,
   usage: usageSchema.extend({ calls: z.number() }),
 });
 

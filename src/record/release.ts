@@ -67,7 +67,7 @@ export const releaseSchema = z.object({
   nothingToRelease: z.boolean(),
   /** Pull request descriptions by change id, when GitHub gave them. */
   descriptions: z.record(z.string(), z.string()),
-  warnings: z.array(z.string()),
+  warnings: z.array(saidSchema),
 });
 
 export type Author = z.infer<typeof author>;

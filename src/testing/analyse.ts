@@ -1,19 +1,20 @@
 import { failureOf } from "../base/errors.ts";
-import { clip, count } from "../base/text.ts";
+import type { Said } from "../base/said.ts";
+import { clip } from "../base/text.ts";
+import { say } from "../messages/say.ts";
 import type { FailedTest } from "../record/proposal.ts";
 import { haveResults, judgeChecks } from "./checks.ts";
 import { type Diagnosis, diagnose, unknown } from "./diagnose.ts";
 import type { Suspect } from "./execute.ts";
+import { asProblem, inFull, type Problem } from "./problems.ts";
 import { rootOf } from "./project.ts";
 import { createSites, type Sites } from "./site.ts";
 import { readReports, runSuite, type SuiteRun } from "./suite.ts";
 import type { TestEvidence, TestJob } from "./types.ts";
 
-const ONLY_READ = unknown("It was read from a report, and not run again.");
-const RETRIED: Diagnosis = { kind: "flaky", culprit: null, finding: "It passed when its runner retried it." };
-const DEPENDS_ON_OTHERS = unknown(
-  "It passed alone but failed in three whole runs, so another test may be breaking it.",
-);
+const ONLY_READ = unknown(say("finding.only_read"));
+const RETRIED: Diagnosis = { kind: "flaky", culprit: null, finding: say("finding.retried") };
+const DEPENDS_ON_OTHERS = unknown(say("finding.not_alone"));
 
 /** Tests a release's commit, diagnoses what fails and weighs CI's checks, all by code. */
 export async function examineTests(given: TestJob): Promise<TestEvidence> {
@@ -42,7 +43,7 @@ export async function examineTests(given: TestJob): Promise<TestEvidence> {
   const own = await examine(job, sites).finally(sites.close);
   const warnings = [...ci.warnings, ...own.warnings];
   if (ci.status !== "failed") return { ...own, warnings };
-  const headline = `${ci.headline} ${areEvidence ? "Tests run here to diagnose it" : "Tests"}: ${own.headline}`;
+  const headline = say("tests.after_checks", { checks: ci.headline, tests: own.headline, toDiagnose: areEvidence });
   return { ...own, status: "failed", headline, warnings };
 }
 
@@ -62,7 +63,7 @@ async function examine(job: TestJob, sites: Sites): Promise<TestEvidence> {
     ...run.retried.map((test) => failedTest(test, RETRIED)),
   ]);
 
-  const problems = [...run.problems, ...faultsOf(repeats.at(-1))];
+  const problems = [...run.problems.map(asProblem), ...faultsOf(repeats.at(-1))];
   const onlyFlaky = passAlone && !run.failures.some(failsEachTime);
   const failedOnce = problems.length === 0 ? repeats.flatMap(({ failures }) => failures) : [];
   const flaky = new Set([...failures.filter(({ kind }) => kind === "flaky"), ...failedOnce].map(({ name }) => name));
@@ -73,11 +74,12 @@ async function examine(job: TestJob, sites: Sites): Promise<TestEvidence> {
     headline: run.notRun ?? headlineOf(run, problems, failed > 0 && onlyFlaky),
     warnings: [
       ...run.warnings,
-      ...problems.filter((problem, index) => index > 0 || problem.includes("\n")).slice(0, 5),
-      ...(flaky.size > 0 ? [`Flaky: ${clip([...flaky].join(", "), 500)}.`] : []),
-      ...(failed > run.failures.length
-        ? [`Only the first ${run.failures.length} of ${failed} failures are listed.`]
-        : []),
+      ...problems
+        .filter(({ log }, index) => index > 0 || log !== null)
+        .slice(0, 5)
+        .map(inFull),
+      ...(flaky.size > 0 ? [say("suite.flaky", { names: clip([...flaky].join(", "), 500) })] : []),
+      ...(failed > run.failures.length ? [say("suite.unlisted", { listed: run.failures.length, failed })] : []),
     ],
   };
 }
@@ -101,34 +103,28 @@ async function repeatUntilGreen(runAs: (key: string) => Promise<SuiteRun>): Prom
   return first.failed > 0 ? [first, await runAs("run-once-more")] : [first];
 }
 
-function faultsOf(repeat: SuiteRun | undefined): string[] {
+function faultsOf(repeat: SuiteRun | undefined): Problem[] {
   if (!repeat) return [];
   const { notRun, failures, failed, problems } = repeat;
   const names = clip(failures.map(({ name }) => name).join(", "), 300);
+  const bare = (sentence: Said): Problem => ({ sentence, log: null });
   const faults =
-    failed > 0 ? [`${count(failed, "test")} failed: ${names}.`] : [...problems, ...(notRun ? [notRun] : [])];
-  return faults.map((fault) => `The whole suite did not pass when it was repeated: ${fault}`);
+    failed > 0
+      ? [bare(say("problem.failed", { failed, names }))]
+      : [...problems.map(asProblem), ...(notRun ? [bare(notRun)] : [])];
+  return faults.map(({ sentence, log }) => ({ sentence: say("problem.repeated", { fault: sentence }), log }));
 }
 
 function headlineOf(
   { counted, command, passed, failed, skipped, modules }: SuiteRun,
-  problems: string[],
+  problems: Problem[],
   onlyFlaky: boolean,
-): string {
-  const cause = problems[0]?.split("\n")[0] ?? "";
-  if (!counted || passed + failed + skipped === 0) return cause || `\`${command}\` passed, with no counts.`;
-  const counts = [
-    `${passed} passed`,
-    failed > 0 && `${failed} failed${onlyFlaky ? " and then passed on a rerun" : ""}`,
-    skipped > 0 && `${skipped} skipped`,
-  ];
-  const where =
-    modules.length === 0
-      ? ""
-      : modules.length <= 3
-        ? ` in ${modules.join(", ")}`
-        : ` in ${modules.length}${modules.length >= 200 ? " or more" : ""} modules`;
-  return `${counts.filter(Boolean).join(", ")}${where}. ${cause}`.trim();
+): Said {
+  const cause = problems[0]?.sentence ?? null;
+  if (!counted || passed + failed + skipped === 0) return cause || say("tests.no_counts", { command });
+  const many = say("tests.modules", { modules: modules.length, orMore: modules.length >= 200 });
+  const where = modules.length === 0 ? null : modules.length <= 3 ? modules.join(", ") : many;
+  return say("tests.counts", { passed, failed, skipped, onlyFlaky, where, cause });
 }
 
 async function withFlakeCounts({ step, recordFlakes }: TestJob, failures: FailedTest[]): Promise<FailedTest[]> {
@@ -145,6 +141,6 @@ async function withFlakeCounts({ step, recordFlakes }: TestJob, failures: Failed
   });
   return failures.map((test) => {
     const seen = test.kind === "flaky" ? (times[idOf(test)] ?? 0) : 0;
-    return seen > 0 ? { ...test, finding: `${test.finding} It has flaked ${count(seen, "time")} so far.` } : test;
+    return seen > 0 ? { ...test, finding: say("finding.flaked", { finding: test.finding, times: seen }) } : test;
   });
 }

@@ -1,4 +1,6 @@
 import { posix } from "node:path";
+import type { Said } from "../base/said.ts";
+import { say } from "../messages/say.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { type Guess, guessAll } from "./guess.ts";
 import type { Project } from "./project.ts";
@@ -9,7 +11,7 @@ export interface TestPlan extends Omit<Guess, "kind" | "command"> {
   kind: Guess["kind"] | null;
   command: string;
   line: Line;
-  warnings: string[];
+  warnings: Said[];
 }
 
 /** How to set up and test a package (`path`) or the whole repository (""), or null if nothing shows how. */
@@ -54,23 +56,21 @@ const UNKNOWN_MANIFESTS = ["Gemfile", "composer.json", "mix.exs", "Package.swift
 const starts = (line: Line, kind: Guess["kind"]): boolean =>
   callsIn(line).some(({ runner }) => (KINDS[runner] ?? "Node") === kind);
 
-function gapsOf({ files }: Project, path: string, best: Guess & { line: Line }, others: Guess[]): string[] {
+function gapsOf({ files }: Project, path: string, best: Guess & { line: Line }, others: Guess[]): Said[] {
   const below = (file: string): boolean =>
     file.endsWith("/go.mod") && posix.dirname(file) !== best.setupFolder && (!path || file.startsWith(`${path}/`));
   const modules = best.kind === "Go" ? files.filter((file) => below(file) && !file.includes("testdata/")) : [];
   const left = [
     ...others
       .filter(({ folder, kind }) => folder === best.folder && !starts(best.line, kind))
-      .map(({ kind }) => `the ${kind} tests`),
-    ...UNKNOWN_MANIFESTS.filter((name) => files.includes(posix.join(best.folder, name))).map(
-      (name) => `the tests that go with ${name}`,
+      .map(({ kind }) => say("suite.of_kind", { kind })),
+    ...UNKNOWN_MANIFESTS.filter((name) => files.includes(posix.join(best.folder, name))).map((name) =>
+      say("suite.of_manifest", { path: name }),
     ),
-    ...modules.slice(0, 10).map((file) => `the Go module ${posix.dirname(file)}`),
+    ...modules.slice(0, 10).map((file) => say("suite.go_module", { path: posix.dirname(file) })),
   ];
   return [
-    ...(left.length > 0 ? [`Not run: ${left.join(", ")}. Set tests.command in .github/slipway.yml to run more.`] : []),
-    ...(best.folder === path
-      ? []
-      : [`${path} has no test command of its own, so that of ${best.folder || "the repository's root"} ran.`]),
+    ...(left.length > 0 ? [say("suite.partial", { left })] : []),
+    ...(best.folder === path ? [] : [say("suite.borrowed", { path, from: best.folder })]),
   ];
 }

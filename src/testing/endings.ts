@@ -1,12 +1,15 @@
 // What the end of a test command means, beyond what its report says.
+
 import { tryGit } from "../base/git.ts";
+import type { Said } from "../base/said.ts";
 import { clip } from "../base/text.ts";
+import { say } from "../messages/say.ts";
 import type { Execution } from "./execute.ts";
+import type { Problem } from "./problems.ts";
 import { type Finished, tailOf } from "./process.ts";
 import type { Site } from "./site.ts";
 import type { TestJob } from "./types.ts";
 
-export const SETTINGS = "in .github/slipway.yml";
 const NO_TOOLCHAIN =
   /^.*(No module named '?pytest|rustup could not choose|toolchain .* is not installed|toolchain not available|JAVA_HOME .*not|Could not (transfer artifact|resolve (all |dependencies))|could not be resolved|UnknownHostException|go: .*dial tcp|failed to (get|download) `).*$/m;
 
@@ -41,24 +44,19 @@ export async function areEmpty(job: TestJob, { passed, bareFiles }: Execution): 
   return (await tryGit(await job.dir(), checking)).exitCode === 1;
 }
 
-export const mendToolchain = ({ sandbox }: TestJob): string =>
-  `Install it${sandbox ? " and let it in with sandbox.paths, sandbox.env or sandbox.network in slipway.config.yml" : ""}, or set tests.setup and tests.command ${SETTINGS}.`;
-
-export function endingOf({ stopped, exitCode }: Finished, timeoutMs: number): string {
-  if (stopped === "output") return "was stopped after printing more than 1 GiB";
-  if (!stopped) return `exited with code ${exitCode}`;
-  const limit = timeoutMs % 60_000 === 0 ? `${timeoutMs / 60_000} min` : `${timeoutMs / 1000} s`;
-  return `timed out after ${limit} (tests.timeout ${SETTINGS})`;
+export function endingOf({ stopped, exitCode }: Finished, timeoutMs: number): Said {
+  if (stopped === "output") return say("ending.output");
+  return stopped ? say("ending.timeout", { ms: timeoutMs }) : say("ending.exit", { code: exitCode });
 }
 
 /** What blocks the release, besides failed tests and what the report itself says. */
-export function problemsOf(command: string, run: Execution, timeoutMs: number): string[] {
-  const ended = `\`${command}\` ${endingOf(run, timeoutMs)}`;
-  const withLog = (sentence: string): string[] => [`${sentence}\n${tailOf(run.log)}`.trim()];
-  if (run.stopped) return withLog(`${ended}.`);
+export function problemsOf(command: string, run: Execution, timeoutMs: number): Problem[] {
+  const ended = { command, ending: endingOf(run, timeoutMs) };
+  const withLog = (sentence: Said): Problem[] => [{ sentence, log: tailOf(run.log) || null }];
+  if (run.stopped) return withLog(say("problem.ended", { ...ended, noneFailed: false }));
   if (run.exitCode !== 0 && run.failed + run.problems.length > 0) return [];
   if (run.missing.length > 0)
-    return withLog(`${ended} and left no readable report (${[...new Set(run.missing)].join(", ")}).`);
-  if (run.counted && run.passed + run.failed === 0) return withLog(`No test was executed: ${ended}.`);
-  return run.exitCode === 0 ? [] : withLog(`${ended}${run.counted ? ", though no test failed" : ""}.`);
+    return withLog(say("problem.no_report", { ...ended, reports: [...new Set(run.missing)] }));
+  if (run.counted && run.passed + run.failed === 0) return withLog(say("problem.no_test", { run: ended }));
+  return run.exitCode === 0 ? [] : withLog(say("problem.ended", { ...ended, noneFailed: run.counted }));
 }

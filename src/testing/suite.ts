@@ -1,34 +1,41 @@
 import { resolve } from "node:path";
 import { failureOf } from "../base/errors.ts";
+import type { Said } from "../base/said.ts";
 import { clip } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import { addUp, type Totals } from "./collect.ts";
-import { areEmpty, endingOf, lackOf, mendToolchain, problemsOf, SETTINGS, uninstalled } from "./endings.ts";
+import { areEmpty, endingOf, lackOf, problemsOf, uninstalled } from "./endings.ts";
 import { type Execution, execute, relativeTo, type Suspect } from "./execute.ts";
+import type { Problem } from "./problems.ts";
 import { type Finished, tailOf } from "./process.ts";
 import { type FailedCase, readReport } from "./reports/read.ts";
 import { type Site, type Sites, uncommitted } from "./site.ts";
 import type { TestJob } from "./types.ts";
 
 /** One run of a whole suite, as it is logged. */
-export interface SuiteRun extends Totals {
+export interface SuiteRun extends Omit<Totals, "problems"> {
+  /** A string comes from a report. */
+  problems: (Problem | string)[];
   failures: Suspect[];
   retried: Suspect[];
   /** Why nothing can be said of the tests. */
-  notRun: string | null;
+  notRun: Said | null;
   /** Null when reports were only read. */
   command: string | null;
   counted: boolean;
   log: string;
-  warnings: string[];
+  warnings: Said[];
 }
 
 export const DEFAULT_TIMEOUT_MS = 20 * 60_000;
 
-const notRun = (why: string | null, log = ""): SuiteRun => ({
+const notRun = (why: Said | null, log = ""): SuiteRun => ({
   ...addUp<Execution>([]),
   ...{ notRun: why, command: null, counted: false, log, warnings: [] },
 });
+
+const lacks = ({ sandbox }: TestJob, command: string, lack: string, log: string): SuiteRun =>
+  notRun(say("untested.lacking", { command, lack, sandboxed: !!sandbox }), log);
 
 export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
   const timeoutMs = job.settings.timeoutMs ?? DEFAULT_TIMEOUT_MS;
@@ -38,16 +45,16 @@ export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
   } catch (error) {
     job.signal.throwIfAborted();
     const { problem, fix } = failureOf(error);
-    return notRun(`${problem} ${fix}`);
+    return notRun(say("untested.no_site", { problem, fix }));
   }
-  if (!site) return notRun(`No test command was found. Set tests.command ${SETTINGS}.`);
+  if (!site) return notRun(say("untested.no_command"));
   if (site.failedSetup) return setupFailed(job, site, site.failedSetup, timeoutMs);
 
   const { command, warnings } = site.plan;
   await job.step.note(say("progress.running", { command }));
   const run = await execute(site, { globs: job.settings.reports ?? [], timeoutMs });
   const lacking = uninstalled(site, run) ?? (run.failed === 0 && lackOf(run, run.counted && run.passed === 0));
-  if (lacking) return notRun(`\`${command}\` lacks something here (${lacking}). ${mendToolchain(job)}`, run.log);
+  if (lacking) return lacks(job, command, lacking, run.log);
 
   if (await areEmpty(job, run)) run.passed = 0;
 
@@ -63,32 +70,27 @@ export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
     problems: [...run.problems, ...problemsOf(command, run, timeoutMs)],
     warnings: [
       ...warnings,
-      ...(run.counted
-        ? []
-        : [
-            `\`${command}\` counts by its exit code, so there are no counts. Name its reports in tests.reports ${SETTINGS}.`,
-          ]),
-      ...(untested ? ["Uncommitted changes were not tested, and are no part of this release."] : []),
+      ...(run.counted ? [] : [say("suite.uncounted", { command })]),
+      ...(untested ? [say("suite.uncommitted")] : []),
       ...(dirtied
-        ? [
-            `The tests changed files in the checkout: ${clip(dirtied.replace(/^.../gm, "").replaceAll("\n", ", "), 300)}.`,
-          ]
+        ? [say("suite.dirtied", { paths: clip(dirtied.replace(/^.../gm, "").replaceAll("\n", ", "), 300) })]
         : []),
-      ...(!site.inPlace && !job.settings.setup && site.files.includes(".gitmodules")
-        ? [`Submodules were not checked out. Fetch them in tests.setup ${SETTINGS}.`]
-        : []),
+      ...(!site.inPlace && !job.settings.setup && site.files.includes(".gitmodules") ? [say("suite.submodules")] : []),
     ],
   });
 }
 
 function setupFailed(job: TestJob, { plan }: Site, setup: Finished, timeoutMs: number): SuiteRun {
+  const command = plan.setup ?? "";
   const lacking = lackOf(setup, false);
-  if (lacking) return notRun(`\`${plan.setup}\` lacks something here (${lacking}). ${mendToolchain(job)}`, setup.log);
-  const ending = `set-up \`${plan.setup}\` ${endingOf(setup, timeoutMs)}.`;
-  if (job.settings.setup)
-    return { ...notRun(null, setup.log), command: plan.setup, problems: [`The ${ending}\n${tailOf(setup.log)}`] };
-  const run = notRun(`The guessed ${ending} Set tests.setup ${SETTINGS}.`, setup.log);
-  return { ...run, warnings: setup.log.trim() ? [`The set-up ended with: ${tailOf(setup.log, 500)}`] : [] };
+  if (lacking) return lacks(job, command, lacking, setup.log);
+  const ended = { command, ending: endingOf(setup, timeoutMs) };
+  if (job.settings.setup) {
+    const problem = { sentence: say("problem.setup", ended), log: tailOf(setup.log) };
+    return { ...notRun(null, setup.log), command, problems: [problem] };
+  }
+  const run = notRun(say("untested.guessed_setup", ended), setup.log);
+  return { ...run, warnings: setup.log.trim() ? [say("suite.setup_log", { log: tailOf(setup.log, 500) })] : [] };
 }
 
 /** Reads the reports of a run that happened elsewhere. */
@@ -107,11 +109,9 @@ export async function readReports(job: TestJob): Promise<SuiteRun> {
     reports.push({ ...report, failures: report.failures.map(suspectOf), retried: report.retried.map(suspectOf) });
   }
   const totals = addUp(reports);
-  if (totals.passed + totals.failed + totals.problems.length === 0) totals.problems.push("No test was executed.");
-  const warnings = [
-    "Test results were read from reports. Their run is assumed to be of this commit and to have ended with exit code 0.",
-  ];
-  return bounded({ ...notRun(null), ...totals, counted: true, warnings });
+  const isEmpty = totals.passed + totals.failed + totals.problems.length === 0;
+  const problems = isEmpty ? [{ sentence: say("problem.no_test", { run: null }), log: null }] : totals.problems;
+  return bounded({ ...notRun(null), ...totals, problems, counted: true, warnings: [say("suite.from_reports")] });
 }
 
 const MAX_FAILURES = 100;

@@ -2,6 +2,7 @@ import type { Step } from "../base/step.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import type { TestResult } from "../record/proposal.ts";
 import type { RepoSettings } from "../settings/types.ts";
+import type { Problem } from "./problems.ts";
 
 /** A check run or a commit status that CI reported for the commit. */
 export interface Check {
@@ -26,8 +27,7 @@ export interface Sandbox {
 
 /** A result with what the test analyst may read. */
 export interface TestEvidence extends TestResult {
-  /** What blocks the release besides failed tests: a build error, a timeout, a missing report. */
-  problems: string[];
+  problems: Problem[];
   /** The packages, crates, suites or files that ran. */
   modules: string[];
   /** The head and tail of the command's output. */

@@ -33,9 +33,14 @@ export function proposalJson(proposal: Proposal): Record<string, unknown> {
     })),
     notes: { markdown: notes.markdown, draftedBy: notes.draftedBy },
     changelog: { path: changelog.path, section: changelog.section, draftedBy: changelog.draftedBy },
-    tests,
+    tests: {
+      ...tests,
+      failures: tests.failures.map((test) => ({ ...test, finding: english(test.finding) })),
+      headline: english(tests.headline),
+      warnings: tests.warnings.map(english),
+    },
     files: edits.map(({ path, diff }) => ({ path, diff })),
-    warnings,
+    warnings: warnings.map(english),
     usage,
   };
 }

@@ -51,10 +51,10 @@ export function describeTests({ headline, failures, analysis }: TestResult): str
   const line = ({ name, file, line, finding, message }: FailedTest): string => {
     const place = file ? ` (${file}${line ? `:${line}` : ""})` : "";
     return escapeMarkdown(
-      [`${name}${place}:`, message.trim().split("\n", 1)[0]?.slice(0, 200), "·", finding].join(" "),
+      [`${name}${place}:`, message.trim().split("\n", 1)[0]?.slice(0, 200), "·", english(finding)].join(" "),
     );
   };
-  return [escapeMarkdown(headline), bullets(failures.map(line)), analysis].filter(Boolean).join("\n\n");
+  return [escapeMarkdown(english(headline)), bullets(failures.map(line)), analysis].filter(Boolean).join("\n\n");
 }
 
 export function partsOf(proposal: Proposal): Part[] {

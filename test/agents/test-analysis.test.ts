@@ -4,6 +4,7 @@ import { checkAnalysis } from "../../agents/analysis/gate.ts";
 import { explainFailures } from "../../agents/test-analysis.ts";
 import { Interrupted } from "../../src/base/errors.ts";
 import { fail, fakeAnthropic, inOrder, useTool, useTools } from "../fakes/anthropic.ts";
+import { inEnglish } from "../helpers/release.ts";
 import { writeFiles } from "../helpers/repo.ts";
 import { testSteps } from "../helpers/step.ts";
 import { examine, manifest, released, releaseOf } from "../testing/job.ts";
@@ -45,7 +46,7 @@ async function explain(script, job = {}) {
   };
   const result = await explainFailures({ ...base, ...job });
   expect(fake.refused).toEqual([]);
-  return { ...result, calls: fake.calls, log };
+  return { ...inEnglish(result), calls: fake.calls, log };
 }
 
 test("a scripted analyst reads the commit, never the disk, and its account is rendered as text", async () => {

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { planChangelog } from "../../src/files/changelog.ts";
 import { applyEdit } from "../../src/files/edit.ts";
 import { NO_SETTINGS, releasing } from "../files/release.ts";
+import { inEnglish } from "../helpers/release.ts";
 
 const FOLDER = fileURLToPath(new URL("../../../shared/changelogs", import.meta.url));
 const ENTRIES = ["added", "fixed"].map((category) => ({ category, markdown: `Something was ${category}` }));
@@ -27,7 +28,7 @@ const shapeOf = (heading) =>
     .replace(/\(https?:.*?\)/, "(link)")
     .replace(/\d+/g, "0")
     .trim();
-const plan = ({ dir, release }) => planChangelog(dir, release, NO_SETTINGS, ENTRIES, "2027-03-04");
+const plan = ({ dir, release }) => planChangelog(dir, release, NO_SETTINGS, ENTRIES, "2027-03-04").then(inEnglish);
 
 if (!present) test.skip("real changelogs: ../shared/changelogs is absent", () => {});
 

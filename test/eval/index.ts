@@ -1,9 +1,12 @@
 // Runs cases.txt, or the file named, against the model at ANTHROPIC_API_KEY, and prints each trace and result.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { english } from "../../src/base/said.ts";
 import { driveHere, findCheckout, localWorld } from "../../src/cli/local.ts";
 import { memoryLog } from "../../src/engine/log.ts";
 import { handle } from "../../src/flows/handle.ts";
+import { says } from "../../src/messages/say.ts";
 import { dollars } from "../../src/model/cost.ts";
 import { usageIn } from "../../src/model/logged.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../../src/record/view.ts";
@@ -66,7 +69,9 @@ function faultsOf({ events, number, rules }, kind, argument) {
     ...expect(proposal.release.packages[0].tag === tag, `the tag is ${proposal.release.packages[0].tag}`),
     ...expect(proposal.revision === (kind === "prepare" ? 1 : 2), `it is revision ${proposal.revision}`),
     ...expect(!more || proposal.release.branch === more || proposal.dropped.includes(more), `${more} was not heeded`),
-    ...proposal.warnings.filter((warning) => /^Rules |not revised/.test(warning)),
+    ...proposal.warnings
+      .filter((warning) => says(warning, "rules.request", "rules.plan", "rules.wrote", "model.unrevised"))
+      .map(english),
   ];
 }
 

@@ -6,6 +6,7 @@ import { readFor } from "../../src/files/changelog/reading.ts";
 import { toRst } from "../../src/files/changelog/rst.ts";
 import { spliceRelease } from "../../src/files/changelog/splice.ts";
 import { applyEdit } from "../../src/files/edit.ts";
+import { inEnglish } from "../helpers/release.ts";
 import { releaseOf } from "./release.ts";
 
 const FIX = [{ category: "fixed", markdown: "New fix" }];
@@ -20,7 +21,7 @@ async function write(file, { path = "CHANGELOG.md", entries = FIX, earlier = nul
   const reading = await readFor(release, bytes, await readOutline(path, bytes), before);
   const plan = spliceRelease(reading, release, entries, "2026-03-04");
   const after = plan.edit && applyEdit(bytes, plan.edit);
-  return { ...plan, bytes: after, text: after?.toString() };
+  return { ...inEnglish(plan), bytes: after, text: after?.toString() };
 }
 
 describe("the place", () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { applyEdit } from "../../src/files/edit.ts";
 import { forgottenFiles } from "../../src/files/versions/forgotten.ts";
 import { planVersionFiles } from "../../src/files/versions.ts";
-import { readLead } from "../helpers/release.ts";
+import { inEnglish, readLead } from "../helpers/release.ts";
 import { createRepo } from "../helpers/repo.ts";
 import { NO_SETTINGS, releasing } from "./release.ts";
 
@@ -16,7 +16,7 @@ async function bump(files, { from = "1.2.0", to = "1.3.0", globs, save = Buffer.
   for (const edit of edits) result[edit.path] = applyEdit(result[edit.path], edit);
   const shown = (all) => Object.entries(all).map(([path, bytes]) => [path, bytes.toString("latin1")]);
   expect(shown(result)).toEqual(shown(at(to)));
-  return warnings;
+  return inEnglish(warnings);
 }
 
 const locked = (name, version, rest = "") => `[[package]]\nname = "${name}"\nversion = "${version}"\n${rest}\n`;
@@ -195,7 +195,7 @@ describe("files that the last two release commits changed", () => {
     async function warnings(edited, files) {
       repo.commit("Work", files);
       const release = await readLead(repo.dir, { version: "1.3.0" });
-      return forgottenFiles(repo.dir, release, edited);
+      return inEnglish(await forgottenFiles(repo.dir, release, edited));
     }
     return { warnings };
   }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { readWorkflows, surveyAutomation } from "../../src/github/workflows.ts";
+import { inEnglish } from "../helpers/release.ts";
 import { createRepo } from "../helpers/repo.ts";
 
 const workflow = (on, step = "run: npm test") => `name: Test\n${on}\njobs:\n  job:\n    steps:\n      - ${step}\n`;
@@ -11,7 +12,7 @@ function survey(files, { config, release, ...setting } = {}, repo = createRepo()
     repo.dir,
     { commit, tag: "v2.3.0", branch: "main", previous: null, ...release },
     { config: { publish: "direct", finish: "release", ...config }, onGitHub: true, signs: false, ...setting },
-  );
+  ).then(inEnglish);
 }
 
 test.each([

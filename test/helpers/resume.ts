@@ -4,7 +4,7 @@ import { driveRun } from "../../src/flows/drive.ts";
 import { handle } from "../../src/flows/handle.ts";
 import { inputNumberOf } from "../../src/record/view.ts";
 
-const isDerived = (event) => inputNumberOf(event) > 0 && !["build", "step", "note"].includes(event.type);
+const isDerived = (event) => inputNumberOf(event) > 0 && !["build", "step", "note", "intent"].includes(event.type);
 const derived = (events) => events.filter(isDerived).map(({ key, data }) => ({ key, data }));
 
 /**

@@ -3,11 +3,14 @@ import { readManifest } from "../../src/packages/manifest.ts";
 import { detectTests } from "../../src/testing/detect.ts";
 import { findFile, readProject } from "../../src/testing/project.ts";
 import { callsIn } from "../../src/testing/scripts.ts";
+import { inEnglish } from "../helpers/release.ts";
 import { manifest, released } from "./job.ts";
 
 async function detect(texts, path = "", settings = {}) {
   const read = Object.entries(texts).map(async ([file, text]) => [file, await readManifest(file, text)]);
-  return detectTests({ files: Object.keys(texts), manifests: new Map(await Promise.all(read)) }, path, settings);
+  return inEnglish(
+    detectTests({ files: Object.keys(texts), manifests: new Map(await Promise.all(read)) }, path, settings),
+  );
 }
 const runnersOf = (plan) =>
   callsIn(plan.line).map(({ runner, folder }) => (folder ? `${runner} in ${folder}` : runner));

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { examineTests } from "../../src/testing/analyse.ts";
+import { inEnglish } from "../helpers/release.ts";
 import { createRepo } from "../helpers/repo.ts";
 import { testSteps } from "../helpers/step.ts";
 
@@ -48,7 +49,7 @@ export const examine = (repo, { path, ...job } = {}) =>
     slot: (work) => work(),
     recordFlakes: null,
     ...job,
-  });
+  }).then(inEnglish);
 
 /** The ids of the living processes whose command line holds `marker`. */
 export const processesWith = (marker) =>

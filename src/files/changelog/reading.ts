@@ -1,4 +1,6 @@
-import { clip, count } from "../../base/text.ts";
+import type { Said } from "../../base/said.ts";
+import { clip } from "../../base/text.ts";
+import { say } from "../../messages/say.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import { nameOf } from "./categories.ts";
 import { blocksOf, type Outline } from "./outline.ts";
@@ -13,7 +15,7 @@ export interface Reading {
   sections: Section[];
   pending: Pending | null;
   leaveAlone: boolean;
-  warnings: string[];
+  warnings: Said[];
 }
 
 const CONVENTIONS = /https?:\/\/(www\.)?(keepachangelog|semver|calver|conventionalcommits|common-changelog)\.\S+/g;
@@ -32,8 +34,8 @@ export async function readFor(
   const sections = sectionsOf(outline);
   const reading: Reading = { bytes, outline, sections, pending: null, leaveAlone: true, warnings: [] };
   if (release.tagged) return reading;
-  const reason = whyNot(outline, sections, release);
-  if (reason) return { ...reading, warnings: [`${outline.path} is left as it is: ${reason}.`] };
+  const why = whyNot(outline, sections, release);
+  if (why) return { ...reading, warnings: [say("untouched.file", { path: outline.path, why })] };
   const section = pendingFor(sections, release);
   const hasWriting = section && blocksOf(outline, { start: section.body, end: section.end }).some(isWriting);
   const pending = section ? sortPending(outline, section, hasWriting ? await earlier() : null, release) : null;
@@ -44,49 +46,46 @@ export async function readFor(
     /^[\d.]+$/.test(previous) &&
     sections.some(({ unreleased }) => !unreleased) &&
     !sectionOf(sections, previous);
-  if (hasGap) warnings.push(`${outline.path} has no section for ${previous}. Check that it is still kept up.`);
+  if (hasGap) warnings.push(say("changelog.gap", { path: outline.path, previous }));
   return { ...reading, pending, leaveAlone: false, warnings };
 }
 
 export const sectionOf = (sections: Section[], version: string | null): Section | undefined =>
   sections.find((section) => !section.unreleased && version && compare(section.version ?? "", version) === 0);
 
-function whyNot(outline: Outline, sections: Section[], release: PackageRelease): string | null {
+function whyNot(outline: Outline, sections: Section[], release: PackageRelease): Said | null {
   const { version } = release;
   const [own, previous] = [sectionOf(sections, version), sectionOf(sections, release.previous?.version ?? null)];
   const opening = (section: Section): string => nameOf(section.heading.title.replace(/v?\d.*/, ""));
   // Far down, `Rust 0.11.0` may be a release of the project that this one grew out of.
   const isAncestor =
     own && previous && own.start > previous.start !== isOldestFirst(sections) && opening(own) !== opening(previous);
-  if (own && !isAncestor) return `it already has a section for ${version}`;
+  if (own && !isAncestor) return say("untouched.has_section", { version });
   const preamble = blocksOf(outline, { start: 0, end: sections[0]?.start ?? outline.lines.length });
   const words = preamble
     .map(({ kind, text }) => (kind === "marker" ? "" : text))
     .join(" ")
     .replace(/\s+/g, " ");
-  if (RETIRED.test(words) && !previous) return "it says that it is no longer kept up";
+  if (RETIRED.test(words) && !previous) return say("untouched.retired");
   if (sections.length > 0) return null;
   const kinds = preamble.map(({ kind }) => kind);
   if (words.length < 1000 && POINTER.test(words.replace(/\]\((?=http)/g, " ").replace(CONVENTIONS, "")))
-    return "it lists no releases, and points elsewhere";
+    return say("untouched.pointer");
   const isTitleOnly =
     words.length < 600 &&
     !/\0|\d{4}-\d\d/.test(words) &&
     !kinds.includes("entry") &&
     kinds.lastIndexOf("heading") <= kinds.indexOf("heading");
-  return isTitleOnly ? null : "no release headings were recognised in it";
+  return isTitleOnly ? null : say("untouched.no_headings");
 }
 
-function warningsAbout({ section, held, becomesRelease }: Pending, path: string, release: PackageRelease): string[] {
+function warningsAbout({ section, held, becomesRelease }: Pending, path: string, release: PackageRelease): Said[] {
   const [first] = held;
   if (first) {
-    const since = release.previous?.tag ?? "the start of this release";
-    const example = `${held.length > 1 ? "such as " : ""}"${clip(squeezed(first), 60)}"`;
-    return [
-      `${path}: ${count(held.length, "entry stays", "entries stay")} under Unreleased, held back since ${since} (${example}).`,
-    ];
+    const since = release.previous?.tag ?? null;
+    return [say("changelog.held", { path, entries: held.length, since, example: clip(squeezed(first), 60) })];
   }
   const renamed =
     becomesRelease && compare(section.version?.replace(/[-.]?(dev|snapshot)$/i, "") ?? "", release.version) !== 0;
-  return renamed ? [`${path}: the unreleased section for ${section.version} becomes ${release.version}.`] : [];
+  return renamed ? [say("changelog.renamed", { path, from: section.version, to: release.version })] : [];
 }

@@ -1,13 +1,14 @@
 import { git } from "../../base/git.ts";
+import type { Said } from "../../base/said.ts";
 import { listFiles } from "../../base/tree.ts";
+import { say } from "../../messages/say.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 
-const MOST_NAMED = 10;
 const MOST_ARGUMENTS = 1000;
 const MODIFIED = ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=M", "--diff-merges=first-parent"];
 
 /** Warns of the files that the last two release commits both changed, and that are not among those `edited` now. */
-export async function forgottenFiles(dir: string, release: PackageRelease, edited: string[]): Promise<string[]> {
+export async function forgottenFiles(dir: string, release: PackageRelease, edited: string[]): Promise<Said[]> {
   const { previous, beforePrevious, commit, path } = release;
   if (release.tagged || !previous?.version || !beforePrevious) return [];
   const changed = async (args: string[], paths: string[], input?: string): Promise<string[]> => {
@@ -32,9 +33,5 @@ export async function forgottenFiles(dir: string, release: PackageRelease, edite
   const forgotten = suspects.filter((file) => !ready.includes(file));
   // A tag on an ordinary commit, which writes its version nowhere, says nothing of what a release changes.
   if (forgotten.length === 0 || inLast.length === 0 || inBefore.length === 0) return [];
-  const more = forgotten.length > MOST_NAMED ? ` and ${forgotten.length - MOST_NAMED} more` : "";
-  return [
-    `The release commits of ${beforePrevious.tag} and ${previous.tag} changed ${forgotten.slice(0, MOST_NAMED).join(", ")}${more}, and this one does not. ` +
-      "If that is needed, set version.files or version.command in .github/slipway.yml.",
-  ];
+  return [say("bump.forgotten", { tags: [beforePrevious.tag, previous.tag], paths: forgotten })];
 }

@@ -1,5 +1,6 @@
 import { changelogEntries } from "../../../agents/writing/index.ts";
 import { failureOf } from "../../base/errors.ts";
+import type { Said } from "../../base/said.ts";
 import { together } from "../../base/step.ts";
 import { readAt } from "../../base/tree.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
@@ -8,6 +9,7 @@ import { editFromContents } from "../../files/edit.ts";
 import type { ChangelogSurvey } from "../../files/types.ts";
 import { forgottenFiles } from "../../files/versions/forgotten.ts";
 import { planVersionFiles } from "../../files/versions.ts";
+import { say } from "../../messages/say.ts";
 import type { Draft, Entry, FileEdit, Proposal } from "../../record/proposal.ts";
 import { eventsOf } from "../../record/view.ts";
 import type { Run } from "../run.ts";
@@ -15,7 +17,7 @@ import type { Facts } from "./facts.ts";
 
 interface Edits {
   edits: FileEdit[];
-  warnings: string[];
+  warnings: Said[];
   /** The repository's own version command failed, which blocks the release. */
   broken?: boolean;
 }
@@ -23,7 +25,7 @@ interface Edits {
 export interface ReleaseCommit extends Required<Edits> {
   /** The changelog's new section. */
   section: string;
-  workflows: string[];
+  workflows: Said[];
 }
 
 /** The release commit of an earlier revision, as it stands. */
@@ -75,7 +77,7 @@ export async function planReleaseCommit(
     warnings: [
       ...changelog.warnings,
       ...versions.warnings,
-      ...(clash ? [`The version step also changed ${changelog.path}; that change is left out.`] : []),
+      ...(clash ? [say("bump.clash", { path: changelog.path })] : []),
       ...forgotten,
       ...automation.warnings,
     ],
@@ -118,10 +120,10 @@ async function bumpVersions(
     const edits: FileEdit[] = [];
     for (const file of files)
       edits.push(editFromContents(file.path, await readAt(dir, commit, file.path), file.content));
-    return { edits, warnings: edits.length > 0 ? [] : ["version.command changed no file."] };
+    return { edits, warnings: edits.length > 0 ? [] : [say("bump.no_change")] };
   } catch (error) {
     const { problem, fix } = failureOf(error);
-    return { edits: [], warnings: [`No version file is bumped. ${problem} ${fix}`], broken: true };
+    return { edits: [], warnings: [say("bump.failed", { problem, fix })], broken: true };
   }
 }
 
@@ -129,7 +131,7 @@ async function surveyWorkflows(
   { world }: Run,
   { request, lead: release, dir }: Facts,
   paths: string[],
-): Promise<{ workflows: string[]; warnings: string[] }> {
+): Promise<{ workflows: Said[]; warnings: Said[] }> {
   if (!world.publishes) return { workflows: [], warnings: [] };
   const { config, github } = world.repository(request.repo);
   const { surveyAutomation } = await import("../../github/workflows.ts");

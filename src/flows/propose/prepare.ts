@@ -70,5 +70,5 @@ async function planWithModel(run: Run, { request, release, lead }: Facts): Promi
     },
   );
   if (outcome.ending === "accepted") return { briefs: outcome.value.briefs };
-  return { briefs, warning: `Rules made the plan: ${outcome.reason}.` };
+  return { briefs, warning: say("rules.plan", { why: outcome.reason }) };
 }

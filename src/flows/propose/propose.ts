@@ -1,6 +1,8 @@
 import { keepEdits } from "../../../agents/writing/hand-edits.ts";
 import { disagreements, leftOut, renderNotes, writeChangelog, writeNotes } from "../../../agents/writing/index.ts";
 import type { WriterJob } from "../../../agents/writing/types.ts";
+import type { Said } from "../../base/said.ts";
+import { english } from "../../base/said.ts";
 import { together } from "../../base/step.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
 import { surveyChangelog } from "../../files/changelog.ts";
@@ -19,7 +21,7 @@ import { testRelease } from "./tests.ts";
 export interface Plan {
   briefs: Briefs;
   /** Why the main agent did not make it. */
-  warning?: string;
+  warning?: Said;
   /** What a person asked each writer to change. */
   instructions?: { notes?: string; changelog?: string };
   dropped?: string[];
@@ -111,13 +113,16 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
   const proposal: Proposal = {
     ...gathered,
     summary,
-    warnings: [...new Set([...gathered.warnings, ...(warning ? [warning] : [])])],
+    warnings: distinct([...gathered.warnings, ...(warning ? [warning] : [])]),
     revised: previous ? whatChanged(previous, gathered) : [],
     usage: usageIn(eventsSoFar(run)),
   };
   await log.append(`${step.path}/proposal`, "proposal", proposal);
   await present(run, proposal);
 }
+
+/** By their words, because a warning kept from format 1 has no id. */
+const distinct = (warnings: Said[]): Said[] => [...new Map(warnings.map((each) => [english(each), each])).values()];
 
 /** Lets a revision that is in the log stand. */
 export async function present(run: Run, { release, revision }: Proposal): Promise<void> {

@@ -17,7 +17,7 @@ export async function summarise(
   { step, model, before }: Run,
   gathered: Gathered,
   message: string,
-): Promise<{ summary: Said; warning?: string }> {
+): Promise<{ summary: Said; warning?: Said }> {
   const { release, verdict, tests, notes, warnings } = gathered;
   const plain = plainSummary(gathered);
   if (!model || release.nothingToRelease) return { summary: plain };
@@ -27,13 +27,16 @@ export async function summarise(
     return { summary: last.summary };
 
   await step.under("summary", "main").note(say("progress.gathering"));
-  const results = [english(plain), describeTests(tests), ...warnings, notes.markdown.slice(0, NOTES_SHOWN)].join(
-    "\n\n",
-  );
+  const results = [
+    english(plain),
+    describeTests(tests),
+    ...warnings.map(english),
+    notes.markdown.slice(0, NOTES_SHOWN),
+  ].join("\n\n");
   const main = await import("../../../agents/main.ts");
   const outcome = await main.summarise({ step: step.under("summary", "main"), model }, { message, verdict, results });
   if (outcome.ending === "accepted") return outcome.value;
-  return { summary: plain, warning: `Rules wrote the summary: ${outcome.reason}.` };
+  return { summary: plain, warning: say("rules.wrote", { what: say("text.summary"), why: outcome.reason }) };
 }
 
 function plainSummary({ release, leftOut, tests }: Gathered): Said {

@@ -1,4 +1,5 @@
 import { failureOf } from "../../base/errors.ts";
+import type { Said } from "../../base/said.ts";
 import type { Step } from "../../base/step.ts";
 import { pause } from "../../engine/wait.ts";
 import { say } from "../../messages/say.ts";
@@ -10,7 +11,7 @@ import type { Facts } from "./facts.ts";
 // A webhook for finished checks ends the pause sooner.
 const POLL_CHECKS_MS = 30_000;
 
-const notRun = (headline: string): TestResult => ({
+const notRun = (headline: Said): TestResult => ({
   status: "not-run",
   passed: 0,
   failed: 0,
@@ -24,15 +25,15 @@ const notRun = (headline: string): TestResult => ({
 /** The test analyst's whole job. Only its explanation of a red run waits for the plan. */
 export async function testRelease(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>): Promise<TestResult> {
   const { request, release } = facts;
-  if (release.nothingToRelease) return notRun("No tests were run.");
-  if (request.noTests && !request.testReports?.length) return notRun("No tests were run, as --no-tests asked.");
+  if (release.nothingToRelease) return notRun(say("untested.needless"));
+  if (request.noTests && !request.testReports?.length) return notRun(say("untested.asked"));
   const step = run.step.under("tests", "tests");
   await step.note(say("progress.starting"));
   const result = await analyse({ ...run, step }, facts, plan).catch((error: unknown) => {
     const { problem, fix } = failureOf(error);
     // A report that the user named is input, and bad input is an error.
     if (request.testReports?.length) throw error;
-    return notRun(`The tests could not be run: ${problem} ${fix}`);
+    return notRun(say("untested.failed", { problem, fix }));
   });
   await step.note(say("progress.done"));
   return result;
@@ -69,7 +70,7 @@ async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>
   if (unread) {
     // A required check may have failed. In a terminal, the commit often is not on GitHub yet.
     if (status === "passed" && !where.local) result.status = "not-run";
-    result.warnings = [...warnings, `GitHub's checks could not be read: ${unread}`];
+    result.warnings = [...warnings, say("checks.unread", { problem: unread })];
   }
   if (status !== "failed" || !model) return result;
 

@@ -42,7 +42,7 @@ interface Handling<O> {
   /** It needs neither a model nor a worker, so Slack has its answer even while the run is busy. */
   atOnce?(thread: Thread): Said | Promise<Said>;
   /** `warning` says why rules, and not the model, read the message. */
-  inSlack?(run: Run, order: O, message: Message, warning?: string): Promise<void>;
+  inSlack?(run: Run, order: O, message: Message, warning?: Said): Promise<void>;
   /** Without this, or if it gives nothing, the answer is the help. */
   onGitHub?(run: Run, order: O, repo: string): Promise<void> | null;
 }
@@ -112,7 +112,7 @@ export const inputFor = (command: Command | null, by: Actor): Input | null =>
 export const answerAtOnce = async (command: Command | null, thread: Thread): Promise<Said | null> =>
   handlingOf(command).atOnce?.(thread) ?? null;
 
-export const obeyInSlack = async (run: Run, message: Message, order: Order, warning?: string): Promise<void> =>
+export const obeyInSlack = async (run: Run, message: Message, order: Order, warning?: Said): Promise<void> =>
   handlingOf(order).inSlack?.(run, order, message, warning);
 
 export async function obeyOnGitHub(

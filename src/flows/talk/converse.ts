@@ -27,7 +27,7 @@ export async function converse(run: Run, message: InputOf<"message">): Promise<v
   if (outcome && "kind" in outcome) return obeyInSlack(run, message, outcome);
   const guess = guessCommand(text, repos) ?? answerToQuestion(run, message);
   if (guess)
-    return obeyInSlack(run, message, guess, outcome ? `Rules read the request: ${outcome.reason}.` : undefined);
+    return obeyInSlack(run, message, guess, outcome ? say("rules.request", { why: outcome.reason }) : undefined);
   await reply(run, say("reply.not_understood", { why: outcome?.reason ?? null }));
 }
 

@@ -1,11 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { beforeAll, expect, test } from "vitest";
-import { writeNotes } from "../../../agents/writing/index.ts";
 import { fail, fakeAnthropic, inOrder, useTool } from "../../fakes/anthropic.ts";
 import { goodDraft, scriptedWriter, submit } from "../../fakes/writers.ts";
 import { readLead } from "../../helpers/release.ts";
 import { createRepo } from "../../helpers/repo.ts";
-import { jobFor, notesIn } from "./job.ts";
+import { jobFor, notesIn, writeNotes } from "./job.ts";
 
 const SIZE = 3000;
 let large;

@@ -1,4 +1,5 @@
-import { readLead } from "../../helpers/release.ts";
+import * as writers from "../../../agents/writing/index.ts";
+import { inEnglish, readLead } from "../../helpers/release.ts";
 import { createRepo } from "../../helpers/repo.ts";
 import { testSteps } from "../../helpers/step.ts";
 
@@ -41,6 +42,11 @@ export function jobFor({ repo, release }, { log: earlier, revision = "writer", .
     ...overrides,
   };
 }
+
+// Only the warnings: a later revision reads the ids of the reasons for skipping.
+const warningsInEnglish = (draft) => ({ ...draft, warnings: inEnglish(draft.warnings) });
+export const writeNotes = (job) => writers.writeNotes(job).then(warningsInEnglish);
+export const writeChangelog = (job) => writers.writeChangelog(job).then(warningsInEnglish);
 
 export const notesIn = (log) => log.events.filter(({ type }) => type === "note").map(({ data }) => data.text.en);
 

@@ -99,7 +99,7 @@ const changelog = draftOf(
 );
 
 test("every disagreement between the notes, the CHANGELOG and the version is named", () => {
-  expect(disagreements(notes, changelog, release, { described: [] })).toEqual([
+  expect(inEnglish(disagreements(notes, changelog, release, { described: [] }))).toEqual([
     "In the notes but not in the CHANGELOG: #4.",
     "In the CHANGELOG but not in the notes: #3.",
     "Breaking in the notes but not in the CHANGELOG: #1.",

@@ -1,9 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
-import { writeNotes } from "../../../agents/writing/index.ts";
 import { fail, fakeAnthropic, inOrder } from "../../fakes/anthropic.ts";
 import { scriptedWriter, submit } from "../../fakes/writers.ts";
 import { readLead } from "../../helpers/release.ts";
-import { entryOf, jobFor, sampleRelease, textsOf } from "./job.ts";
+import { entryOf, jobFor, sampleRelease, textsOf, writeNotes } from "./job.ts";
 
 let sample;
 beforeAll(async () => {

@@ -1,11 +1,11 @@
 import { build } from "esbuild";
 import { beforeAll, describe, expect, test } from "vitest";
-import { leftOut, writeChangelog, writeNotes } from "../../../agents/writing/index.ts";
+import { leftOut } from "../../../agents/writing/index.ts";
 import { Interrupted } from "../../../src/base/errors.ts";
 import { fail, fakeAnthropic, inOrder, say, useTool, useTools } from "../../fakes/anthropic.ts";
 import { goodDraft, scriptedWriter, submit } from "../../fakes/writers.ts";
 import { inEnglish } from "../../helpers/release.ts";
-import { jobFor, sampleRelease, textsOf } from "./job.ts";
+import { jobFor, sampleRelease, textsOf, writeChangelog, writeNotes } from "./job.ts";
 
 let sample;
 beforeAll(async () => {
