@@ -52,7 +52,7 @@ test.each([
   ["cut in mid-line", () => text.slice(0, -20), /damaged recording: line \d+ is not JSON/],
   ["cut at a line", () => text.split("\n").slice(0, 5).join("\n"), /should hold \d+ events, and holds 4/],
   ["with an event spoilt", () => text.replace('"type":"build"', '"type":"built"'), /line 3 is not event 2/],
-  ["with a result spoilt", () => text.replace('"changes":[', '"chances":['), /damaged recording: a step's result/],
+  ["with a result spoilt", () => text.replace('"changes":[{', '"chances":[{'), /damaged recording: a step's result/],
   ["from a newer release", () => text.replace('"version":2', '"version":99'), /format version 99.*\nUpgrade Slipway/],
   ["without a step", () => text.replace('"key":"1/survey"', '"key":"1/other"'), /stops at 1\/survey/],
   ["that is something else", () => "hello", /not valid JSON/],

@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { memoryLog } from "../../src/engine/log.ts";
 import { driveRun } from "../../src/flows/drive.ts";
+import { reportToGitHub as report } from "../../src/flows/follow/report.ts";
 import { handle } from "../../src/flows/handle.ts";
 import { inputNumberOf } from "../../src/record/view.ts";
 
@@ -17,7 +18,7 @@ export async function expectSameAfterAnyKill(id, events) {
     const kept = events.filter((event) => event.seq <= seq || ["input", "build", "step"].includes(event.type));
     const log = { ...memoryLog(kept), replaying: true };
     const world = { limits: {}, model: null, store: null };
-    await driveRun({ id, log, build, worldFor: () => world, signal: new AbortController().signal, handle });
+    await driveRun({ id, log, build, worldFor: () => world, signal: new AbortController().signal, handle, report });
     expect(derived(log.events), `killed after ${key}`).toEqual(derived(events));
   }
 }

@@ -1,6 +1,6 @@
+import pLimit from "p-limit";
 import { pino } from "pino";
 import { expect } from "vitest";
-import { Interrupted } from "../../src/base/errors.ts";
 import { newEvent } from "../../src/engine/log.ts";
 import { readLog } from "../../src/engine/stored-log.ts";
 import { STATES } from "../../src/record/states.ts";
@@ -14,7 +14,7 @@ import { createPresenter } from "../../src/slack/presenter.ts";
 import { startGitHub } from "../fakes/github.ts";
 import { scriptedModel } from "../fakes/model.ts";
 import { APPROVER, CHANNEL, fakeSlack } from "../fakes/slack.ts";
-import { quickProject } from "../publish/stage.ts";
+import { createProject } from "../helpers/project.ts";
 import { open } from "../store/databases.ts";
 
 const [ID, REPO, THREAD] = ["0123456789ab", "acme/widgets", "100.000001"];
@@ -29,11 +29,15 @@ export const click = (kind) => ({ kind, by });
 export async function startUpgrade(newDatabase, publish) {
   const options = await newDatabase();
   const [store, slack, github, model] = await Promise.all([open(options), fakeSlack(), startGitHub(), scriptedModel()]);
-  const source = quickProject();
+  const source = createProject();
   const hosted = github.host(REPO, source);
+  // With CI as the evidence, no cut has to run tests.
+  hosted.statuses.push({ id: 1, head_sha: hosted.git("rev-parse", "main"), context: "test", state: "success" });
   const env = { ...slack.env, ...github.env, ...model.env, SLIPWAY_DATA_DIR: options.dataDir, SLIPWAY_SANDBOX: "none" };
   const settings = readServiceSettings(env);
-  const repos = [{ repo: REPO, channels: [CHANNEL], githubApprovers: ["test-approver"], publish }];
+  const repos = [
+    { repo: REPO, url: hosted.dir, github: true, channels: [CHANNEL], githubApprovers: ["test-approver"], publish },
+  ];
   const config = parseConfig(Buffer.from(JSON.stringify({ repos })));
   const logger = pino({ level: "silent" });
   const worldFor = serviceWorld(settings, config, store);
@@ -41,7 +45,7 @@ export async function startUpgrade(newDatabase, publish) {
   const client = slackClient(settings.slack);
   let deliveries = 0;
 
-  const receive = (events) => store.receive(`delivery-${++deliveries}`, { id: ID }, events);
+  const receive = (events, labels = { id: ID }) => store.receive(`delivery-${++deliveries}`, labels, events);
   const send = (input) =>
     receive([
       newEvent("thread", "thread", { channel: CHANNEL, ts: THREAD }),
@@ -49,40 +53,41 @@ export async function startUpgrade(newDatabase, publish) {
     ]);
 
   async function show() {
+    // The fake counts calls against its rate limits, and these minutes pass in seconds.
     slack.calls.length = 0;
     const presenter = createPresenter({ client, pace: UNPACED, store, config, logger });
     await presenter.show();
     await presenter.idle();
   }
 
-  /** Lets a build work until it wants to log an event that `mayLog` refuses. It gives whether it was cut off. */
-  async function workAs(build, mayLog = () => true) {
-    let cut = false;
-    const append = async (id, event, more) => {
-      cut ||= !mayLog(event);
-      if (cut) throw new Interrupted("shutdown");
-      return store.append(id, event, more);
-    };
+  /** Lets a build do all that is due. `beforeLogging` hears of each event when its work is done, but not yet logged. */
+  async function workAs(build, beforeLogging = () => {}) {
+    const inTurn = pLimit(1);
+    const append = (id, event, more) =>
+      inTurn(async () => {
+        await beforeLogging(event);
+        return store.append(id, event, more);
+      });
     await work({ ...worker, build, store: { ...store, append } }, ID);
     await show();
-    return cut;
   }
 
   /** Gives a function that brings back the log, Slack and GitHub as they are now. */
   async function snapshot() {
     const refs = () => hosted.git("for-each-ref", "--format=%(refname) %(objectname)").split("\n");
-    const [events, before] = [await store.events(ID), refs()];
+    const [events, labels, before] = [await store.events(ID), await store.run(ID), refs()];
     const { pulls, comments, releases } = hosted;
     const held = structuredClone({ pulls, comments, releases, messages: slack.messages });
     return async () => {
       await store.deleteRuns(STATES, Number.MAX_SAFE_INTEGER);
-      await receive(events);
+      await receive(events, labels);
       const changed = (from, to) => from.filter((ref) => !to.includes(ref)).map((ref) => ref.split(" "));
       const now = refs();
       for (const [name] of changed(now, before)) hosted.git("update-ref", "-d", name);
       for (const ref of changed(before, now)) hosted.git("update-ref", ...ref);
-      const { messages, ...onGitHub } = structuredClone(held);
-      Object.assign(hosted, onGitHub);
+      const { messages, releases, ...onGitHub } = structuredClone(held);
+      Object.assign(hosted, onGitHub, { releases: [] });
+      releases.forEach(hosted.addRelease);
       slack.messages = messages;
     };
   }
@@ -113,20 +118,19 @@ export async function startUpgrade(newDatabase, publish) {
    */
   async function cutEverywhere(input, place = () => true) {
     await send(input);
-    const rewind = await snapshot();
-    await workAs("old");
+    const cuts = new Map();
+    await workAs("old", async (event) => {
+      if (!place(event)) return;
+      await show();
+      cuts.set(event.key, await snapshot());
+    });
     const expected = await seen();
-    for (let kept = 0; ; kept++) {
+    for (const [key, rewind] of cuts) {
       await rewind();
-      let [logged, key] = [0];
-      const cut = await workAs("old", (event) => {
-        key = event.key;
-        return !place(event) || logged++ < kept;
-      });
-      if (!cut) return { ...expected, cuts: kept };
       await workAs("new");
       expect(await seen(), `cut off before ${key}`).toEqual(expected);
     }
+    return { ...expected, cuts: cuts.size };
   }
 
   return {
