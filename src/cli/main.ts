@@ -28,13 +28,14 @@ function whole(text: string): number {
 
 // Commands other than `prepare` are loaded only when they are used.
 command(program, "prepare", "Propose a release of a local repository.", "prepare v2.3 --write")
-  .argument("[version]", "2.3.0, v2.3, major, minor or patch; inferred if left out")
+  .argument("[version...]", "2.3.0, v2.3, major, minor or patch, or a tag for each package; inferred if left out")
   .option("--repo <dir>", "the repository", ".")
   .option("--from <ref>", "where the release starts; the previous release if left out")
   .option("--to <ref>", "the commit to release; HEAD if left out")
   .option("--path <dir>", "release one package, by its folder or name")
   .option("--no-model", "let rules write everything")
   .option("--no-tests", "run no tests")
+  .option("--no-changelog", "leave the changelog alone, and make none")
   .option(
     "--test-report <file>",
     "read a report instead of running tests; may be repeated",
@@ -52,7 +53,7 @@ command(program, "prepare", "Propose a release of a local repository.", "prepare
   .addOption(
     new Option("--finish <step>", "with --publish: where to stop").choices(["commit", "tag", "draft", "release"]),
   )
-  .action((version: string | undefined, options: PrepareOptions) => prepareCommand(version, options));
+  .action((named: string[], options: PrepareOptions) => prepareCommand(named, options));
 
 command(
   program,

@@ -18,6 +18,7 @@ export interface PrepareOptions {
   path?: string;
   model: boolean;
   tests: boolean;
+  changelog: boolean;
   testReport?: string[];
   write?: boolean;
   json?: boolean;
@@ -29,7 +30,7 @@ export interface PrepareOptions {
   finish?: RepoConfig["finish"];
 }
 
-export async function prepareCommand(version: string | undefined, options: PrepareOptions): Promise<void> {
+export async function prepareCommand(named: string[], options: PrepareOptions): Promise<void> {
   const { from, to, path, testReport = [], record, json } = options;
   const settings = readRunSettings(process.env);
   if (!options.model) settings.model = null;
@@ -51,7 +52,9 @@ export async function prepareCommand(version: string | undefined, options: Prepa
   const run = { id: `local-${Date.now().toString(36)}`, log, worldFor: () => world };
   const by = { via: "cli", id: process.env.GITHUB_ACTOR ?? process.env.USER ?? "local" } as const;
   const testReports = testReport.map((file) => resolve(file));
-  const request = { repo: checkout.name, version, from, to, path, noTests: !options.tests, testReports };
+  const which = named.length > 1 ? { tags: named } : { version: named[0] };
+  const without = { noTests: !options.tests, noChangelog: !options.changelog };
+  const request = { repo: checkout.name, ...which, from, to, path, ...without, testReports };
 
   await log.append("input/prepare", "input", { kind: "prepare", by, request });
   await driveHere({ ...run, handle: (current) => prepare(current, request) }).finally(progress.clear);

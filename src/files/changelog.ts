@@ -10,6 +10,7 @@ import { type Reading, readFor } from "./changelog/reading.ts";
 import { compare, contentOf, nearestTo } from "./changelog/sections.ts";
 import { spliceRelease, topUp } from "./changelog/splice.ts";
 import { isWriting, squeezed } from "./changelog/unreleased.ts";
+import { fragmentSection } from "./fragments.ts";
 import type { ChangelogEntry, ChangelogPlan, ChangelogSurvey } from "./types.ts";
 
 const EXAMPLES = 12;
@@ -28,6 +29,7 @@ export async function surveyChangelog(
     path: outline.path,
     recentEntries: entries.map((entry) => clip(squeezed(entry), 400)),
     described: await describedIn(written, dir, outline.path, release),
+    byHand: false,
   };
 }
 
@@ -41,9 +43,11 @@ export async function planChangelog(
   late: ChangelogEntry[] = [],
 ): Promise<ChangelogPlan> {
   const reading = await readOnce(dir, release, settings);
-  return (
-    topUp(reading, release, late) ?? spliceRelease(reading, release, entries, date, await preambleOf(reading.outline))
-  );
+  const toppedUp = topUp(reading, release, late);
+  if (toppedUp) return toppedUp;
+  const fragments = await fragmentSection(dir, reading, release, entries);
+  const preamble = fragments?.preamble ?? (await preambleOf(reading.outline));
+  return spliceRelease(reading, release, entries, date, preamble, fragments);
 }
 
 /** The lines that open a new or empty file. */

@@ -15,6 +15,8 @@ export interface ChangelogSurvey {
   recentEntries: string[];
   /** The ids of the changes that people have already described under Unreleased. */
   described: string[];
+  /** People write its entries themselves, so one that it lacks is suggested and not added. */
+  byHand: boolean;
 }
 
 export interface ChangelogPlan {
@@ -23,4 +25,14 @@ export interface ChangelogPlan {
   section: string;
   edit: FileEdit | null;
   warnings: Said[];
+}
+
+/** New text for a place in a file's decoded text. */
+export interface Replacement {
+  path: string;
+  at: number;
+  /** What stands there now. */
+  value: string;
+  text: string;
+  why?: Said;
 }

@@ -5,13 +5,17 @@ import { parseVersion } from "../history/version.ts";
 import { say } from "../messages/say.ts";
 import { canHoldVersion, readManifest } from "../packages/manifest.ts";
 import type { PackageRelease } from "../record/packages.ts";
+import { leadOf, partOf } from "../record/packages.ts";
 import type { FileEdit } from "../record/proposal.ts";
+import type { Release } from "../record/release.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { editFromContents } from "./edit.ts";
 import { type Decoded, decodeLosslessly } from "./encoding.ts";
+import type { Replacement } from "./types.ts";
 import { companionsOf, dynamicVersionOf, type Place, placesIn, type Tree } from "./versions/companions.ts";
 import { matchGlobs, mentionsOf } from "./versions/named.ts";
 import { belongsTo, isPlaceholder, spelledFor } from "./versions/numbers.ts";
+import { workspaceReplacements } from "./versions/workspace.ts";
 
 type TextFile = CommittedFile & Decoded;
 
@@ -20,13 +24,30 @@ const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|\w+\.lock|pnpm-
 const NESTED_PROJECT = /^(?!.*(example|sample|test))(src\/)?[^/]+\/[^/]+\.((cs|fs|vb)proj|props)$/i;
 const NESTED_CHART = /^(charts?|helm|deploy)\/([^/]+\/|(helm|charts)\/[^/]+\/)?Chart\.yaml$/;
 
+/** One edit for each file, however many packages it concerns. */
 export async function planVersionFiles(
   dir: string,
-  release: PackageRelease,
+  release: Release,
   settings: RepoSettings,
 ): Promise<{ edits: FileEdit[]; warnings: Said[] }> {
-  if (release.tagged) return { edits: [], warnings: [] };
+  if (leadOf(release).tagged) return { edits: [], warnings: [] };
   const { tree, opened, unreadable } = await openTree(dir, release.commit);
+  const replacements = await workspaceReplacements(tree, release);
+  const warnings: Said[] = [];
+  for (const bumped of release.packages) {
+    const own = await placesOf(tree, partOf(release, bumped), settings);
+    replacements.push(...own.places.map((place) => replacing(place, bumped.version)));
+    warnings.push(...own.warnings);
+  }
+  for (const [path, problem] of unreadable) warnings.push(say("bump.unreadable", { path, problem }));
+  return { edits: [...opened.values()].flatMap((file) => editOf(file, replacements)), warnings };
+}
+
+async function placesOf(
+  tree: Tree<TextFile>,
+  release: PackageRelease,
+  settings: RepoSettings,
+): Promise<{ places: Place[]; warnings: Said[] }> {
   const prefix = release.path && `${release.path}/`;
   const inPackage = tree.paths.filter((path) => path.startsWith(prefix));
   const { named, unmatched } = await matchGlobs(inPackage, settings.version.files ?? []);
@@ -47,8 +68,7 @@ export async function planVersionFiles(
     if (Array.isArray(found)) places.push(...found);
     else warnings.push(found);
   }
-  for (const [path, problem] of unreadable) warnings.push(say("bump.unreadable", { path, problem }));
-  return { edits: [...opened.values()].flatMap((file) => editOf(file, places, release.version)), warnings };
+  return { places, warnings };
 }
 
 interface OpenTree {
@@ -107,12 +127,15 @@ async function placesFor(
   return say("bump.no_mention", { path });
 }
 
-function editOf({ path, bytes, text, encode }: TextFile, places: Place[], version: string): FileEdit[] {
-  const own = new Map(places.filter((place) => place.path === path).map(({ at, value }) => [at, value]));
+const replacing = (place: Place, version: string): Replacement => ({
+  ...place,
+  text: (place.value.startsWith("v") ? "v" : "") + spelledFor(place.path, version),
+});
+
+function editOf({ path, bytes, text, encode }: TextFile, replacements: Replacement[]): FileEdit[] {
+  const own = new Map(replacements.filter((each) => each.path === path).map((each) => [each.at, each]));
   let edited = text;
-  for (const [at, value] of [...own].sort((a, b) => b[0] - a[0])) {
-    const spelled = (value.startsWith("v") ? "v" : "") + spelledFor(path, version);
-    edited = edited.slice(0, at) + spelled + edited.slice(at + value.length);
-  }
+  for (const { at, value, text: replacement } of [...own.values()].sort((a, b) => b.at - a.at))
+    edited = edited.slice(0, at) + replacement + edited.slice(at + value.length);
   return edited === text ? [] : [editFromContents(path, bytes, encode(edited))];
 }

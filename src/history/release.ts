@@ -5,6 +5,7 @@ import type { Inferred } from "./bump.ts";
 import { firstVersion, inferVersion } from "./bump.ts";
 import type { FindPullRequests } from "./changes.ts";
 import { readChanges } from "./changes.ts";
+import { readNews } from "./news.ts";
 import type { Package } from "./packages.ts";
 import { readPackage } from "./packages.ts";
 import { findRange, type Range } from "./range.ts";
@@ -21,10 +22,13 @@ export async function readRelease(
   const repo = await openRepository(dir);
   const range = await findRange(repo, query);
   const { to, path, scheme, asked, existing, previous, start } = range;
-  const [{ changes, descriptions, warnings }, manifest] = await Promise.all([
+  const [read, manifest] = await Promise.all([
     readChanges(dir, range, findPullRequests),
     readPackage(dir, to.commit, path),
   ]);
+
+  const { fragments, changes, ...news } = await readNews(dir, range, read.changes);
+  const warnings = [...read.warnings, ...news.warnings];
 
   const { version, why } = chooseVersion(range, manifest, changes, query);
   const previousVersion = previous?.version.text ?? null;
@@ -55,6 +59,9 @@ export async function readRelease(
     previous: start && { version: previousVersion, tag: start.tag ?? previous?.name ?? null, commit: start.commit },
     beforePrevious: older ? { version: older.version.text, tag: older.name, commit: older.commit } : null,
     changes: changes.map(({ id }) => id),
+    fragments: fragments.map(({ path }) => path),
+    updates: [],
+    lockstep: false,
   };
   return {
     packages: [bumped],
@@ -63,7 +70,8 @@ export async function readRelease(
     webUrl: repo.webUrl,
     changes,
     nothingToRelease: !asked && changes.every(({ skipped }) => skipped),
-    descriptions,
+    fragments,
+    descriptions: read.descriptions,
     warnings,
   };
 }

@@ -6,6 +6,11 @@ import { escapeMarkdown as md } from "../base/markdown.ts";
 import type { Said } from "../base/said.ts";
 import { english } from "../base/said.ts";
 import { clip, count, listSome } from "../base/text.ts";
+import { BYHAND } from "./en-byhand.ts";
+import { LEARN } from "./en-learn.ts";
+import { NEWS } from "./en-news.ts";
+import { PLAN } from "./en-plan.ts";
+import { RANGES } from "./en-ranges.ts";
 
 type Tag = { tag: string };
 type Repo = { repo: string };
@@ -47,6 +52,11 @@ const HELP_ON_GITHUB =
   "Start a comment with `/slipway prepare [VERSION] [from BRANCH] [in PACKAGE]`, `/slipway approve REVISION [REASON]`, `/slipway refresh`, `/slipway retry` or `/slipway cancel`.";
 
 export const EN = {
+  ...LEARN,
+  ...BYHAND,
+  ...NEWS,
+  ...PLAN,
+  ...RANGES,
   // Why users need not read about a change.
   "skip.documentation": () => "documentation",
   "skip.tests": () => "tests",

@@ -9,6 +9,10 @@ export const actorSchema = z.object({
 const query = z.object({
   /** `2.3.0`, `v2.3`, `major`, `minor` or `patch`; inferred when missing. */
   version: z.string().optional(),
+  /** Several packages by their new tags: these are released, with the dependents that must follow. */
+  tags: z.array(z.string()).optional(),
+  /** New tags for some of the packages that are released anyway, in place of the inferred ones. */
+  overrides: z.array(z.string()).optional(),
   from: z.string().optional(),
   /** A branch, tag or commit; `HEAD` when missing. */
   to: z.string().optional(),
@@ -19,6 +23,7 @@ const query = z.object({
 export const requestSchema = query.extend({
   repo: z.string(),
   noTests: z.boolean().optional(),
+  noChangelog: z.boolean().optional(),
   /** Existing reports to read instead of running tests. */
   testReports: z.array(z.string()).optional(),
 });

@@ -1,7 +1,7 @@
-import type { Release, Tagged } from "./release.ts";
+import type { Bumped, Release, Tagged } from "./release.ts";
 
 /** A release as one of its packages has it. Whatever works on one changelog, manifest or set of notes takes this. */
-export type PackageRelease = Omit<Release, "packages"> & Omit<Tagged, "changes">;
+export type PackageRelease = Omit<Release, "packages"> & Omit<Tagged, "changes" | "fragments">;
 
 export const leadOf = ({ packages }: Release): Tagged => packages[0];
 
@@ -10,9 +10,16 @@ export const taggedIn = ({ packages }: Release): Tagged[] =>
 
 export const tagsOf = (release: Release): string[] => taggedIn(release).map(({ tag }) => tag);
 
-export function partOf({ packages, ...release }: Release, bumped: Tagged = packages[0]): PackageRelease {
-  const own = new Set(bumped.changes);
-  return { ...release, ...bumped, changes: release.changes.filter(({ id }) => own.has(id)) };
+/** A package with no tag of its own is found under the first one's. */
+export function partOf({ packages, ...release }: Release, bumped: Bumped = packages[0]): PackageRelease {
+  const [changes, fragments] = [new Set(bumped.changes), new Set(bumped.fragments)];
+  return {
+    ...release,
+    ...bumped,
+    tag: bumped.tag ?? packages[0].tag,
+    changes: release.changes.filter(({ id }) => changes.has(id)),
+    fragments: release.fragments.filter(({ path }) => fragments.has(path)),
+  };
 }
 
 /** The same tags for the same commit. */

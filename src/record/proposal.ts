@@ -76,6 +76,17 @@ const fileEdit = z.object({
   splices: z.array(splice),
   /** The same change as a unified diff, for people. */
   diff: z.string(),
+  /** Where the edit was learned, such as "as in v1.4.0". */
+  why: saidSchema.optional(),
+});
+
+/** A second commit, after the tagged one, that moves on to a development version such as 1.5.0-SNAPSHOT. */
+const nextVersion = z.object({
+  version: z.string(),
+  message: z.string(),
+  why: saidSchema,
+  /** On the release commit. */
+  edits: z.array(fileEdit),
 });
 
 /** One revision of what would be published. An approval names it, and publishing uses nothing else. */
@@ -118,4 +129,5 @@ export type Entry = z.infer<typeof entry>;
 export type TestResult = z.infer<typeof testResult>;
 export type FailedTest = z.infer<typeof failedTest>;
 export type FileEdit = z.infer<typeof fileEdit>;
+export type NextVersion = z.infer<typeof nextVersion>;
 export type Splice = z.infer<typeof splice>;

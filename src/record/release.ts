@@ -27,6 +27,24 @@ const change = z.object({
   skipped: saidSchema.nullable(),
 });
 
+/** A changelog entry that waits in a file of its own, and that the release commit takes in. */
+const fragment = z.object({
+  path: z.string(),
+  /** `news` is towncrier, and any folder like it. */
+  tool: z.enum(["changesets", "news"]),
+  /** Its words as they were written, without front matter. */
+  text: z.string(),
+  /** The type in its name, such as `bugfix`. */
+  kind: z.string().nullable(),
+  /** The issues in its name. */
+  issues: z.array(z.string()),
+  /** The bump that it states for each package, by name. */
+  bumps: z.record(z.string(), z.enum(["major", "minor", "patch", "none"])),
+  /** The commit that added it, and the id of that commit's change if it is in this release. */
+  commit: z.string().nullable(),
+  change: z.string().nullable(),
+});
+
 /** A package whose version changes. */
 const bumped = z.object({
   /** As its manifest gives it. */
@@ -48,6 +66,12 @@ const bumped = z.object({
   beforePrevious: z.object({ version: z.string(), tag: z.string(), commit: z.string() }).nullable(),
   /** The ids of its changes. */
   changes: z.array(z.string()),
+  /** The paths of its fragments. */
+  fragments: z.array(z.string()).default([]),
+  /** The other packages of this release whose new versions it now requires. */
+  updates: z.array(z.object({ name: z.string(), version: z.string() })).default([]),
+  /** It only keeps step with the first package, whose notes and changelog serve it too. */
+  lockstep: z.boolean().default(false),
 });
 
 const withTag = bumped.extend({ tag: z.string() });
@@ -63,6 +87,7 @@ export const releaseSchema = z.object({
   webUrl: z.string().nullable(),
   /** Oldest first. Every commit of the range is in exactly one. */
   changes: z.array(change),
+  fragments: z.array(fragment).default([]),
   /** No change concerns users, and no version was asked for. */
   nothingToRelease: z.boolean(),
   /** Pull request descriptions by change id, when GitHub gave them. */
@@ -72,6 +97,7 @@ export const releaseSchema = z.object({
 
 export type Author = z.infer<typeof author>;
 export type Change = z.infer<typeof change>;
+export type Fragment = z.infer<typeof fragment>;
 export type Bumped = z.infer<typeof bumped>;
 export type Tagged = z.infer<typeof withTag>;
 export type Release = z.infer<typeof releaseSchema>;

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { z } from "zod";
 import type { RepoSettings } from "./types.ts";
-import { group, listOf, parseYaml, text } from "./yaml.ts";
+import { flag, group, listOf, parseYaml, text } from "./yaml.ts";
 
 const DURATION_PART = /(\d+(?:\.\d+)?) *(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?)(?![a-z]) */g;
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 };
@@ -40,8 +41,12 @@ const settings = group({
     timeout: duration.refine((ms) => ms !== 0, "must be more than 0").optional(),
     diagnosis: duration.optional(),
   }).prefault({}),
-  changelog: path.optional(),
-  version: group({ command: text.optional(), files: listOf(path).optional() }).prefault({}),
+  changelog: text
+    .transform((typed) => (/^(false|no|off|none)$/i.test(typed) ? false : typed))
+    .pipe(z.union([z.literal(false), path], { error: "must be false, or a path inside the repository, from its root" }))
+    .optional(),
+  addMissingEntries: flag.optional(),
+  version: group({ command: text.optional(), files: listOf(path).optional(), learn: flag.optional() }).prefault({}),
   release: group({ commit: form.optional(), tagMessage: form.optional() }).prefault({}),
 });
 

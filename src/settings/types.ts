@@ -24,8 +24,11 @@ export interface Config {
 /** A repository's own `.github/slipway.yml`. It never grants a permission. */
 export interface RepoSettings {
   tests: { setup?: string; command?: string; reports?: string[]; timeoutMs?: number; diagnosisMs?: number };
-  changelog?: string;
-  version: { command?: string; files?: string[] };
+  /** Its path, or false for none. */
+  changelog?: string | false;
+  /** Add what a changelog that is kept by hand lacks, instead of suggesting it. */
+  addMissingEntries?: boolean;
+  version: { command?: string; files?: string[]; learn?: boolean };
   /** Forms for the release commit's subject and the tag's message, with `$VERSION` and `$TAG`. */
   release: { commit?: string; tagMessage?: string };
 }

@@ -4,14 +4,17 @@ import { forgottenFiles } from "../../src/files/versions/forgotten.ts";
 import { planVersionFiles } from "../../src/files/versions.ts";
 import { inEnglish, readLead } from "../helpers/release.ts";
 import { createRepo } from "../helpers/repo.ts";
-import { NO_SETTINGS, releasing } from "./release.ts";
+import { NO_SETTINGS, releasing, wholeOf } from "./release.ts";
 
 /** Checks that each § in `files` goes from one version to the other and that nothing else changes. Returns warnings. */
 async function bump(files, { from = "1.2.0", to = "1.3.0", globs, save = Buffer.from, ...more } = {}) {
   const at = (version) =>
     Object.fromEntries(Object.entries(files).map(([path, text]) => [path, save(text.replaceAll("§", version))]));
   const { dir, release } = releasing(at(from), more);
-  const { edits, warnings } = await planVersionFiles(dir, release, { ...NO_SETTINGS, version: { files: globs } });
+  const { edits, warnings } = await planVersionFiles(dir, wholeOf(release), {
+    ...NO_SETTINGS,
+    version: { files: globs },
+  });
   const result = at(from);
   for (const edit of edits) result[edit.path] = applyEdit(result[edit.path], edit);
   const shown = (all) => Object.entries(all).map(([path, bytes]) => [path, bytes.toString("latin1")]);
@@ -161,7 +164,7 @@ test("a sibling crate's requirement changes once it no longer admits the version
     { "a/Cargo.toml": crate["a/Cargo.toml"].replace("§", "1.2.0"), "b/Cargo.toml": sibling("1.1") },
     { path: "a", version: "2.0.0" },
   );
-  expect((await planVersionFiles(dir, release, NO_SETTINGS)).edits[1].diff).toContain(
+  expect((await planVersionFiles(dir, wholeOf(release), NO_SETTINGS)).edits[1].diff).toContain(
     '+a = { path = "../a", version = "2.0.0" }',
   );
 });

@@ -25,7 +25,7 @@ export const isChangelogName = (path: string): boolean =>
 
 /** The path that the settings give, unless it is the whole repository's and one package is being released. */
 export const configuredPath = ({ path }: PackageRelease, { changelog }: RepoSettings): string | undefined =>
-  !path || changelog?.startsWith(`${path}/`) ? changelog : undefined;
+  changelog && (!path || changelog.startsWith(`${path}/`)) ? changelog : undefined;
 
 /** The files that may be the changelog, the likeliest first. A link is followed to the file that it names. */
 export async function findCandidates(

@@ -1,6 +1,7 @@
 import type { PackageRelease } from "../../record/packages.ts";
 import type { FileEdit } from "../../record/proposal.ts";
 import { editFromContents, misfit } from "../edit.ts";
+import type { FragmentSection } from "../fragments.ts";
 import type { ChangelogEntry, ChangelogPlan } from "../types.ts";
 import { blanks, type Line, numbers, renderBody } from "./body.ts";
 import { planDefinitions } from "./definitions.ts";
@@ -18,12 +19,14 @@ export function spliceRelease(
   entries: ChangelogEntry[],
   date: string,
   preamble: string[] = [],
+  fragments: FragmentSection | null = null,
 ): ChangelogPlan {
   const { outline, sections, pending, warnings } = reading;
   const nearest = nearestTo(sections, release.version);
   const written = pending?.move ?? [];
-  const body = renderBody(outline, styleOf(outline, nearest, written), written, entries);
-  const section = [...headingFor(outline, nearest, pending?.section, release, date), ...body];
+  const style = styleOf(outline, nearest, written);
+  const body = [...renderBody(outline, style, written, fragments ? [] : entries), ...(fragments?.body ?? [])];
+  const section = [...(fragments?.heading ?? headingFor(outline, nearest, pending?.section, release, date)), ...body];
   const plan = { path: outline.path, section: textOf(outline, section), warnings };
   if (reading.leaveAlone) return { ...plan, edit: null };
 

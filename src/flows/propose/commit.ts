@@ -100,7 +100,7 @@ async function bumpVersions(
   if (release.tagged) return { edits: [], warnings: [] };
   const dir = await facts.dir();
   const { command } = settings.version;
-  if (!command) return planVersionFiles(dir, release, settings);
+  if (!command) return planVersionFiles(dir, facts.release, settings);
 
   const { runOnCopy } = await import("../../testing/command.ts");
   const { commit, path, version, tag } = release;

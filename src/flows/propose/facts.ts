@@ -25,9 +25,12 @@ export interface Facts {
 }
 
 /** Reads the release from git, with its pull requests where GitHub has them. Call it inside a step. */
-export async function findRelease({ world }: Run, { repo, version, from, to, path }: ReleaseRequest): Promise<Release> {
+export async function findRelease(
+  { world }: Run,
+  { repo, version, tags, overrides, from, to, path }: ReleaseRequest,
+): Promise<Release> {
   const { config, dir, github } = world.repository(repo);
-  const query = { version, from, path, to: to ?? config.branch ?? undefined };
+  const query = { version, tags, overrides, from, path, to: to ?? config.branch ?? undefined };
   return readRelease(await dir(), query, github?.findPullRequests);
 }
 

@@ -66,7 +66,7 @@ export function parseCommand(text: string, repos: string[] = []): Command | null
 }
 
 function parsePrepare(words: string[], repos: string[]): Command | null {
-  const found: Partial<Record<"repo" | keyof ReleaseQuery, string>> = {};
+  const found: Partial<Record<"repo" | "version" | "from" | "to" | "path", string>> = {};
   let expected: keyof typeof found | undefined;
   for (const word of words.filter(Boolean)) {
     // "from release" names a branch, though "release" is otherwise filler.
