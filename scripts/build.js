@@ -12,6 +12,9 @@ const outdir = resolve(process.argv[2] ?? "dist");
 // Slow to load and often not needed, so each is one file that is read when it is first used.
 const APART = [
   "@anthropic-ai/sdk",
+  "@changesets/assemble-release-plan",
+  "@changesets/config",
+  "@changesets/parse",
   "@octokit/auth-app",
   "@octokit/rest",
   "@slack/bolt",
@@ -22,6 +25,7 @@ const APART = [
   "kysely",
   "pino",
   "prom-client",
+  "semver",
   "toml-eslint-parser",
   "yaml",
   "zod",

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import type { Document, Value } from "./document.ts";
 import { cargoToml } from "./kinds/cargo.ts";
-import { goMod, gradleProperties, requirementsTxt, setupCfg, versionFile } from "./kinds/lines.ts";
+import { goMod } from "./kinds/go.ts";
+import { gradleProperties, requirementsTxt, setupCfg, versionFile } from "./kinds/lines.ts";
 import { packageJson, pnpmWorkspace } from "./kinds/npm.ts";
 import { chartYaml, msbuildProject, pomXml } from "./kinds/others.ts";
 import { pyprojectToml } from "./kinds/python.ts";

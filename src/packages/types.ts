@@ -7,7 +7,9 @@ export interface Found {
 export interface Dependency {
   /** The package's own name, even where the manifest gives it another. */
   name: string;
-  /** Such as `^1.2.0`. Read for npm and Cargo. */
+  /** `shared` is declared for a workspace's members to take, as in `[workspace.dependencies]` or `<dependencyManagement>`. */
+  kind: "runtime" | "dev" | "peer" | "optional" | "build" | "shared";
+  /** As its ecosystem writes it: `workspace:^1.2.0`, `>=1.2,<2`, `v1.2.0`. Null where it is left open or inherited. */
   requirement: Found | null;
   /** Whether it is taken from a folder, and not from a registry. */
   isLocal: boolean;
@@ -39,7 +41,6 @@ export interface Manifest {
   /** Whether it takes its workspace's version. */
   inheritsVersion: boolean;
   isPrivate: boolean;
-  /** What it needs to be built and tested. */
   dependencies: Dependency[];
   scripts: Record<string, string>;
   workspace: Workspace | null;
@@ -48,6 +49,19 @@ export interface Manifest {
   /** A Maven module's. */
   parent: { name: string | null; version: Found | null } | null;
   python: PythonProject | null;
+}
+
+export type Ecosystem = "npm" | "cargo" | "python" | "maven" | "go";
+
+/** A package of a workspace, or the workspace's root. */
+export interface Member {
+  ecosystem: Ecosystem;
+  /** Its folder; empty for the repository's root. */
+  path: string;
+  name: string | null;
+  /** Its own, or the one that it inherits. */
+  version: string | null;
+  manifest: Manifest;
 }
 
 /** The part of a manifest that the reader of one kind fills in. */

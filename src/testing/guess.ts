@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { manifestOf, type Project, upFrom, workspacesOf } from "./project.ts";
+import { installedBy, manifestOf, type Project, upFrom, workspacesOf } from "./project.ts";
 import { hasTestScript } from "./scripts.ts";
 import { quote } from "./shell.ts";
 
@@ -45,7 +45,7 @@ const node: Guesser = (project, path) => {
   const yarn = isBerry ? "YARN_NODE_LINKER=node-modules yarn install --immutable" : "yarn install --frozen-lockfile";
   const exact = { npm: "npm ci", pnpm: "pnpm install --frozen-lockfile" }[manager] ?? yarn;
   const members = workspacesOf(project, setupFolder);
-  const needs = manifest.dependencies;
+  const needs = installedBy(manifest);
   const setup = needs.length + members.length === 0 ? null : lockers.includes(manager) ? exact : `${manager} install`;
 
   const folder = hasTestScript(project, own) ? own : setupFolder;

@@ -4,7 +4,7 @@ import { decodeText } from "../base/decode.ts";
 import { git } from "../base/git.ts";
 import { listFiles, readFiles } from "../base/tree.ts";
 import { emptyManifest, readManifest } from "../packages/manifest.ts";
-import type { Manifest } from "../packages/types.ts";
+import type { Dependency, Manifest } from "../packages/types.ts";
 import { membersOf } from "../packages/workspace.ts";
 
 /** As much of a commit as detection needs. Paths are relative to the repository's root. */
@@ -39,6 +39,10 @@ export function manifestOf({ manifests }: Project, folder: string, name = "packa
   const manifest = manifests.get(path);
   return manifest && !manifest.problem ? manifest : emptyManifest(path);
 }
+
+/** What the tests of a Node package cannot do without. */
+export const installedBy = ({ dependencies }: Manifest): Dependency[] =>
+  dependencies.filter(({ kind }) => kind === "runtime" || kind === "dev");
 
 /** The folders of the npm, pnpm or Yarn workspace whose root is `folder`. */
 export function workspacesOf(project: Project, folder: string): string[] {

@@ -6,7 +6,7 @@ import { git, tryGit } from "../base/git.ts";
 import { say } from "../messages/say.ts";
 import { detectTests, type TestPlan } from "./detect.ts";
 import type { Finished } from "./process.ts";
-import { manifestOf, type Project, readProject, upFrom, workspacesOf } from "./project.ts";
+import { installedBy, manifestOf, type Project, readProject, upFrom, workspacesOf } from "./project.ts";
 import type { TestJob } from "./types.ts";
 import { openWorkspace, type Workspace } from "./workspace.ts";
 
@@ -123,7 +123,7 @@ async function borrow({ dir, commit, project, plan }: Wanted, copy: string): Pro
   if (workspacesOf(project, plan.setupFolder).length > 0) return false;
   const needs = (of: Project): string =>
     JSON.stringify(
-      manifestOf(of, plan.setupFolder).dependencies.map(({ name, requirement }) => [name, requirement?.value]),
+      installedBy(manifestOf(of, plan.setupFolder)).map(({ name, requirement }) => [name, requirement?.value]),
     );
   const { scripts, dependencies } = manifestOf(project, plan.setupFolder);
   const builds = [scripts.prepare, scripts.install, scripts.postinstall].some(

@@ -34,9 +34,9 @@ test.each([
 test("a crate's dependencies are found in every table and spelling", async () => {
   const text = `[dependencies]\na = "1"\nb.path = "b"\nb.version = "=2"\n[target.'cfg(unix)'.dev-dependencies.x]\npackage = "c"`;
   expect((await readManifest("Cargo.toml", text)).dependencies).toEqual([
-    { name: "a", requirement: { at: text.indexOf("1"), value: "1" }, isLocal: false },
-    { name: "b", requirement: { at: text.indexOf("=2"), value: "=2" }, isLocal: true },
-    { name: "c", requirement: null, isLocal: false },
+    { name: "a", kind: "runtime", requirement: { at: text.indexOf("1"), value: "1" }, isLocal: false },
+    { name: "b", kind: "runtime", requirement: { at: text.indexOf("=2"), value: "=2" }, isLocal: true },
+    { name: "c", kind: "dev", requirement: null, isLocal: false },
   ]);
 });
 

@@ -19,11 +19,6 @@ export const gradleProperties = (text: string): Facts => ({
   versions: first(text, /^[ \t]*(?:version|VERSION_NAME|projectVersion)[ \t]*[=:][ \t]*["']?([^"'\s]+)/m),
 });
 
-/** The `/v2` that ends a module's path is its major version, and no part of its name. */
-export const goMod = (text: string): Facts => ({
-  name: /^module\s+"?([^\s"]+?)(\/v\d+)?"?\s*(\/\/.*)?$/m.exec(text)?.[1] ?? null,
-});
-
 export const versionAlone = (text: string): Found[] => first(text, /^\s*(\S+)\s*$/);
 
 export const versionFile = (text: string): Facts => ({ versions: versionAlone(text) });
@@ -31,10 +26,13 @@ export const versionFile = (text: string): Facts => ({ versions: versionAlone(te
 export const versionInPython = (text: string): Found[] =>
   first(text, /^(?:\w+ *= *)?(?:__version__|VERSION|version)(?: *: *[\w[\]]+)? *=(?: *\w+ *=)? *["'](\d[^"']*)["']/m);
 
-/** The package that a line such as `requests[socks]>=2` asks for. An option or a comment asks for none. */
-export function pythonRequirement(line: string): Dependency[] {
+/** What a line such as `requests[socks]>=2` asks for, which starts at `at` if that is known. An option or a comment asks for nothing. */
+export function pythonRequirement(line: string, kind: Dependency["kind"], at?: number): Dependency[] {
   const name = /^\s*(\w[\w.-]*)/.exec(line)?.[1];
-  return name ? [{ name, requirement: null, isLocal: false }] : [];
+  const [requirement = null] = at === undefined ? [] : first(line, /^[^;@#<>=!~]*([<>=!~][^;#)\\]*[\w*])/, at);
+  return name ? [{ name, kind, requirement, isLocal: false }] : [];
 }
 
-export const requirementsTxt = (text: string): Facts => ({ dependencies: text.split("\n").flatMap(pythonRequirement) });
+export const requirementsTxt = (text: string): Facts => ({
+  dependencies: [...text.matchAll(/.+/g)].flatMap((line) => pythonRequirement(line[0], "runtime", line.index)),
+});

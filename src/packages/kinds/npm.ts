@@ -1,17 +1,27 @@
 import { entriesAt, foundAt, isTrue, textAt, textsAt, type Value } from "../document.ts";
 import type { Facts, Workspace } from "../types.ts";
 
+const KINDS = {
+  dependencies: "runtime",
+  devDependencies: "dev",
+  peerDependencies: "peer",
+  optionalDependencies: "optional",
+} as const;
+
 const workspaceOf = (members: string[]): Workspace | null => (members.length > 0 ? { members, version: null } : null);
 
 export const packageJson = (root: Value): Facts => ({
   name: textAt(root, "name"),
   versions: foundAt(root, "version"),
   isPrivate: isTrue(root, "private"),
-  dependencies: [...entriesAt(root, "dependencies"), ...entriesAt(root, "devDependencies")].map(([name, range]) => ({
-    name,
-    requirement: range.found ?? null,
-    isLocal: /^(file|link):/.test(textAt(range) ?? ""),
-  })),
+  dependencies: Object.entries(KINDS).flatMap(([field, kind]) =>
+    entriesAt(root, field).map(([name, range]) => ({
+      name,
+      kind,
+      requirement: range.found ?? null,
+      isLocal: /^(file|link):/.test(textAt(range) ?? ""),
+    })),
+  ),
   scripts: Object.fromEntries(entriesAt(root, "scripts").map(([name, body]) => [name, textAt(body) ?? ""])),
   // Yarn also takes an object.
   workspace: workspaceOf([...textsAt(root, "workspaces"), ...textsAt(root, "workspaces", "packages")]),

@@ -1,6 +1,6 @@
 // Maven, .NET and Helm.
-import { foundAt, has, textAt, type Value } from "../document.ts";
-import type { Facts } from "../types.ts";
+import { foundAt, has, textAt, textsAt, type Value, valuesAt } from "../document.ts";
+import type { Dependency, Facts } from "../types.ts";
 
 export function pomXml(root: Value): Facts {
   // A version of `${revision}` stands for the property of that name.
@@ -9,12 +9,30 @@ export function pomXml(root: Value): Facts {
     name: textAt(root, "project", "parent", "artifactId"),
     version: foundAt(root, "project", "parent", "version")[0] ?? null,
   };
+  const parts = [...valuesAt(root, "project"), ...valuesAt(root, "project", "profiles", "profile")];
+  const members = parts
+    .flatMap((part) => textsAt(part, "modules", "module"))
+    .map((module) => module.replace(/\/pom\.xml$/, ""));
   return {
     name: textAt(root, "project", "artifactId"),
     versions: property ? foundAt(root, "project", "properties", property) : foundAt(root, "project", "version"),
     parent: has(root, "project", "parent") ? parent : null,
+    dependencies: parts.flatMap((part) => [
+      ...artifactsIn(part, "runtime", "dependencies", "dependency"),
+      ...artifactsIn(part, "shared", "dependencyManagement", "dependencies", "dependency"),
+      ...artifactsIn(part, "build", "build", "plugins", "plugin"),
+    ]),
+    workspace: members.length > 0 ? { members, version: null } : null,
   };
 }
+
+const artifactsIn = (part: Value, usual: Dependency["kind"], ...keys: string[]): Dependency[] =>
+  valuesAt(part, ...keys).flatMap((artifact) => {
+    const name = textAt(artifact, "artifactId");
+    const kind =
+      textAt(artifact, "scope") === "test" ? "dev" : textAt(artifact, "optional") === "true" ? "optional" : usual;
+    return name ? { name, kind, requirement: foundAt(artifact, "version")[0] ?? null, isLocal: false } : [];
+  });
 
 export const msbuildProject = (root: Value): Facts => ({
   versions: ["Version", "VersionPrefix", "PackageVersion"]

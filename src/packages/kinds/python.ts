@@ -1,11 +1,27 @@
-import { foundAt, has, keysAt, textAt, textsAt, type Value } from "../document.ts";
-import type { Facts, PythonProject } from "../types.ts";
+import { entriesAt, foundAt, has, keysAt, textAt, textsAt, type Value } from "../document.ts";
+import type { Dependency, Facts, PythonProject } from "../types.ts";
 import { pythonRequirement } from "./lines.ts";
+
+const KINDS = new Map<string, Dependency["kind"]>([
+  ["project.dependencies", "runtime"],
+  ["tool.poetry.dependencies", "runtime"],
+  ["project.optional-dependencies", "optional"],
+  ["build-system.requires", "build"],
+]);
+const UV_WORKSPACE = ["tool", "uv", "workspace"];
+
+/** Python takes `My_Lib` and `my-lib` for one name. */
+export const normalisePythonName = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, "-");
 
 export const pyprojectToml = (root: Value): Facts => ({
   name: textAt(root, "project", "name") ?? textAt(root, "tool", "poetry", "name"),
   versions: [...foundAt(root, "project", "version"), ...foundAt(root, "tool", "poetry", "version")],
-  dependencies: requirementsIn(root).flatMap(pythonRequirement),
+  isPrivate: textsAt(root, "project", "classifiers").some((classifier) => classifier.startsWith("Private ::")),
+  dependencies: requirementsIn(root).map((each) => ({
+    ...each,
+    isLocal: each.isLocal || isFromFolder(root, each.name),
+  })),
+  workspace: has(root, ...UV_WORKSPACE) ? { members: uvMembers(root), version: null } : null,
   python: {
     isInstallable: has(root, "project") || has(root, "build-system"),
     extras: keysAt(root, "project", "optional-dependencies"),
@@ -14,13 +30,34 @@ export const pyprojectToml = (root: Value): Facts => ({
   },
 });
 
+const uvMembers = (root: Value): string[] => [
+  ...textsAt(root, ...UV_WORKSPACE, "members"),
+  ...textsAt(root, ...UV_WORKSPACE, "exclude").map((glob) => `!${glob}`),
+];
+
+const isFromFolder = (root: Value, name: string): boolean =>
+  entriesAt(root, "tool", "uv", "sources").some(
+    ([key, source]) =>
+      normalisePythonName(key) === normalisePythonName(name) && (has(source, "workspace") || has(source, "path")),
+  );
+
 /** The standard and each tool keep lists of their own, all under keys that say what they are. */
-function requirementsIn(table: Value, path: string[] = []): string[] {
+function requirementsIn(table: Value, path: string[] = []): Dependency[] {
   return table.entries.flatMap(([key, value]) => {
     if (!/dependenc|^(requires|deps)$/.test(key)) return requirementsIn(value, [...path, key]);
+    const kind = KINDS.get([...path, key].join(".")) ?? "dev";
     // Poetry's keys are packages, and the others' are groups.
-    if (path[1] === "poetry") return keysAt(value);
-    return [value, ...value.entries.map(([, item]) => item)].flatMap((item) => textsAt(item));
+    if (path[1] === "poetry") {
+      return value.entries.map(([name, wanted]) => ({
+        name,
+        kind,
+        requirement: wanted.found ?? foundAt(wanted, "version")[0] ?? null,
+        isLocal: has(wanted, "path"),
+      }));
+    }
+    return [value, ...value.entries.map(([, item]) => item)].flatMap((item) =>
+      pythonRequirement(textAt(item) ?? "", kind, item.found?.at),
+    );
   });
 }
 
