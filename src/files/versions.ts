@@ -12,7 +12,7 @@ import type { RepoSettings } from "../settings/types.ts";
 import { editFromContents } from "./edit.ts";
 import { type Decoded, decodeLosslessly } from "./encoding.ts";
 import type { Replacement } from "./types.ts";
-import { companionsOf, dynamicVersionOf, type Place, placesIn, type Tree } from "./versions/companions.ts";
+import { dynamicVersionOf, type Place, placesIn, type Tree } from "./versions/companions.ts";
 import { matchGlobs, mentionsOf } from "./versions/named.ts";
 import { belongsTo, isPlaceholder, spelledFor } from "./versions/numbers.ts";
 import { workspaceReplacements } from "./versions/workspace.ts";
@@ -32,13 +32,16 @@ export async function planVersionFiles(
 ): Promise<{ edits: FileEdit[]; warnings: Said[] }> {
   if (leadOf(release).tagged) return { edits: [], warnings: [] };
   const { tree, opened, unreadable } = await openTree(dir, release.commit);
-  const replacements = await workspaceReplacements(tree, release);
+  const replacements: Replacement[] = [];
   const warnings: Said[] = [];
   for (const bumped of release.packages) {
     const own = await placesOf(tree, partOf(release, bumped), settings);
     replacements.push(...own.places.map((place) => replacing(place, bumped.version)));
     warnings.push(...own.warnings);
   }
+  const following = await workspaceReplacements(tree, release, replacements);
+  replacements.push(...following.replacements);
+  warnings.push(...following.warnings);
   for (const [path, problem] of unreadable) warnings.push(say("bump.unreadable", { path, problem }));
   return { edits: [...opened.values()].flatMap((file) => editOf(file, replacements)), warnings };
 }
@@ -97,7 +100,7 @@ async function openTree(dir: string, commit: string): Promise<OpenTree> {
   return { tree, opened, unreadable };
 }
 
-/** Where one file and its companions hold the version, or a warning that says why it is left alone. */
+/** Where one file holds the version, or a warning that says why it is left alone. */
 async function placesFor(
   { path, text }: TextFile,
   tree: Tree,
@@ -111,7 +114,7 @@ async function placesFor(
   if (found.length === 0 && manifest.problem && canHoldVersion(path)) tree.unreadable(path, manifest.problem);
   const main = named || (posix.dirname(path) === (release.path || ".") && !manifest.isPrivate);
   const ours = found.filter(({ value }) => belongsTo(release, value, main));
-  if (ours[0]) return [...ours, ...(await companionsOf(tree, manifest, ours[0].value, release.version))];
+  if (ours[0]) return ours;
   if (found[0] && main && !isPlaceholder(found[0].value)) {
     const why = say("untouched.other_version", { version: found[0].value, since: release.previous?.tag ?? null });
     return say("untouched.file", { path: found[0].path, why });

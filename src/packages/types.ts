@@ -13,6 +13,8 @@ export interface Dependency {
   requirement: Found | null;
   /** Whether it is taken from a folder, and not from a registry. */
   isLocal: boolean;
+  /** Maven's `groupId`. */
+  group?: string;
 }
 
 export interface Workspace {
@@ -48,6 +50,8 @@ export interface Manifest {
   packageManager: string | null;
   /** A Maven module's. */
   parent: { name: string | null; version: Found | null } | null;
+  /** Its `groupId`, or else its parent's. */
+  group?: string | null;
   python: PythonProject | null;
 }
 

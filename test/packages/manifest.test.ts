@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inTomlLock } from "../../src/packages/locks.ts";
+import { editTomlLock } from "../../src/packages/locks/toml.ts";
 import { readManifest } from "../../src/packages/manifest.ts";
 import { membersOf } from "../../src/packages/workspace.ts";
 
@@ -59,6 +59,6 @@ test.each([
 
 test("only the wanted tables of a lock file are parsed", async () => {
   const text = '[[package]]\nname = "x"\nnot TOML\n\n[[package]]\nname = "a"\nversion = "1.2.0"\n';
-  const versions = [{ at: text.indexOf("1.2.0"), value: "1.2.0" }];
-  expect(await inTomlLock(text, ["a"])).toEqual({ versions, problem: null });
+  const splices = [{ at: text.indexOf("1.2.0"), value: "1.2.0", text: "1.3.0" }];
+  expect(await editTomlLock(text, new Map([["a", "1.3.0"]]))).toEqual({ splices, problem: null });
 });

@@ -15,6 +15,7 @@ export function pomXml(root: Value): Facts {
     .map((module) => module.replace(/\/pom\.xml$/, ""));
   return {
     name: textAt(root, "project", "artifactId"),
+    group: textAt(root, "project", "groupId") ?? textAt(root, "project", "parent", "groupId"),
     versions: property ? foundAt(root, "project", "properties", property) : foundAt(root, "project", "version"),
     parent: has(root, "project", "parent") ? parent : null,
     dependencies: parts.flatMap((part) => [
@@ -31,7 +32,8 @@ const artifactsIn = (part: Value, usual: Dependency["kind"], ...keys: string[]):
     const name = textAt(artifact, "artifactId");
     const kind =
       textAt(artifact, "scope") === "test" ? "dev" : textAt(artifact, "optional") === "true" ? "optional" : usual;
-    return name ? { name, kind, requirement: foundAt(artifact, "version")[0] ?? null, isLocal: false } : [];
+    const group = textAt(artifact, "groupId") ?? undefined;
+    return name ? { name, group, kind, requirement: foundAt(artifact, "version")[0] ?? null, isLocal: false } : [];
   });
 
 export const msbuildProject = (root: Value): Facts => ({
