@@ -15,6 +15,8 @@ export interface Revision {
   /** Changes to leave out, and dropped ones to bring back. */
   drop?: string[];
   restore?: string[];
+  /** Changes whose suggested lines go into a changelog that is kept by hand. */
+  add?: string[];
   /** Instructions for the writers. A writer with none does not run again. */
   notes?: string;
   changelog?: string;

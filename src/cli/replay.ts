@@ -14,6 +14,7 @@ import type { Proposal } from "../record/proposal.ts";
 import { damaged, isRecording, readRecording, splitRecording } from "../record/read.ts";
 import { eventsOf, viewOf } from "../record/view.ts";
 import { type RunSettings, readRunSettings } from "../settings/service.ts";
+import { joinNotes } from "../views/notes.ts";
 import { readNamed } from "./files.ts";
 import { driveHere, findCheckout, localWorld } from "./local.ts";
 import { startLive } from "./replay-live.ts";
@@ -107,8 +108,8 @@ async function askAfresh({ run: id, events }: Recording, settings: RunSettings, 
   );
 }
 
-const wordsOf = ({ summary, notes, changelog, tests, warnings }: Proposal): string =>
-  `${[english(summary), notes.markdown, changelog.section, tests.analysis, ...warnings.map(english)].filter(Boolean).join("\n")}\n`;
+const wordsOf = ({ summary, documents, tests, warnings }: Proposal): string =>
+  `${[english(summary), joinNotes(documents), ...documents.map(({ changelog }) => changelog?.section), tests.analysis, ...warnings.map(english)].filter(Boolean).join("\n")}\n`;
 
 function printOutcome(events: RunEvent[], json?: boolean): void {
   const { proposal, failure } = viewOf(events);

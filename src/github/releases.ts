@@ -17,6 +17,8 @@ interface Fields {
 export interface Releases {
   /** A tag's published release first, then its drafts, oldest first. */
   of(tag: string): Promise<GitHubRelease[]>;
+  /** Those of these tags that have a published release. */
+  among(tags: string[]): Promise<string[]>;
   createDraft(tag: string, fields: Fields): Promise<GitHubRelease>;
   update(id: number, tag: string, fields: Fields): Promise<GitHubRelease>;
   remove(id: number): Promise<void>;
@@ -41,6 +43,13 @@ export const releasesOf = ({ octokit, where }: Api): Releases => ({
       if (old) found.push(old.data);
     }
     return found.map(releaseOf).sort((a, b) => Number(a.draft) - Number(b.draft) || a.id - b.id);
+  },
+  async among(tags) {
+    const { data: newest } = await octokit.repos.listReleases({ ...where, per_page: PAGE });
+    const found = new Set(newest.filter(({ draft }) => !draft).map(({ tag_name }) => tag_name));
+    for (const tag of newest.length === PAGE ? tags.filter((tag) => !found.has(tag)) : [])
+      if (await octokit.repos.getReleaseByTag({ ...where, tag }).catch(nullIf("github_not_found"))) found.add(tag);
+    return tags.filter((tag) => found.has(tag));
   },
   createDraft: async (tag, fields) =>
     releaseOf((await octokit.repos.createRelease({ ...where, ...fields, tag_name: tag, name: tag, draft: true })).data),

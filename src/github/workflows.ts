@@ -77,16 +77,28 @@ function pushStarts(filters: Filters | undefined, kind: "branches" | "tags", nam
   return (names(kind) || !names(kind === "tags" ? "branches" : "tags")) && passes(filters, kind, name);
 }
 
+// GitHub sends neither `push` nor `create` for more tags than this in one push.
+const MOST_TAG_EVENTS = 3;
+
+const awaitsTag = (on: Workflow["on"], tags: string[]): boolean =>
+  !!on.create || tags.some((tag) => pushStarts(on.push, "tags", tag));
+
 interface Setting {
   config: Pick<RepoConfig, "publish" | "finish" | "branch">;
   onGitHub: boolean;
   signs: boolean;
   /** What the release commit changes. Without it, a workflow's path filter is taken to pass. */
   paths?: string[];
+  /** All that are pushed together, where there is more than the release's own. */
+  tags?: string[];
 }
 
 /** What, of all that approval does, starts this workflow. */
-function causesOf({ on }: Workflow, release: PackageRelease, { config, onGitHub, paths }: Setting): Said[] {
+function causesOf(
+  { on }: Workflow,
+  release: PackageRelease,
+  { config, onGitHub, paths, tags = [release.tag] }: Setting,
+): Said[] {
   const { finish } = config;
   const branch = release.branch ?? config.branch ?? "main";
   const commits = (filters?: Filters): boolean =>
@@ -100,7 +112,8 @@ function causesOf({ on }: Workflow, release: PackageRelease, { config, onGitHub,
     commits(on.push) && pushStarts(on.push, "branches", branch) && say("trigger.push", { branch }),
     !release.tagged &&
       finish !== "commit" &&
-      (on.create || pushStarts(on.push, "tags", release.tag)) &&
+      tags.length <= MOST_TAG_EVENTS &&
+      awaitsTag(on, tags) &&
       say("trigger.tag"),
     onGitHub &&
       finish === "release" &&
@@ -142,6 +155,11 @@ export async function surveyAutomation(
     if (type && !causesOf(workflow, release, setting).some((cause) => says(cause, "trigger.release")))
       warnings.push(say("workflow.missed", { path: workflow.path, type }));
   }
+  const pushed = (tags && setting.tags) || [];
+  // One that runs on every push is not waiting for a tag.
+  for (const { path, on } of pushed.length > MOST_TAG_EVENTS ? all : [])
+    if ((on.create || on.push?.tags) && awaitsTag(on, pushed))
+      warnings.push(say("workflow.many_tags", { path, tags: pushed.length }));
   if (release.previous?.tag && signature.trim())
     warnings.push(say("tag.unsigned", { previous: release.previous.tag, tag: release.tag }));
   return {

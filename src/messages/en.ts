@@ -13,6 +13,7 @@ import { PLAN } from "./en-plan.ts";
 import { RANGES } from "./en-ranges.ts";
 
 type Tag = { tag: string };
+type Named = { tag: string | null };
 type Repo = { repo: string };
 type Pull = { pr: number };
 type Revision = { revision: number };
@@ -27,6 +28,7 @@ type Before = { previous: string; passedBefore: boolean };
 
 const list = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 const leftTo = (finish: string | null): string => (finish ? `, which \`finish: ${finish}\` leaves to you` : "");
+const onGitHub = ({ tag }: Named): string => (tag ? `GitHub release of ${tag}` : "GitHub release");
 const ids = (changes: string[]): string => listSome(changes, 8);
 const start = (tag: string | null): string => tag ?? "the start of this release";
 const before = ({ previous, passedBefore }: Before): string =>
@@ -175,6 +177,8 @@ export const EN = {
     example,
   }: Path & { entries: number; since: string | null; example: string }) =>
     `${path}: ${count(entries, "entry stays", "entries stay")} under Unreleased, held back since ${start(since)} (${entries > 1 ? "such as " : ""}"${example}").`,
+  "changelog.fragments_stay": ({ path }: Path) =>
+    `The fragments are not removed, because their words did not go into ${path}.`,
   "changelog.renamed": ({ path, from, to }: Path & { from: string | null; to: string }) =>
     `${path}: the unreleased section for ${from} becomes ${to}.`,
 
@@ -341,6 +345,10 @@ export const EN = {
     `${path} creates releases itself, and may fail if Slipway's comes first. Set \`finish: tag\` to leave the release to it.`,
   "workflow.missed": ({ path, type }: Path & { type: string }) =>
     `${path} will not run: a release that began as a draft is \`published\`, never \`${type}\`. Add that type to it.`,
+  "workflow.many_tags": ({ path, tags }: Path & { tags: number }) =>
+    `${path} will not run for these ${tags} tags: GitHub sends no event when over three are pushed together. Start it on \`release\` instead, or by hand.`,
+  "releases.unread": ({ problem }: Problem) =>
+    `Earlier GitHub releases could not be read, so each package with notes gets one. ${problem}`,
   "tag.unsigned": ({ previous, tag }: Tag & { previous: string }) =>
     `${previous} is signed and ${tag} will not be. Set SLIPWAY_SIGNING_KEY to sign it.`,
 
@@ -351,15 +359,20 @@ export const EN = {
   "done.commit": ({ commit, branch, merged }: { commit: string; branch: string; merged: boolean }) =>
     `${merged ? "merged" : "pushed"} the release commit ${commit} to ${branch}`,
   "done.tag": ({ tag }: Tag) => `pushed ${tag}`,
-  "done.draft": () => "drafted the GitHub release",
-  "done.adopted": ({ draft }: { draft: boolean }) =>
-    `gave the notes to the ${draft ? "drafted" : "published"} GitHub release`,
-  "done.release": () => "published the GitHub release",
+  "done.draft": (named: Named) => `drafted the ${onGitHub(named)}`,
+  "done.adopted": (named: Named & { draft: boolean }) =>
+    `gave the notes to the ${named.draft ? "drafted" : "published"} ${onGitHub(named)}`,
+  "done.release": (named: Named) => `published the ${onGitHub(named)}`,
+  "done.next": ({ version }: { version: string }) => `moved on to ${version}`,
+  "done.next_offered": ({ version, pr }: Pull & { version: string }) =>
+    `opened pull request #${pr} to move on to ${version}`,
   "lacks.commit": () => "the release commit",
   "lacks.merge": ({ pr }: Pull) => `the merge of pull request #${pr}`,
   "lacks.tag": ({ tag, finish }: Tag & { finish: string | null }) => `the tag ${tag}${leftTo(finish)}`,
-  "lacks.release": ({ drafted, finish }: { drafted: boolean; finish: string | null }) =>
-    `${drafted ? "publishing " : ""}the GitHub release${leftTo(finish)}`,
+  "lacks.release": ({ tag, drafted, finish }: Named & { drafted: boolean; finish: string | null }) =>
+    `${drafted ? "publishing " : ""}the ${onGitHub({ tag })}${leftTo(finish)}`,
+  "lacks.next": ({ version, finish }: { version: string; finish: string | null }) =>
+    `the move to ${version}${leftTo(finish)}`,
   "lacks.approval": ({ revision }: Revision) => `an approval of revision ${revision}`,
   "skipped.finish": ({ finish }: { finish: string }) => `\`finish: ${finish}\` stops before it`,
   "skipped.no_commit": () => "the release changes no file",
@@ -368,8 +381,8 @@ export const EN = {
   "reply.failure": ({ problem, fix }: Failure) => md(`${problem} ${fix}`),
   "reply.help": ({ repos }: { repos: string[] }) =>
     `I prepare releases, and publish them once an approver clicks Approve.\n\n${list([
-      "`prepare`, `prepare v2.3`, `prepare 3.1.4 from stable`, `prepare minor package ui`",
-      "`make it 3.0`, `drop #812`, or say what to change in the notes",
+      "`prepare`, `prepare v2.3`, `prepare 3.1.4 from stable`, `prepare minor package ui`, `prepare ui@2.0.0 core@1.4.1`",
+      "`make it 3.0`, `drop #812`, `add #12`, or say what to change in the notes",
       "`what's unreleased?`, `why is #790 left out?`, `which release shipped #655?`",
       "`status`, `refresh`, `retry`, `cancel`",
       "`remember: we say workspace, never project`, `memory`, `forget 3`",

@@ -10,6 +10,15 @@ export const taggedIn = ({ packages }: Release): Tagged[] =>
 
 export const tagsOf = (release: Release): string[] => taggedIn(release).map(({ tag }) => tag);
 
+/** The packages that have a changelog and notes of their own. */
+export const documentedIn = ({ packages: [lead, ...others] }: Release): [Tagged, ...Bumped[]] => [
+  lead,
+  ...others.filter(({ lockstep }) => !lockstep),
+];
+
+/** The folder that the release is of: a package's, or the whole repository for several. */
+export const folderOf = (release: Release): string => (documentedIn(release).length > 1 ? "" : leadOf(release).path);
+
 /** A package with no tag of its own is found under the first one's. */
 export function partOf({ packages, ...release }: Release, bumped: Bumped = packages[0]): PackageRelease {
   const [changes, fragments] = [new Set(bumped.changes), new Set(bumped.fragments)];

@@ -89,6 +89,27 @@ const nextVersion = z.object({
   edits: z.array(fileEdit),
 });
 
+/** What is written for one package. */
+const documents = z.object({
+  /** The package's folder. */
+  path: z.string(),
+  /** With none, its notes appear nowhere. */
+  tag: z.string().nullable(),
+  /** `generated` is the text before anyone's edits by hand. */
+  notes: z.object({ markdown: z.string(), draftedBy, generated: z.string(), draft }),
+  /** Null when the changelog is switched off. */
+  changelog: z
+    .object({
+      path: z.string(),
+      section: z.string(),
+      draftedBy,
+      draft,
+      /** Lines for the changes that a changelog kept by hand lacks. */
+      suggested: z.array(z.object({ changes: strings, markdown: z.string() })).default([]),
+    })
+    .nullable(),
+});
+
 /** One revision of what would be published. An approval names it, and publishing uses nothing else. */
 export const proposalSchema = z.object({
   revision: z.number(),
@@ -98,18 +119,22 @@ export const proposalSchema = z.object({
   date: z.string(),
   verdict: z.enum(["ready", "blocked", "unverified", "nothing-to-release"]),
   summary: saidSchema,
-  /** `generated` is the text before anyone's edits by hand. */
-  notes: z.object({ markdown: z.string(), draftedBy, generated: z.string(), draft }),
-  changelog: z.object({ path: z.string(), section: z.string(), draftedBy, draft }),
+  /** For each package that does more than keep step, in the release's order. */
+  documents: z.tuple([documents], documents),
   tests: testResult,
   /** What users will not read about, and why. */
   leftOut: z.array(z.object({ id: z.string(), title: z.string(), reason: saidSchema })),
   /** The changes that people asked to leave out. */
   dropped: strings,
+  /** The changes whose suggested lines people asked for. */
+  added: strings.default([]),
   /** What the main agent told each sub-agent. */
   briefs: z.object({ "release-notes": z.string(), "test-analysis": z.string(), changelog: z.string() }),
   /** The release commit: these edits, on `release.commit`. */
   edits: z.array(fileEdit),
+  next: nextVersion.nullable().default(null),
+  /** The tags that get a GitHub release. */
+  announced: strings,
   /** The CI workflows that approval will trigger. */
   workflows: sayings,
   /** What differs from the revision before, a phrase each. */
@@ -123,6 +148,7 @@ export const proposalSchema = z.object({
 export type Proposal = z.infer<typeof proposalSchema>;
 export type Verdict = Proposal["verdict"];
 export type Briefs = Proposal["briefs"];
+export type Documents = z.infer<typeof documents>;
 export type Draft = z.infer<typeof draft>;
 export type DraftedBy = z.infer<typeof draftedBy>;
 export type Entry = z.infer<typeof entry>;

@@ -4,6 +4,8 @@ import { failureSchema, saidSchema } from "./said.ts";
 
 export const approvalSchema = z.object({ revision: z.number(), by: actorSchema, override: z.string().nullable() });
 
+const stage = z.enum(["drafted", "published"]);
+
 /** How far publishing has come. */
 export const publicationSchema = z.object({
   /** Short phrases for people, such as "pushed v2.3.0". Code reads the fields below instead. */
@@ -23,8 +25,12 @@ export const publicationSchema = z.object({
   /** The commit to tag, once it is on the release branch. */
   landed: z.string().optional(),
   tagPushed: z.boolean().optional(),
-  /** The GitHub release, once it has the notes. */
-  release: z.enum(["drafted", "published"]).optional(),
+  /** The GitHub release, once it has the notes. Of several, it is the first, which is made last. */
+  release: stage.optional(),
+  /** The others, by tag. */
+  otherReleases: z.record(z.string(), stage).optional(),
+  /** The commit that moves on to a development version is pushed, or offered in a pull request. */
+  movedOn: z.boolean().optional(),
 });
 
 /** One thing that publishing does. `land` is a single push of the release commit and all of its tags. */
@@ -33,6 +39,7 @@ export const actionSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("land") }),
   z.object({ kind: z.literal("draft"), tag: z.string() }),
   z.object({ kind: z.literal("release"), tag: z.string() }),
+  z.object({ kind: z.literal("next-version") }),
 ]);
 
 export const resultSchema = z.discriminatedUnion("status", [
@@ -55,6 +62,7 @@ const gitObject = z.object({
 export const pinSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("commit"), revision: z.number(), value: gitObject }),
   z.object({ kind: z.literal("tag"), revision: z.number(), name: z.string(), target: z.string(), value: gitObject }),
+  z.object({ kind: z.literal("next"), revision: z.number(), parent: z.string(), value: gitObject }),
   z.object({ kind: z.literal("default-branch"), value: z.string() }),
   z.object({ kind: z.literal("issue"), value: z.number() }),
   z.object({ kind: z.literal("rules"), value: z.array(z.string()) }),
@@ -62,6 +70,7 @@ export const pinSchema = z.discriminatedUnion("kind", [
 
 export type Approval = z.infer<typeof approvalSchema>;
 export type Publication = z.infer<typeof publicationSchema>;
+export type Stage = z.infer<typeof stage>;
 export type Action = z.infer<typeof actionSchema>;
 export type Result = z.infer<typeof resultSchema>;
 export type GitObject = z.infer<typeof gitObject>;

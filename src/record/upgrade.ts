@@ -45,7 +45,11 @@ const oldDocument = z.looseObject({ draft: z.looseObject({ skipped: z.array(oldS
 
 /** It was one package, whose fields were the release's own. Each schema of today takes those that are its own. */
 const oldRelease = z
-  .looseObject({ changes: z.array(z.looseObject({ id: z.string(), skipped: oldReason.nullable() })) })
+  .looseObject({
+    path: z.string(),
+    tag: z.string(),
+    changes: z.array(z.looseObject({ id: z.string(), skipped: oldReason.nullable() })),
+  })
   .transform((release) => {
     const { previousVersion: version, previousTag: tag, previousCommit: commit, versionReason: why } = release;
     const changes = release.changes.map(({ id }) => id);
@@ -53,7 +57,12 @@ const oldRelease = z
     return { ...release, packages: [{ ...release, name: null, why, previous, changes }] };
   });
 
-const oldProposal = z.looseObject({ release: oldRelease, notes: oldDocument, changelog: oldDocument });
+const oldProposal = z
+  .looseObject({ release: oldRelease, notes: oldDocument, changelog: oldDocument })
+  .transform(({ notes, changelog, ...proposal }) => {
+    const { path, tag } = proposal.release;
+    return { ...proposal, documents: [{ path, tag, notes, changelog }], announced: [tag] };
+  });
 
 const AGENT_OF: Record<string, AgentName> = {
   plan: "main",

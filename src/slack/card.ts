@@ -25,13 +25,17 @@ const PARTS_LIMIT = 8000;
 const SHARES: Record<Part["name"], number> = {
   summary: 700,
   revised: 500,
+  packages: 1200,
   tests: 1800,
   warnings: 1200,
   workflows: 400,
   notes: SECTION_LIMIT - 100,
   changelog: 2000,
+  suggested: 1000,
   leftOut: 1000,
+  learned: 500,
   diff: 2500,
+  next: 500,
 };
 const LEAST_SHARE = 300;
 

@@ -3,6 +3,7 @@ import { newEvent } from "../engine/log.ts";
 import { readLog } from "../engine/stored-log.ts";
 import type { Input } from "../record/inputs.ts";
 import { viewOf } from "../record/view.ts";
+import { joinNotes } from "../views/notes.ts";
 import { isApprover, type Listening, OUTSIDER, reposOf, whoMayApprove } from "./access.ts";
 import type { Action, Target } from "./blocks.ts";
 import { editForm, type FormValues, notesIn, overrideForm, reasonIn } from "./forms.ts";
@@ -42,7 +43,8 @@ export async function receiveClick(listening: Listening, click: Click): Promise<
   let input: Input;
   if (action === "edit" && !values) {
     const { proposal } = await view();
-    const form = proposal && editForm({ ...target, revision: proposal.revision, channel }, proposal.notes.markdown);
+    const form =
+      proposal && editForm({ ...target, revision: proposal.revision, channel }, joinNotes(proposal.documents));
     return form
       ? { ending: "form", view: form }
       : refuse("These notes are too long for a form. Tell me what to change instead.");

@@ -14,7 +14,7 @@ interface Setting {
   onPull: boolean;
 }
 
-const SHOWN_ON_A_PULL: Part["name"][] = ["revised", "tests", "warnings", "workflows"];
+const SHOWN_ON_A_PULL: Part["name"][] = ["revised", "packages", "tests", "warnings", "suggested", "next", "workflows"];
 
 /** A run as one comment on GitHub. */
 export function describeRun(view: RunView, { replies, commands, onPull }: Setting): string {

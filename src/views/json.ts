@@ -1,14 +1,15 @@
 import { english } from "../base/said.ts";
 import { leadOf } from "../record/packages.ts";
-import type { Proposal } from "../record/proposal.ts";
+import type { Documents, FileEdit, Proposal } from "../record/proposal.ts";
 import type { RunView } from "../record/view.ts";
 
 // What `--json` prints. Scripts rely on these names, so fields may be added but never changed.
 
 /** The fields at the top describe the first package. */
 export function proposalJson(proposal: Proposal): Record<string, unknown> {
-  const { release, verdict, notes, changelog, tests, edits, warnings, usage, summary, revision } = proposal;
+  const { release, verdict, documents, tests, edits, next, warnings, usage, summary, revision } = proposal;
   const lead = leadOf(release);
+  const written = new Map(documents.map((each) => [each.path, documentsJson(each)]));
   const reasons = new Map(proposal.leftOut.map(({ id, reason }) => [id, english(reason)]));
   return {
     version: lead.version,
@@ -26,24 +27,39 @@ export function proposalJson(proposal: Proposal): Record<string, unknown> {
       version,
       tag,
       previousTag: previous?.tag ?? null,
+      ...(documents.length > 1 && written.get(path)),
     })),
     changes: release.changes.map(({ id, pr, commits, authors, title, scope, category, breaking }) => ({
       ...{ id, pr, commits, authors, title, scope, category, breaking },
       skipped: reasons.get(id) ?? null,
     })),
-    notes: { markdown: notes.markdown, draftedBy: notes.draftedBy },
-    changelog: { path: changelog.path, section: changelog.section, draftedBy: changelog.draftedBy },
+    ...documentsJson(documents[0]),
     tests: {
       ...tests,
       failures: tests.failures.map((test) => ({ ...test, finding: english(test.finding) })),
       headline: english(tests.headline),
       warnings: tests.warnings.map(english),
     },
-    files: edits.map(({ path, diff }) => ({ path, diff })),
+    files: edits.map(fileJson),
+    ...(next && { next: { version: next.version, files: next.edits.map(fileJson) } }),
     warnings: warnings.map(english),
     usage,
   };
 }
+
+function documentsJson({ notes, changelog }: Documents): Record<string, unknown> {
+  const { path = null, section = "", draftedBy = "rules", suggested = [] } = changelog ?? {};
+  return {
+    notes: { markdown: notes.markdown, draftedBy: notes.draftedBy },
+    changelog: { path, section, draftedBy, ...(suggested.length > 0 && { suggested }) },
+  };
+}
+
+const fileJson = ({ path, diff, why }: FileEdit): Record<string, string> => ({
+  path,
+  diff,
+  ...(why && { why: english(why) }),
+});
 
 export const publicationJson = ({ state, publication }: RunView): Record<string, unknown> | null =>
   publication && {

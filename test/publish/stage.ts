@@ -104,5 +104,5 @@ export function expectOneRelease({ git, releases }, { proposal, state, failure }
   ]);
   expect(git("branch", "--contains", tag, "--format=%(refname:short)", "main")).toBe("main");
   expect(JSON.parse(git("show", `${tag}:package.json`)).version).toBe(version);
-  expect(releases).toMatchObject([{ tag_name: tag, draft: false, body: proposal.notes.markdown }]);
+  expect(releases).toMatchObject([{ tag_name: tag, draft: false, body: proposal.documents[0].notes.markdown }]);
 }

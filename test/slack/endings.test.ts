@@ -18,10 +18,10 @@ async function expectSameInReplay(service, id) {
   });
   await expectSameAfterAnyKill(id, events);
   writeFileSync(file, (await service.cli("runs", "export", id)).stdout);
-  const { revision, notes } = events.findLast(({ type }) => type === "proposal").data;
+  const { revision, documents } = events.findLast(({ type }) => type === "proposal").data;
   const replayed = await service.cli("replay", file, "--json");
   expect(replayed.stderr).not.toMatch(/differ|stops/);
-  expect(replayed.json).toMatchObject({ revision, notes: { markdown: notes.markdown } });
+  expect(replayed.json).toMatchObject({ revision, notes: { markdown: documents[0].notes.markdown } });
 }
 
 test("a request that cannot be met is answered, and another channel's repository is refused by name", async () => {

@@ -50,9 +50,9 @@ test("an old reason that code acts on gets its id", () => {
     '"skipped":[]',
     '"skipped":[{"changes":["#12"],"reason":"left out on request"}]',
   );
-  const { release, notes } = viewOf(readRecording("old", splitRecording("old", text)).events).proposal;
+  const { release, documents } = viewOf(readRecording("old", splitRecording("old", text)).events).proposal;
   expect(release.changes[0].skipped).toEqual({ id: "skip.reverted", args: { change: "#14" }, en: "reverted by #14" });
-  expect(notes.draft.skipped[0].reason.id).toBe("skip.dropped");
+  expect(documents[0].notes.draft.skipped[0].reason.id).toBe("skip.dropped");
 });
 
 test("another build's recording needs none of its steps, and says which prompts have changed", async () => {

@@ -27,7 +27,9 @@ test("without Slack, a pushed tag is offered in an issue, and approved there", a
   const refs = hosted.git("for-each-ref");
 
   expect((await say("approve 1", "test-approver", 101)).state).toBe("published");
-  expect(hosted.releases).toMatchObject([{ tag_name: "v2.3.0", draft: false, body: proposal.notes.markdown }]);
+  expect(hosted.releases).toMatchObject([
+    { tag_name: "v2.3.0", draft: false, body: proposal.documents[0].notes.markdown },
+  ]);
   expect([hosted.git("for-each-ref"), hosted.issues.length]).toEqual([refs, 1]);
 });
 

@@ -3,6 +3,7 @@ import { english } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Change, Release } from "../../record/release.ts";
+import { joinNotes } from "../../views/notes.ts";
 import { plainText } from "../terminal.ts";
 import { folded, type Html, html } from "./html.ts";
 import type { Trace } from "./trace.ts";
@@ -17,11 +18,12 @@ interface Shown {
 const LIST_MARK = /^\s*(?:[-*+]|\d+[.)]) /;
 
 /** The notes as they would be published. Each line opens on the changes that it cites. */
-export function notesCard(trace: Trace, { notes, release, leftOut }: Proposal): Html {
+export function notesCard(trace: Trace, { documents, release, leftOut }: Proposal): Html {
   const shown = shownToWriter(trace);
   const changes = new Map(release.changes.map((change) => [change.id, change]));
-  const generated = new Set(notes.generated.split("\n"));
-  const byRules = new Set(notes.draft.entries.flatMap((entry) => (entry.by === "rules" ? entry.changes : [])));
+  const generated = new Set(joinNotes(documents, "generated").split("\n"));
+  const entries = documents.flatMap(({ notes }) => notes.draft.entries);
+  const byRules = new Set(entries.flatMap((entry) => (entry.by === "rules" ? entry.changes : [])));
   const cite = (text: Html, ids: string[], tag: string | false): Html => {
     const cited = ids.flatMap((id) => changes.get(id) ?? []);
     const label = html`${text} ${tag && html`<span class="tag">${tag}</span>`}`;
@@ -29,13 +31,15 @@ export function notesCard(trace: Trace, { notes, release, leftOut }: Proposal): 
     const evidence = cited.map((change) => evidenceOf(change, release, shown.get(change.id)));
     return html`<details class="line"><summary>${label}</summary>${evidence}</details>`;
   };
-  const lines = notes.markdown.split("\n").map((line) => {
-    if (!line.trim()) return null;
-    if (/^#+ /.test(line)) return html`<h4>${plainText(line.replace(/^#+ /, ""))}</h4>`;
-    const ids = [...new Set(line.match(/(?<!&)#\d+\b|\b[\da-f]{7,40}\b/g))];
-    const tag = generated.has(line) ? ids.some((id) => byRules.has(id)) && "by rules" : "edited by hand";
-    return cite(inline(line.replace(LIST_MARK, "")), ids, tag);
-  });
+  const lines = joinNotes(documents)
+    .split("\n")
+    .map((line) => {
+      if (!line.trim()) return null;
+      if (/^#+ /.test(line)) return html`<h4>${plainText(line.replace(/^#+ /, ""))}</h4>`;
+      const ids = [...new Set(line.match(/(?<!&)#\d+\b|\b[\da-f]{7,40}\b/g))];
+      const tag = generated.has(line) ? ids.some((id) => byRules.has(id)) && "by rules" : "edited by hand";
+      return cite(inline(line.replace(LIST_MARK, "")), ids, tag);
+    });
   const omitted = leftOut.map(({ id, title, reason }) => cite(html`${title} (${id})`, [id], english(reason)));
   return html`<section class="card notes">${lines}
 ${omitted.length > 0 && html`<div class="omitted"><h4>Left out</h4>${omitted}</div>`}</section>`;

@@ -1,5 +1,6 @@
 import { viewOf } from "../../record/view.ts";
 import { stateName } from "../../views/markdown.ts";
+import { joinNotes } from "../../views/notes.ts";
 import { episodeChart } from "./chart.ts";
 import { conversationCard } from "./conversations.ts";
 import { notesCard } from "./evidence.ts";
@@ -14,10 +15,11 @@ const LEGEND = { call: "model call", work: "tests, git and tools", rejected: "ga
 export function tracePage(trace: Trace): string {
   const { state, failure, proposal } = viewOf(trace.events);
   const legend = Object.entries(LEGEND).map(([kind, name]) => html`<span><i class="${kind}"></i>${name}</span>`);
-  const notes = proposal?.notes.markdown
-    ? html`<h2>Notes, revision ${proposal.revision} <small>Open a line for its evidence</small></h2>
+  const notes =
+    proposal && joinNotes(proposal.documents)
+      ? html`<h2>Notes, revision ${proposal.revision} <small>Open a line for its evidence</small></h2>
 ${notesCard(trace, proposal)}`
-    : null;
+      : null;
   const conversations = trace.conversations.map((conversation) => conversationCard(trace, conversation));
   return html`<!doctype html>
 <html lang="en">

@@ -1,5 +1,5 @@
 import { say } from "../../messages/say.ts";
-import { partOf } from "../../record/packages.ts";
+import { folderOf, partOf } from "../../record/packages.ts";
 import type { Release } from "../../record/release.ts";
 import { APPROVABLE_STATES, ENDED_STATES, OPEN_STATES, type State } from "../../record/states.ts";
 import type { RunRow, Store } from "../../store/types.ts";
@@ -37,8 +37,8 @@ export async function begin(run: Run, repo: string, release: Release): Promise<b
 }
 
 function subjectOf(repo: string, release: Release): string {
-  const { tagged, tag, branch, commit, path } = partOf(release);
-  return `prepare:${repo}:${tagged ? tag : `${branch ?? commit}:${path}`}`;
+  const { tagged, tag, branch, commit } = partOf(release);
+  return `prepare:${repo}:${tagged ? tag : `${branch ?? commit}:${folderOf(release)}`}`;
 }
 
 /** The other open run that holds the claim, if any. A claim lapses when its run ends. */

@@ -1,18 +1,18 @@
-import { changelogEntries } from "../../../agents/writing/index.ts";
 import { failureOf } from "../../base/errors.ts";
 import type { Said } from "../../base/said.ts";
+import type { Step } from "../../base/step.ts";
 import { together } from "../../base/step.ts";
 import { readAt } from "../../base/tree.ts";
-import { eventsSoFar } from "../../engine/drive.ts";
-import { planChangelog } from "../../files/changelog.ts";
 import { editFromContents } from "../../files/edit.ts";
-import type { ChangelogSurvey } from "../../files/types.ts";
+import { fragmentEdits } from "../../files/fragments.ts";
 import { forgottenFiles } from "../../files/versions/forgotten.ts";
+import { planNextVersion } from "../../files/versions/next.ts";
 import { planVersionFiles } from "../../files/versions.ts";
 import { say } from "../../messages/say.ts";
-import type { Draft, Entry, FileEdit, Proposal } from "../../record/proposal.ts";
-import { eventsOf } from "../../record/view.ts";
+import { folderOf, tagsOf } from "../../record/packages.ts";
+import type { FileEdit, Proposal } from "../../record/proposal.ts";
 import type { Run } from "../run.ts";
+import type { Planned } from "./changelogs.ts";
 import type { Facts } from "./facts.ts";
 
 interface Edits {
@@ -22,75 +22,70 @@ interface Edits {
   broken?: boolean;
 }
 
-export interface ReleaseCommit extends Required<Edits> {
-  /** The changelog's new section. */
-  section: string;
-  workflows: Said[];
-}
+export type ReleaseCommit = Required<Edits> & Pick<Proposal, "next" | "workflows">;
 
 /** The release commit of an earlier revision, as it stands. */
-export const commitOf = ({ changelog: { section }, edits, workflows, verdict, tests }: Proposal): ReleaseCommit => ({
-  section,
+export const commitOf = ({ edits, next, workflows, verdict, tests }: Proposal): ReleaseCommit => ({
   edits,
+  next,
   workflows,
   warnings: [],
   broken: verdict === "blocked" && tests.status !== "failed",
 });
 
 /** What the release commit will change, and what pushing it will set off. */
-export async function planReleaseCommit(
-  run: Run,
-  facts: Facts,
-  surveying: Promise<ChangelogSurvey>,
-  writing: Promise<Draft>,
-): Promise<ReleaseCommit> {
-  const { lead: release, settings, today, dir } = facts;
+export async function planReleaseCommit(run: Run, facts: Facts, planning: Promise<Planned[]>): Promise<ReleaseCommit> {
+  const { release, lead, settings, dir } = facts;
   const step = run.step.under("commit");
-  if (release.nothingToRelease) return { section: "", edits: [], warnings: [], workflows: [], broken: false };
-  const bumping = step("versions", () => bumpVersions(run, facts));
-  const [changelog, versions, forgotten] = await together([
-    writing.then((draft) => {
-      const [entries, late] = [changelogEntries(draft, release), changelogEntries(sinceMerged(run, draft), release)];
-      // Under the writer, because it follows from the writer's words.
-      return step.under("changelog", "changelog")("plan", async () =>
-        planChangelog(await dir(), release, settings, entries, today, late),
-      );
-    }),
-    bumping,
-    together([surveying, bumping]).then(([survey, { edits }]) => {
-      const edited = [survey, ...edits].map(({ path }) => path);
-      return step("forgotten", async () => forgottenFiles(await dir(), release, edited));
-    }),
-  ]);
-  const clash = changelog.edit && versions.edits.some(({ path }) => path === changelog.path);
-  const edits = [
-    ...(changelog.edit ? [changelog.edit] : []),
-    ...versions.edits.filter(({ path }) => !clash || path !== changelog.path),
-  ];
+  if (release.nothingToRelease) return { edits: [], next: null, warnings: [], workflows: [], broken: false };
+  const [changelogs, versions] = await together([planning, step("versions", () => bumpVersions(run, facts))]);
+  const fragments = await consumeFragments(step, facts, changelogs);
+  const proposed = [...changelogs.flatMap(({ edit }) => edit ?? []), ...versions.edits, ...fragments.edits];
+  const [edits, clashes] = onePerFile(proposed);
   const paths = edits.map(({ path }) => path);
-  const automation = await step("automation", () => surveyWorkflows(run, facts, paths));
+  const [forgotten, next, automation] = await together([
+    step("forgotten", async () =>
+      forgottenFiles(await dir(), lead, [...changelogs.map(({ survey }) => survey.path), ...paths]),
+    ),
+    lead.tagged || edits.length === 0
+      ? null
+      : step("next", async () => planNextVersion(await dir(), release, settings, edits)),
+    step("automation", () => surveyWorkflows(run, facts, paths)),
+  ]);
   return {
-    section: changelog.section,
     edits,
+    next,
     workflows: automation.workflows,
     broken: versions.broken ?? false,
     warnings: [
-      ...changelog.warnings,
+      ...changelogs.flatMap(({ warnings }) => warnings),
       ...versions.warnings,
-      ...(clash ? [say("bump.clash", { path: changelog.path })] : []),
+      ...fragments.warnings,
+      ...clashes,
       ...forgotten,
       ...automation.warnings,
     ],
   };
 }
 
-/** A release pull request that was merged but not tagged has left a section, which lacks the entries given here. */
-function sinceMerged(run: Run, draft: Draft): Draft {
-  const events = eventsSoFar(run);
-  const offered = eventsOf(events, "publication").findLast(({ data }) => data.pr !== null)?.data.revision;
-  const written = eventsOf(events, "proposal").find(({ data }) => data.revision === offered)?.data.release.changes;
-  const isLate = ({ changes }: Entry): boolean => !!written && !written.some(({ id }) => changes.includes(id));
-  return { ...draft, entries: draft.entries.filter(isLate) };
+/** Fragments stay unless their words have gone into a changelog, or none is wanted. */
+async function consumeFragments(step: Step, { release, lead, dir }: Facts, changelogs: Planned[]): Promise<Edits> {
+  if (release.fragments.length === 0 || lead.tagged) return { edits: [], warnings: [] };
+  const unwritten = changelogs.find((each) => each.release.fragments.length > 0 && each.changelog && !each.edit);
+  if (unwritten) return { edits: [], warnings: [say("changelog.fragments_stay", { path: unwritten.survey.path })] };
+  return { edits: await step("fragments", async () => fragmentEdits(await dir(), release)), warnings: [] };
+}
+
+/** The first edit of a file wins. */
+function onePerFile(edits: FileEdit[]): [FileEdit[], Said[]] {
+  const kept = new Map<string, FileEdit>();
+  const clashes: Said[] = [];
+  for (const edit of edits) {
+    const first = kept.get(edit.path);
+    if (!first) kept.set(edit.path, edit);
+    else if (first.diff !== edit.diff) clashes.push(say("bump.clash", { path: edit.path }));
+  }
+  return [[...kept.values()], clashes];
 }
 
 async function bumpVersions(
@@ -103,7 +98,8 @@ async function bumpVersions(
   if (!command) return planVersionFiles(dir, facts.release, settings);
 
   const { runOnCopy } = await import("../../testing/command.ts");
-  const { commit, path, version, tag } = release;
+  const { commit, version, tag } = release;
+  const path = folderOf(facts.release);
   const { sandbox } = world.repository(request.repo);
   const job = {
     dir,
@@ -129,14 +125,15 @@ async function bumpVersions(
 
 async function surveyWorkflows(
   { world }: Run,
-  { request, lead: release, dir }: Facts,
+  { request, release, lead, dir }: Facts,
   paths: string[],
 ): Promise<{ workflows: Said[]; warnings: Said[] }> {
   if (!world.publishes) return { workflows: [], warnings: [] };
   const { config, github } = world.repository(request.repo);
   const { surveyAutomation } = await import("../../github/workflows.ts");
-  return surveyAutomation(await dir(), release, {
+  return surveyAutomation(await dir(), lead, {
     config,
+    tags: tagsOf(release),
     paths,
     onGitHub: github !== null,
     signs: world.committer.signingKey !== null,

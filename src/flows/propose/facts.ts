@@ -13,7 +13,7 @@ import type { Run } from "../run.ts";
 export interface Facts {
   request: ReleaseRequest;
   release: Release;
-  /** Its first package, which has the notes, the changelog and the tests. */
+  /** Its first package. */
   lead: PackageRelease;
   settings: RepoSettings;
   /** YYYY-MM-DD. Once the release commit has landed, it stays the day that is written there. */

@@ -2,7 +2,7 @@ import { STANDARD_BRIEFS } from "../../../agents/plan.ts";
 import { ReleaseError } from "../../base/errors.ts";
 import { say } from "../../messages/say.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
-import { leadOf } from "../../record/packages.ts";
+import { folderOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
 import { describeChanges, releaseName } from "../../views/proposal.ts";
@@ -33,8 +33,7 @@ const announce = ({ log, step }: Run, request: ReleaseRequest): Promise<unknown>
 
 /** Tests that passed on this very commit need not run again. */
 export function planAgain({ release: old, verdict, briefs }: Proposal, release: Release, plan?: Plan): Plan {
-  const tested =
-    old.commit === release.commit && leadOf(old).path === leadOf(release).path && old.branch === release.branch;
+  const tested = old.commit === release.commit && folderOf(old) === folderOf(release) && old.branch === release.branch;
   return { briefs, keepTests: tested && verdict === "ready" && !release.nothingToRelease, ...plan };
 }
 

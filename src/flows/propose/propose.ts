@@ -1,22 +1,23 @@
-import { keepEdits } from "../../../agents/writing/hand-edits.ts";
-import { disagreements, leftOut, renderNotes, writeChangelog, writeNotes } from "../../../agents/writing/index.ts";
-import type { WriterJob } from "../../../agents/writing/types.ts";
 import type { Said } from "../../base/said.ts";
 import { english } from "../../base/said.ts";
 import { together } from "../../base/step.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
-import { surveyChangelog } from "../../files/changelog.ts";
 import { say } from "../../messages/say.ts";
 import { usageIn } from "../../model/logged.ts";
-import type { Briefs, Draft, Proposal, TestResult, Verdict } from "../../record/proposal.ts";
+import type { Briefs, Proposal, TestResult, Verdict } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
 import { WORKING_STATES } from "../../record/states.ts";
 import { viewOf } from "../../record/view.ts";
+import { withNotes } from "../../views/notes.ts";
 import { move, type Run, reply } from "../run.ts";
+import { chooseReleases } from "./announce.ts";
+import { asCommitted, planChangelogs } from "./changelogs.ts";
 import { commitOf, planReleaseCommit } from "./commit.ts";
+import { gatherDocuments } from "./documents.ts";
 import type { Facts } from "./facts.ts";
 import { summarise, whatChanged } from "./summary.ts";
 import { testRelease } from "./tests.ts";
+import { allowance, surveyPackages, write } from "./writers.ts";
 
 export interface Plan {
   briefs: Briefs;
@@ -24,7 +25,9 @@ export interface Plan {
   warning?: Said;
   /** What a person asked each writer to change. */
   instructions?: { notes?: string; changelog?: string };
+  /** Without these, the last revision's hold. */
   dropped?: string[];
+  added?: string[];
   /** The notes as someone edited them by hand. */
   editedNotes?: string;
   /** Keep the last revision's test result, which must be for the same commit. */
@@ -35,77 +38,65 @@ export interface Plan {
   rewrite?: boolean;
 }
 
-// The rest of the run's budget is for the main agent and the test analyst.
-const SHARE_OF_EACH_WRITER = 0.45;
-
 /** The person's own words, for the main agent. */
 export const messageOf = ({ input }: Run): string => (input.kind === "message" ? input.text : "prepare");
 
 /** Runs the three sub-agents at the same time, and gathers their results into the next revision. */
 export async function propose(run: Run, facts: Facts, planning: Plan | Promise<Plan>): Promise<void> {
   const { step, log } = run;
-  const { request, release, lead, settings, dir } = facts;
+  const { request, release } = facts;
   const previous = run.before.proposal?.repo === request.repo ? run.before.proposal : null;
   const known = planning instanceof Promise ? null : planning;
   const keptTests = run.world.recorded?.(run.number)?.tests ?? (known?.keepTests ? previous?.tests : undefined);
   if (keptTests) await step.under("tests", "tests").note(say("progress.done"));
-  const planned = Promise.resolve(planning);
-  const surveying = step("survey", async () => surveyChangelog(await dir(), lead, settings));
-  const allowing = step.under("writers", "main")("allowance", () => allowance(run));
-
-  const write = async (name: "notes" | "changelog", writer: (job: WriterJob) => Promise<Draft>): Promise<Draft> => {
-    const [plan, survey, allowanceUsd] = await together([planned, surveying, allowing]);
-    const own = step.under(name, name);
-    await own.note(say("progress.writing"));
-    const last = previous?.[name].draft ?? null;
-    const draft = await writer({
-      ...facts,
-      release: lead,
-      step: own,
-      model: release.nothingToRelease ? null : run.model,
-      brief: plan.briefs[name === "notes" ? "release-notes" : name],
-      survey,
-      allowanceUsd,
-      previous: last && plan.rewrite ? { ...last, entries: last.entries.filter((entry) => !entry.fallback) } : last,
-      instruction: plan.instructions?.[name] ?? null,
-      dropped: plan.dropped ?? previous?.dropped ?? [],
-    });
-    await own.note(say("progress.done"));
-    return draft;
-  };
-  const writingChangelog = write("changelog", writeChangelog);
-  const [plan, survey, notes, changelog, commit, tests] = await together([
+  const planned = Promise.resolve(planning).then((plan) => ({
+    ...plan,
+    dropped: plan.dropped ?? previous?.dropped ?? [],
+    added: plan.added ?? previous?.added ?? [],
+  }));
+  const briefing = together([
     planned,
-    surveying,
-    write("notes", writeNotes),
-    writingChangelog,
-    known?.keepCommit && previous ? commitOf(previous) : planReleaseCommit(run, facts, surveying, writingChangelog),
+    surveyPackages(run, facts, previous?.documents),
+    step.under("writers", "main")("allowance", () => allowance(run)),
+  ]).then(([plan, subjects, allowanceUsd]) => ({ plan, subjects, allowanceUsd }));
+  const committed = known?.keepCommit ? previous : null;
+  const planningChangelogs = briefing.then(async (brief) => {
+    const written = await write(run, facts, "changelog", brief);
+    return committed ? written.map(asCommitted) : planChangelogs(run, facts, written, brief.plan.added);
+  });
+  const [plan, notes, changelogs, commit, tests, releases] = await together([
+    planned,
+    briefing.then((brief) => write(run, facts, "notes", brief)),
+    planningChangelogs,
+    committed ? commitOf(committed) : planReleaseCommit(run, facts, planningChangelogs),
     keptTests ?? testRelease(run, facts, planned),
+    committed ? { announced: committed.announced, warnings: [] } : chooseReleases(run, facts),
   ]);
 
-  const generated = release.nothingToRelease ? "" : renderNotes(notes, lead);
-  const kept = previous ? keepEdits(previous.notes.generated, previous.notes.markdown, generated) : generated;
+  const written = gatherDocuments(notes, changelogs);
   const gathered: Omit<Proposal, "summary" | "revised" | "usage"> = {
     revision: (run.before.proposal?.revision ?? 0) + 1,
     repo: request.repo,
     release,
     date: facts.today,
     verdict: verdictOf(release, tests, commit.broken),
-    notes: { markdown: plan.editedNotes ?? kept, generated, draftedBy: notes.draftedBy, draft: notes },
-    changelog: { path: survey.path, section: commit.section, draftedBy: changelog.draftedBy, draft: changelog },
+    documents: plan.editedNotes === undefined ? written.documents : withNotes(written.documents, plan.editedNotes),
     tests,
-    leftOut: leftOut(notes, changelog, lead),
-    dropped: plan.dropped ?? previous?.dropped ?? [],
+    leftOut: written.leftOut,
+    dropped: plan.dropped,
+    added: plan.added,
     briefs: plan.briefs,
     edits: commit.edits,
+    next: commit.next,
+    announced: releases.announced,
     workflows: commit.workflows,
     warnings: [
       ...release.warnings,
-      ...disagreements(notes, changelog, lead, survey),
+      ...written.disagreements,
       ...tests.warnings,
       ...commit.warnings,
-      ...notes.warnings,
-      ...changelog.warnings,
+      ...releases.warnings,
+      ...written.warnings,
       ...(plan.warning ? [plan.warning] : []),
     ],
   };
@@ -129,12 +120,6 @@ export async function present(run: Run, { release, revision }: Proposal): Promis
   if (WORKING_STATES.includes(viewOf(run.log.events).state))
     await move(run, release.nothingToRelease ? "nothing_to_release" : "proposed");
   if (run.before.proposal && run.input.kind === "message") await reply(run, say("reply.revised", { revision }));
-}
-
-async function allowance({ world, log }: Run): Promise<number> {
-  const { runUsd, dayUsd } = world.limits;
-  const left = Math.min(runUsd - usageIn(log.events).usd, dayUsd - ((await world.store?.spentToday()) ?? 0));
-  return Math.max(0, left) * SHARE_OF_EACH_WRITER;
 }
 
 /** `broken` says that the release commit could not be made. */

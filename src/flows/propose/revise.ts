@@ -3,14 +3,16 @@ import { keepEdits } from "../../../agents/writing/hand-edits.ts";
 import { ReleaseError } from "../../base/errors.ts";
 import { say } from "../../messages/say.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
-import { isSameRelease, leadOf } from "../../record/packages.ts";
+import { isSameRelease, leadOf, tagsOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
+import { joinNotes, withNotes } from "../../views/notes.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { type Run, reply } from "../run.ts";
 import { findChange, findRelease, loadRelease } from "./facts.ts";
 import { planAgain, prepare, requireUntagged, start } from "./prepare.ts";
 import type { Plan } from "./propose.ts";
+import { withVersion } from "./renumber.ts";
 
 /** Proposes again from where the branch is now. The writers keep the wording that was accepted. */
 export async function refresh(run: Run): Promise<void> {
@@ -20,8 +22,10 @@ export async function refresh(run: Run): Promise<void> {
   if (!proposal) return prepare(run, request);
   if (state === "cancelled" && run.before.publication?.tagPushed) {
     // All that is left is the GitHub release, which needs a new approval.
-    const { tag } = leadOf(proposal.release);
-    return prepare(run, { ...request, version: tag, to: `refs/tags/${tag}` });
+    const [tag, ...others] = proposal.documents.flatMap((each) => each.tag ?? []);
+    const named = others.length > 0 ? { tags: tagsOf(proposal.release) } : { version: tag };
+    const unnamed = { ...request, version: undefined, tags: undefined, overrides: undefined };
+    return prepare(run, { ...unnamed, ...named, to: `refs/tags/${tag}` });
   }
   requireUntagged(run);
 
@@ -31,9 +35,9 @@ export async function refresh(run: Run): Promise<void> {
   // A person may want red tests, or a failed model, tried again. A push that brought nothing new should cost nothing.
   const byPerson = run.input.kind !== "webhook" && run.input.kind !== "merged";
   const settled = proposal.verdict === "ready" || proposal.verdict === "nothing-to-release";
-  const fellBack = [proposal.notes, proposal.changelog].some(({ draft }) =>
-    draft.entries.some((entry) => entry.fallback),
-  );
+  const fellBack = proposal.documents
+    .flatMap(({ notes, changelog }) => [...notes.draft.entries, ...(changelog?.draft.entries ?? [])])
+    .some((entry) => entry.fallback);
   const rewrite = fellBack && run.model !== null && !approval;
   if (unmoved && stands && ((settled && !rewrite) || !byPerson)) {
     if (byPerson) await reply(run, say("reply.nothing_arrived", { revision: proposal.revision }));
@@ -44,26 +48,28 @@ export async function refresh(run: Run): Promise<void> {
 
 /** A new revision on the same commit. Only the writers that are affected run again, and the tests do not. */
 export async function revise(run: Run, revision: Revision, editedNotes?: string): Promise<void> {
-  const { request, proposal } = standing(run);
-  const { version = request.version, drop = [], restore = [], notes, changelog } = revision;
+  const { request: earlier, proposal } = standing(run);
+  const { version, drop = [], restore = [], add = [], notes, changelog } = revision;
   const [problem] = faultsIn(proposal, revision);
   if (problem) throw new ReleaseError("bad_revision", { problem, fix: `Revision ${proposal.revision} stands.` });
 
-  const notesOnly = !(revision.version || drop.length > 0 || restore.length > 0 || changelog);
+  const notesOnly = !version && !changelog && [...drop, ...restore, ...add].length === 0;
   if (!notesOnly) requireUntagged(run);
-  const release = revision.version
-    ? await run.step("release", () => renumbered(run, request, proposal.release, version))
+  const request = version ? withVersion(earlier, proposal.release, version) : earlier;
+  const release = version
+    ? await run.step("release", () => readAgain(run, request, proposal.release))
     : proposal.release;
   const idsOf = (names: string[]): string[] => names.flatMap((name) => findChange(release, name)?.id ?? []);
   const plan: Plan = {
     briefs: proposal.briefs,
     instructions: { notes, changelog },
     dropped: [...new Set([...proposal.dropped, ...idsOf(drop)])].filter((id) => !idsOf(restore).includes(id)),
+    added: [...new Set([...proposal.added, ...idsOf(add)])],
     editedNotes,
     keepTests: !proposal.release.nothingToRelease,
     keepCommit: notesOnly && run.before.publication?.landed !== undefined,
   };
-  await start(run, { ...request, version }, release, plan);
+  await start(run, request, release, plan);
 }
 
 export async function editNotes(run: Run, revision: number, edited: string): Promise<void> {
@@ -71,24 +77,32 @@ export async function editNotes(run: Run, revision: number, edited: string): Pro
   const opened = run.log.events.find((event) => event.type === "proposal" && event.data.revision === revision);
   if (opened?.type !== "proposal") throw nothingToDo(`There is no revision ${revision} to edit.`);
   // The form may have been open while a newer revision arrived.
-  await revise(run, {}, keepEdits(opened.data.notes.markdown, edited, proposal.notes.markdown));
+  const notes = keepEdits(joinNotes(opened.data.documents), edited, joinNotes(proposal.documents));
+  await revise(run, {}, joinNotes(withNotes(proposal.documents, notes)));
 }
 
 /** For the main agent's gate. Call it inside a step. */
 export async function checkRevision(run: Run, revision: Revision): Promise<string[]> {
   const { request, proposal } = standing(run);
-  const { version, notes, changelog, drop, restore } = revision;
-  if (!(version || notes || changelog || drop?.length || restore?.length)) return ["The revision changes nothing."];
-  if (version) await renumbered(run, request, proposal.release, version);
+  const { version, notes, changelog, drop, restore, add } = revision;
+  if (!(version || notes || changelog || drop?.length || restore?.length || add?.length))
+    return ["The revision changes nothing."];
+  if (version) await readAgain(run, withVersion(request, proposal.release, version), proposal.release);
   return faultsIn(proposal, revision);
 }
 
-function faultsIn({ release }: Proposal, { version, drop = [], restore = [] }: Revision): string[] {
+function faultsIn(
+  { release, documents }: Proposal,
+  { version, drop = [], restore = [], add = [] }: Revision,
+): string[] {
   if (version && leadOf(release).tagged)
     return [`${releaseName(release)} is already tagged, so its version cannot change.`];
-  return [...drop, ...restore].flatMap((name) => {
+  const suggested = documents.flatMap(({ changelog }) => changelog?.suggested ?? []).flatMap(({ changes }) => changes);
+  return [...drop, ...restore, ...add].flatMap((name) => {
     const change = findChange(release, name);
     if (!change) return `${name} is not in this release.`;
+    if (add.includes(name) && !suggested.includes(change.id))
+      return `No line is suggested for ${name}: the changelog has it already, or it is left out.`;
     const kind = change.breaking ? "breaking" : change.category === "security" ? "security" : null;
     return kind && !change.skipped && drop.includes(name)
       ? `${name} is a ${kind} change, so users must read about it.`
@@ -96,8 +110,8 @@ function faultsIn({ release }: Proposal, { version, drop = [], restore = [] }: R
   });
 }
 
-async function renumbered(run: Run, request: ReleaseRequest, old: Release, version?: string): Promise<Release> {
-  return { ...(await findRelease(run, { ...request, version, to: old.commit })), branch: old.branch };
+async function readAgain(run: Run, request: ReleaseRequest, old: Release): Promise<Release> {
+  return { ...(await findRelease(run, { ...request, to: old.commit })), branch: old.branch };
 }
 
 function standing({ before }: Run): { request: ReleaseRequest; proposal: Proposal } {

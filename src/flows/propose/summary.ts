@@ -3,8 +3,9 @@ import type { Said } from "../../base/said.ts";
 import { english } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
 import { say, says } from "../../messages/say.ts";
-import { leadOf } from "../../record/packages.ts";
+import { documentedIn, leadOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
+import { joinNotes } from "../../views/notes.ts";
 import { describeTests, releaseName } from "../../views/proposal.ts";
 import type { Run } from "../run.ts";
 
@@ -18,7 +19,7 @@ export async function summarise(
   gathered: Gathered,
   message: string,
 ): Promise<{ summary: Said; warning?: Said }> {
-  const { release, verdict, tests, notes, warnings } = gathered;
+  const { release, verdict, tests, documents, warnings } = gathered;
   const plain = plainSummary(gathered);
   if (!model || release.nothingToRelease) return { summary: plain };
   // A change of wording alone needs no new summary, unless the last one was the rules'.
@@ -31,7 +32,7 @@ export async function summarise(
     english(plain),
     describeTests(tests),
     ...warnings.map(english),
-    notes.markdown.slice(0, NOTES_SHOWN),
+    joinNotes(documents).slice(0, NOTES_SHOWN),
   ].join("\n\n");
   const main = await import("../../../agents/main.ts");
   const outcome = await main.summarise({ step: step.under("summary", "main"), model }, { message, verdict, results });
@@ -40,7 +41,7 @@ export async function summarise(
 }
 
 function plainSummary({ release, leftOut, tests }: Gathered): Said {
-  const since = leadOf(release).previous?.tag ?? null;
+  const since = documentedIn(release).length > 1 ? null : (leadOf(release).previous?.tag ?? null);
   if (release.nothingToRelease) return say("summary.nothing", { since });
   const breaking = release.changes.filter((change) => change.breaking && !change.skipped).length;
   const changes = release.changes.length - leftOut.length;
@@ -56,15 +57,20 @@ export function whatChanged(old: Proposal, now: Gathered): Said[] {
     const changes = to.filter((id) => !known.has(id));
     return changes.length > 0 && say(`revised.${what}`, { changes });
   };
+  const sections = new Map(old.documents.map(({ path, changelog }) => [path, changelog?.section]));
   const changes = [
-    became("version", ({ release }) => leadOf(release).version),
+    became("version", ({ release }) =>
+      documentedIn(release).length > 1 ? releaseName(release) : leadOf(release).version,
+    ),
     became("commit", ({ release }) => shortSha(release.commit)),
     became("verdict", ({ verdict }) => verdict),
     gained("arrived", idsIn(old), idsIn(now)),
     gained("dropped", old.dropped, now.dropped),
     gained("restored", now.dropped, old.dropped),
-    linesChanged(null, old.notes.markdown, now.notes.markdown),
-    linesChanged(now.changelog.path, old.changelog.section, now.changelog.section),
+    linesChanged(null, joinNotes(old.documents), joinNotes(now.documents)),
+    ...now.documents.flatMap(({ path, changelog }) =>
+      changelog ? linesChanged(changelog.path, sections.get(path) ?? "", changelog.section) : [],
+    ),
   ].filter((line) => line !== false);
   return changes.length > 0 ? changes : [say("revised.nothing")];
 }

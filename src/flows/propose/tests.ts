@@ -3,6 +3,7 @@ import type { Said } from "../../base/said.ts";
 import type { Step } from "../../base/step.ts";
 import { pause } from "../../engine/wait.ts";
 import { say } from "../../messages/say.ts";
+import { folderOf } from "../../record/packages.ts";
 import type { Briefs, TestResult } from "../../record/proposal.ts";
 import type { Check } from "../../testing/types.ts";
 import { move, type Run } from "../run.ts";
@@ -41,7 +42,8 @@ export async function testRelease(run: Run, facts: Facts, plan: Promise<{ briefs
 
 async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>): Promise<TestResult> {
   const { step, world, model, signal } = run;
-  const { request, lead: release, settings, dir } = facts;
+  const { request, settings, dir } = facts;
+  const release = { ...facts.lead, path: folderOf(facts.release), changes: facts.release.changes };
   const repository = () => world.repository(request.repo);
   const where = await step("where", () => {
     const { sandbox, local, github } = repository();

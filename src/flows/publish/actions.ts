@@ -2,14 +2,15 @@
 
 import type { Said } from "../../base/said.ts";
 import { say } from "../../messages/say.ts";
-import { leadOf, taggedIn, tagsOf } from "../../record/packages.ts";
-import type { Action } from "../../record/publishing.ts";
+import { leadOf, taggedIn } from "../../record/packages.ts";
+import type { Action, Stage } from "../../record/publishing.ts";
 import type { Job, Publishing } from "./job.ts";
 
 /** In order. An action that `finish` leaves to others is listed, and skipped when its turn comes. */
 export function actionsOf(job: Pick<Job, "proposal" | "publication" | "settings">): Action[] {
   const { proposal, publication, settings } = job;
-  const releases = settings.onGitHub ? tagsOf(proposal.release) : [];
+  // The first package's comes last, so that it heads the list on GitHub.
+  const releases = settings.onGitHub ? proposal.announced.toReversed() : [];
   return [
     ...(usesPull(job) || publication.pr !== null ? [{ kind: "pull-request" } as const] : []),
     ...(leadOf(proposal.release).tagged ? [] : [{ kind: "land" } as const]),
@@ -17,6 +18,7 @@ export function actionsOf(job: Pick<Job, "proposal" | "publication" | "settings"
       { kind: "draft", tag },
       { kind: "release", tag },
     ]),
+    ...(proposal.next ? [{ kind: "next-version" } as const] : []),
   ];
 }
 
@@ -34,20 +36,36 @@ export function usesPull({
 export const mayPublish = ({ proposal: { revision }, approval }: Pick<Job, "proposal" | "approval">): Said | null =>
   approval?.revision === revision ? null : say("lacks.approval", { revision });
 
+export const stageOf = ({ proposal, publication }: Job, tag: string): Stage | undefined =>
+  tag === proposal.announced[0] ? publication.release : publication.otherReleases?.[tag];
+
+/** For messages: the only release needs no name. */
+export const naming = ({ proposal }: Job, tag: string): { tag: string | null } => ({
+  tag: proposal.announced.length > 1 ? tag : null,
+});
+
 /** What a whole release still lacks. */
-export function remaining({ proposal: { release, edits }, publication, settings }: Job): Said[] {
-  const { landed, pr, tagPushed, release: stage } = publication;
+export function remaining(job: Job): Said[] {
+  const { proposal, publication, settings } = job;
+  const { release, edits, announced, next } = proposal;
+  const { landed, pr, tagPushed, movedOn } = publication;
   const finishIf = (...stops: Publishing["finish"][]): string | null =>
     stops.find((stop) => stop === settings.finish) ?? null;
   const untagged = taggedIn(release).filter(({ tagged }) => !tagged);
+  const unreleased = announced.filter((tag) => settings.onGitHub && stageOf(job, tag) !== "published");
   return [
     !landed &&
       untagged.length > 0 &&
       edits.length > 0 &&
       (pr === null ? say("lacks.commit") : say("lacks.merge", { pr })),
     ...untagged.map(({ tag }) => !tagPushed && say("lacks.tag", { tag, finish: finishIf("commit") })),
-    settings.onGitHub &&
-      stage !== "published" &&
-      say("lacks.release", { drafted: stage === "drafted", finish: finishIf("commit", "tag", "draft") }),
+    ...unreleased.map((tag) =>
+      say("lacks.release", {
+        ...naming(job, tag),
+        drafted: stageOf(job, tag) === "drafted",
+        finish: finishIf("commit", "tag", "draft"),
+      }),
+    ),
+    next !== null && !movedOn && say("lacks.next", { version: next.version, finish: finishIf("commit") }),
   ].filter((lack) => lack !== false);
 }

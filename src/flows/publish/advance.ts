@@ -10,6 +10,7 @@ import { draftRelease, publishRelease } from "./github-release.ts";
 import { endTurn, forget, type Job, record, takeTurn } from "./job.ts";
 import { land } from "./land.ts";
 import { MERGE_REFUSED, throughPull } from "./merge.ts";
+import { offerNextVersion } from "./next-version.ts";
 
 /** Takes a proposal as far as it may go: the one path behind Approve, Retry, a merge and a take-over. */
 export async function advance(job: Job): Promise<void> {
@@ -45,6 +46,8 @@ async function perform(job: Job, action: Action): Promise<Result> {
       return draftRelease(job, action.tag);
     case "release":
       return publishRelease(job, action.tag);
+    case "next-version":
+      return offerNextVersion(job);
   }
 }
 

@@ -5,8 +5,9 @@ import { persist } from "../../engine/persist.ts";
 import type { GitHubRelease } from "../../github/releases.ts";
 import { say } from "../../messages/say.ts";
 import { leadOf, taggedIn } from "../../record/packages.ts";
-import type { Result } from "../../record/publishing.ts";
+import type { Publication, Result, Stage } from "../../record/publishing.ts";
 import type { Tagged } from "../../record/release.ts";
+import { naming, stageOf } from "./actions.ts";
 import type { Job } from "./job.ts";
 import { did, githubOf } from "./job.ts";
 import { openOrigin } from "./remote.ts";
@@ -34,15 +35,15 @@ export async function draftRelease(job: Job, tag: string): Promise<Result> {
     return { url, draft, replaced };
   });
   // A release with these very notes is this run's own, if the run had drafted one.
-  const own = replaced === null && (draft || job.publication.release !== undefined);
-  const said = own ? say("done.draft") : say("done.adopted", { draft });
-  const published = own && !draft ? [say("done.release")] : [];
-  return did(job, `drafted-${tag}`, [said, ...published], { url, release: draft ? "drafted" : "published" });
+  const own = replaced === null && (draft || stageOf(job, tag) !== undefined);
+  const said = own ? say("done.draft", naming(job, tag)) : say("done.adopted", { ...naming(job, tag), draft });
+  const published = own && !draft ? [say("done.release", naming(job, tag))] : [];
+  return did(job, `drafted-${tag}`, [said, ...published], reaching(job, tag, draft ? "drafted" : "published", url));
 }
 
 export async function publishRelease(job: Job, tag: string): Promise<Result> {
   if (job.settings.finish !== "release") return stopsShort(job);
-  if (job.publication.release === "published") return { status: "done", said: [] };
+  if (stageOf(job, tag) === "published") return { status: "done", said: [] };
   const { body, prerelease, makeLatest, look, withNotes } = releaseOnGitHub(job, tag);
   const url = await persist(job.run, `publish-${tag}`, `publish the release ${tag}`, async () => {
     const release = await look();
@@ -51,10 +52,15 @@ export async function publishRelease(job: Job, tag: string): Promise<Result> {
     const fields = { body, draft: false, prerelease, make_latest: makeLatest } as const;
     return (await githubOf(job).releases.update(release.id, tag, fields)).url;
   });
-  return did(job, `released-${tag}`, [say("done.release")], { url, release: "published" });
+  return did(job, `released-${tag}`, [say("done.release", naming(job, tag))], reaching(job, tag, "published", url));
 }
 
-const stopsShort = ({ settings: { finish } }: Job): Result => ({
+const reaching = ({ proposal, publication }: Job, tag: string, stage: Stage, url: string): Partial<Publication> =>
+  tag === proposal.announced[0]
+    ? { url, release: stage }
+    : { otherReleases: { ...publication.otherReleases, [tag]: stage } };
+
+export const stopsShort = ({ settings: { finish } }: Job): Result => ({
   status: "skipped",
   why: say("skipped.finish", { finish }),
 });
@@ -69,11 +75,12 @@ interface ReleaseOnGitHub extends Pick<Tagged, "prerelease" | "tagged"> {
 }
 
 function releaseOnGitHub(job: Job, tag: string): ReleaseOnGitHub {
-  const { release, notes, changelog } = job.proposal;
+  const { release, documents, announced } = job.proposal;
+  const { notes, changelog } = documents.find((each) => each.tag === tag) ?? documents[0];
   const { prerelease, backport, tagged } = taggedIn(release).find((each) => each.tag === tag) ?? leadOf(release);
-  const body = shortenMarkdown(notes.markdown, LONGEST_BODY, `The rest is in ${changelog.path}.`);
+  const body = shortenMarkdown(notes.markdown, LONGEST_BODY, `The rest is in ${changelog?.path ?? "the commits"}.`);
   const isOurs = (found: GitHubRelease): boolean => found.body.trim() === body.trim();
-  const makeLatest = prerelease || backport ? "false" : "true";
+  const makeLatest = prerelease || backport || tag !== announced[0] ? "false" : "true";
   return {
     ...{ body, prerelease, tagged, makeLatest, isOurs },
     async look() {

@@ -3,7 +3,7 @@ import type { Said } from "../../base/said.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
 import { say } from "../../messages/say.ts";
 import type { InputOf } from "../../record/inputs.ts";
-import { leadOf } from "../../record/packages.ts";
+import { folderOf } from "../../record/packages.ts";
 import { APPROVABLE_STATES } from "../../record/states.ts";
 import { eventsOf, type RunView, viewOf } from "../../record/view.ts";
 import { releaseName } from "../../views/proposal.ts";
@@ -91,8 +91,7 @@ export async function afterProposal(outer: Run): Promise<void> {
   if (landed && sameCommit(earlier, proposal)) return record(job, "reworded", { revision: proposal.revision });
   if (pr === null || landed) return forget(job);
   const elsewhere =
-    earlier?.release.branch !== proposal.release.branch ||
-    leadOf(earlier.release).path !== leadOf(proposal.release).path;
+    earlier?.release.branch !== proposal.release.branch || folderOf(earlier.release) !== folderOf(proposal.release);
   if (elsewhere || proposal.edits.length === 0) {
     await closePull(job, pr);
     return forget(job);

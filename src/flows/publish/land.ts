@@ -6,36 +6,16 @@ import { say } from "../../messages/say.ts";
 import { partOf, taggedIn, tagsOf } from "../../record/packages.ts";
 import type { GitObject, Publication, Result } from "../../record/publishing.ts";
 import { releaseName } from "../../views/proposal.ts";
+import { nextCommit, releaseCommit, restoreCommit, restoreNext } from "./commits.ts";
 import type { Job } from "./job.ts";
 import { did, record } from "./job.ts";
 import { messagesFor } from "./messages.ts";
-import { makeCommit, makeTag, releaseTree, restore } from "./objects.ts";
+import { makeCommit, makeTag, restore } from "./objects.ts";
 import { branchOf, type Origin, openOrigin, type RefUpdate } from "./remote.ts";
 
 const MOST_ARRIVALS = 30;
 
 type Stall = { failure: Failure } & Pick<Publication, "offer" | "arrived">;
-
-/** The same commit for a revision, whoever asks and however often. */
-export function releaseCommit({ run, proposal }: Job): Promise<GitObject> {
-  const { repo, release, revision } = proposal;
-  return pinned(run, { kind: "commit", revision }, null, async () => {
-    const dir = await run.world.repository(repo).dir();
-    const tree = await releaseTree(dir, proposal);
-    return makeCommit(
-      dir,
-      run.world.committer,
-      tree,
-      [release.commit],
-      (await messagesFor(dir, repo, partOf(release))).commit,
-    );
-  });
-}
-
-export async function restoreCommit(dir: string, { proposal }: Job, commit: GitObject): Promise<void> {
-  await releaseTree(dir, proposal);
-  await restore(dir, commit);
-}
 
 /** Puts the release commit on its branch and tags it, in one push of whatever is not there yet. */
 export async function land(job: Job): Promise<Result> {
@@ -53,11 +33,15 @@ export async function land(job: Job): Promise<Result> {
     if (commit) await restoreCommit(origin.dir, job, commit);
     return [origin, tip, ...tagged];
   };
+  let fetched: string | undefined;
+  const withTarget = async (): Promise<string> => (fetched ??= (await open())[0].dir);
+  const next = commit && settings.finish !== "commit" ? proposal.next : null;
+  const following = next && (await nextCommit(job, next, target, withTarget));
   const tags = new Map<string, GitObject>();
   for (const bumped of settings.finish === "commit" ? [] : taggedIn(release)) {
     const name = bumped.tag;
     const object = await pinned(run, { kind: "tag", revision, name, target }, null, async () => {
-      const [{ dir }] = await open();
+      const dir = await withTarget();
       return makeTag(
         dir,
         run.world.committer,
@@ -83,8 +67,10 @@ export async function land(job: Job): Promise<Result> {
       const updates: RefUpdate[] = [];
       if (!onBranch) {
         if (!tip || !commit || !(await origin.contains(tip, release.commit))) return withdrawn(branch, target, job);
-        const to = tip === release.commit ? target : await mergeBack(job, origin, tip, target, branch);
-        if (!to || (to !== target && route !== "merge-back")) return moved(job, origin, tip, branch, to !== null);
+        if (next && following) await restoreNext(origin.dir, next, target, following);
+        const last = following?.sha ?? target;
+        const to = tip === release.commit ? last : await mergeBack(job, origin, tip, last, branch);
+        if (!to || (to !== last && route !== "merge-back")) return moved(job, origin, tip, branch, to !== null);
         updates.push({ ref: branchRef, to, lease: tip });
       }
       for (const [name, object] of tags) {
@@ -110,8 +96,14 @@ export async function land(job: Job): Promise<Result> {
   const said = [
     ...(commit ? [say("done.commit", { commit: shortSha(target), branch, merged: route === "merge-back" })] : []),
     ...[...tags.keys()].map((tag) => say("done.tag", { tag })),
+    ...(next ? [say("done.next", { version: next.version })] : []),
   ];
-  return did(job, "landed", said, { landed: target, tagPushed: tags.size > 0, revision });
+  return did(job, "landed", said, {
+    landed: target,
+    tagPushed: tags.size > 0,
+    revision,
+    ...(next && { movedOn: true }),
+  });
 }
 
 /** A merge of the release commit into the moved branch; null when they conflict, or when CI would release that merge. */

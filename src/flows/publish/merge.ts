@@ -11,6 +11,7 @@ import { isSameRelease } from "../../record/packages.ts";
 import type { FileEdit, Proposal } from "../../record/proposal.ts";
 import type { Result } from "../../record/publishing.ts";
 import { eventsOf } from "../../record/view.ts";
+import { joinNotes, withNotes } from "../../views/notes.ts";
 import { reply } from "../run.ts";
 import { usesPull } from "./actions.ts";
 import type { Job } from "./job.ts";
@@ -67,41 +68,41 @@ async function acceptMerge(job: Job, pull: Pull, merge: NonNullable<Pull["merge"
  */
 async function takeInEdits(job: Job, pull: Pull, merge: string): Promise<string | null> {
   const { run, proposal } = job;
-  const { release, changelog } = proposal;
+  const { release, documents, next } = proposal;
+  const changelogs = documents.map(({ changelog }) => changelog?.path);
   if (!sameCommit(revisionOf(run, job.publication.revision), proposal)) return `it held an earlier revision`;
   const branch = await branchOf(job);
 
-  type Finding = { objection: string | null; edit?: FileEdit };
-  const { objection, edit } = await persist(run, "compare-merge", null, async (): Promise<Finding> => {
+  type Finding = { objection: string | null; edits?: FileEdit[] };
+  const { objection, edits = [] } = await persist(run, "compare-merge", null, async (): Promise<Finding> => {
     const { dir, look, contains } = await openOrigin(job);
     const [tip] = await look(`refs/heads/${branch}`);
     if (!tip || !(await contains(tip, merge))) return { objection: `${shortSha(merge)} is not on ${branch}` };
     if (!(await contains(merge, release.commit))) return { objection: "the tested commit was withdrawn" };
     const differing = await changedPaths(dir, await releaseTree(dir, proposal), merge);
-    const untested = differing.filter((path) => path !== changelog.path);
+    const untested = differing.filter((path) => !changelogs.includes(path));
     if (untested.length > 0) {
       const more = untested.length > 5 ? ` and ${untested.length - 5} more` : "";
       return { objection: `it differs from the tested commit in ${untested.slice(0, 5).join(", ")}${more}` };
     }
-    if (differing.length === 0) return { objection: null };
-    const [before, after] = [
-      await readAt(dir, release.commit, changelog.path),
-      await readAt(dir, merge, changelog.path),
-    ];
-    return { objection: null, edit: editFromContents(changelog.path, before, after) };
+    const editOf = async (path: string): Promise<FileEdit> =>
+      editFromContents(path, await readAt(dir, release.commit, path), await readAt(dir, merge, path));
+    return { objection: null, edits: await Promise.all(differing.map(editOf)) };
   });
   if (objection) return objection;
 
-  const markdown = withEditsFrom(pull.body, run, proposal.notes.markdown);
-  const edited = [...(markdown.trim() === proposal.notes.markdown.trim() ? [] : [null]), ...(edit ? [edit.path] : [])];
+  const written = joinNotes(documents);
+  const notes = withEditsFrom(pull.body, run, written);
+  const edited = [...(notes.trim() === written.trim() ? [] : [null]), ...edits.map(({ path }) => path)];
   const revised = edited.map((file) => say("revised.in_pull", { file, pr: pull.number }));
   if (revised.length > 0) {
-    const edits = edit ? [edit, ...proposal.edits.filter(({ path }) => path !== edit.path)] : proposal.edits;
+    const others = (planned: FileEdit[]): FileEdit[] => planned.filter(({ path }) => !edited.includes(path));
     job.proposal = {
       ...proposal,
       revision: proposal.revision + 1,
-      notes: { ...proposal.notes, markdown },
-      edits,
+      documents: withNotes(documents, notes),
+      edits: [...edits, ...others(proposal.edits)],
+      next: next && { ...next, edits: others(next.edits) },
       revised,
       asMerged: true,
     };

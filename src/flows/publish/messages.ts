@@ -1,16 +1,20 @@
 import { git } from "../../base/git.ts";
 import { dayOf } from "../../base/text.ts";
 import type { PackageRelease } from "../../record/packages.ts";
+import { documentedIn } from "../../record/packages.ts";
+import type { Release } from "../../record/release.ts";
 import { readRepoSettings } from "../../settings/repo.ts";
+import { releaseName } from "../../views/proposal.ts";
 
 const RELEASE_WORDS =
-  /^(v|release[sd]?|releasing|bump(ed|s)?|version|prep(are|aring|aration)?|chore|build|ci|publish|tag(ged|ging)?|update|changelog|cut|new|main|master|for|to|the|and|of|a)$/i;
+  /^(v|release[sd]?|releasing|bump(ed|s)?|versions?|packages?|prep(are|aring|aration)?|chore|build|ci|publish|tag(ged|ging)?|update|changelog|cut|new|main|master|for|to|the|and|of|a)$/i;
 
 /** The release commit's subject and the tag's message: as set, or else in the form of the previous release's. */
 export async function messagesFor(
   dir: string,
   repo: string,
   release: PackageRelease,
+  whole?: Release,
 ): Promise<{ commit: string; tag: string }> {
   const { previous } = release;
   const [settings, subjects, tagSubject] = await Promise.all([
@@ -24,20 +28,34 @@ export async function messagesFor(
   const fill = (form?: string): string | undefined =>
     form?.replace(/\$(VERSION|TAG)/g, (_, name) => (name === "TAG" ? release.tag : release.version));
   const follow = (earlier: string): string | undefined => inFormOf(earlier, repo, release);
+  const several = whole && documentedIn(whole).length > 1;
+  const earlier = subjects.split("\n");
+  const learned =
+    (several ? undefined : earlier.map(follow).find(Boolean)) ??
+    (several || whole?.fragments.length ? earlier.map(withoutNoise).find(namesNoVersion) : undefined);
   return {
-    commit: fill(settings.release.commit) ?? subjects.split("\n").map(follow).find(Boolean) ?? `Release ${release.tag}`,
+    commit: fill(settings.release.commit) ?? learned ?? `Release ${several ? releaseName(whole) : release.tag}`,
     tag: fill(settings.release.tagMessage) ?? follow(tagSubject) ?? release.tag,
   };
 }
 
+const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z\d]+|\p{L}+/gu) ?? [];
+
+// Skipping CI would silence the workflows that the proposal says will run.
+const withoutNoise = (subject: string): string =>
+  subject.replace(/ *(\(#\d+\)|\[(skip[ -]\w+|ci[ -]skip|no ci)\])/gi, "").trim();
+
+/** Such as "Version Packages", which is true of any release. */
+const namesNoVersion = (subject: string): boolean =>
+  /release|version|publish/i.test(subject) && wordsIn(subject).every((word) => RELEASE_WORDS.test(word));
+
 /** Nothing, if the earlier message says more than that a version was released: that would not be true of this one. */
 function inFormOf(earlier: string, repo: string, { previous, version, tag, path }: PackageRelease): string | undefined {
   if (!previous?.version) return undefined;
-  // Skipping CI would silence the workflows that the proposal says will run.
-  const form = earlier.replace(/ *(\(#\d+\)|\[(skip[ -]\w+|ci[ -]skip|no ci)\])/gi, "").trim();
-  const parts = form.split(new RegExp(`(?<![\\d.])${previous.version.replace(/\W/g, "\\$&")}(?![\\w-]|\\.\\d)`));
+  const parts = withoutNoise(earlier).split(
+    new RegExp(`(?<![\\d.])${previous.version.replace(/\W/g, "\\$&")}(?![\\w-]|\\.\\d)`),
+  );
   const DATE = /\d{4}-\d\d-\d\d/g;
-  const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z\d]+|\p{L}+/gu) ?? [];
   const names = wordsIn(`${repo} ${path} ${tag.replace(version, "")}`);
   const others = wordsIn(
     parts

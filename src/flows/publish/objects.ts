@@ -7,7 +7,7 @@ import { git, gitBytes, tryGit } from "../../base/git.ts";
 import { shortSha } from "../../base/text.ts";
 import { readAt } from "../../base/tree.ts";
 import { applyEdit } from "../../files/edit.ts";
-import type { Proposal } from "../../record/proposal.ts";
+import type { FileEdit, Proposal } from "../../record/proposal.ts";
 import type { GitObject } from "../../record/publishing.ts";
 import type { World } from "../run.ts";
 
@@ -59,10 +59,14 @@ export async function releaseTree(dir: string, { release, edits }: Proposal): Pr
       problem: `The tested commit ${shortSha(release.commit)} is no longer in the repository.`,
       fix: "Refresh the proposal.",
     });
+  return editedTree(dir, release.commit, edits);
+}
+
+export async function editedTree(dir: string, commit: string, edits: FileEdit[]): Promise<string> {
   const changes: FileChange[] = [];
   for (const edit of edits)
-    changes.push({ path: edit.path, bytes: applyEdit(await readAt(dir, release.commit, edit.path), edit) });
-  return treeWith(dir, release.commit, changes);
+    changes.push({ path: edit.path, bytes: applyEdit(await readAt(dir, commit, edit.path), edit) });
+  return treeWith(dir, commit, changes);
 }
 
 /** Runs git as the committer. The key is an SSH private key, the path of an SSH key, or a GPG key's id. */

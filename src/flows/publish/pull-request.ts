@@ -5,14 +5,14 @@ import { git } from "../../base/git.ts";
 import { readAt } from "../../base/tree.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
 import { findPinned, persist } from "../../engine/persist.ts";
-import type { Pull } from "../../github/pulls.ts";
+import type { Pull, Pulls } from "../../github/pulls.ts";
 import { say } from "../../messages/say.ts";
 import { closedBy, RELEASE_BRANCHES } from "../../record/marks.ts";
-import { leadOf } from "../../record/packages.ts";
+import { folderOf, leadOf } from "../../record/packages.ts";
 import { eventsOf } from "../../record/view.ts";
+import { releaseCommit, restoreCommit } from "./commits.ts";
 import type { Job } from "./job.ts";
 import { githubOf, record, revisionOf } from "./job.ts";
-import { releaseCommit, restoreCommit } from "./land.ts";
 import type { FileChange } from "./objects.ts";
 import { changedPaths, makeCommit, modeOf, releaseTree, subjectOf, treeWith } from "./objects.ts";
 import { descriptionFor, runIn } from "./pull-text.ts";
@@ -21,7 +21,7 @@ import { branchOf, openOrigin } from "./remote.ts";
 // The name outlasts the run, so that a terminal, which remembers nothing, finds the pull request that it opened before.
 const headOf = (base: string, { proposal }: Job): string =>
   RELEASE_BRANCHES +
-  [base, leadOf(proposal.release).path]
+  [base, folderOf(proposal.release)]
     .filter(Boolean)
     .join("--")
     .replace(/[^\w-]+/g, "-");
@@ -35,6 +35,17 @@ export const readPull = (job: Job, number: number): Promise<Pull> =>
       fix: "Retry in a moment.",
     });
   });
+
+/** A second one from the same branch is a write that landed twice. */
+export async function openOnce(pulls: Pulls, fields: Parameters<Pulls["create"]>[0]): Promise<Pull> {
+  let [pull, ...twins] = await pulls.openFrom(fields.head);
+  if (!pull) {
+    const made = await pulls.create(fields);
+    [pull = made, ...twins] = await pulls.openFrom(fields.head);
+  }
+  for (const twin of twins) await pulls.update(twin.number, { state: "closed" });
+  return pull;
+}
 
 /** Opens the release pull request, or brings it up to this revision. It gives its number. */
 export async function offerPull(job: Job): Promise<number> {
@@ -58,12 +69,7 @@ export async function offerPull(job: Job): Promise<number> {
 
   const { number, url } = await persist(run, "open-pull", `open a pull request from ${head}`, async () => {
     const { pulls } = githubOf(job);
-    let [pull, ...twins] = await pulls.openFrom(head);
-    if (!pull) {
-      const made = await pulls.create({ head, base, title, body: descriptionFor(run, proposal, null) });
-      [pull = made, ...twins] = await pulls.openFrom(head);
-    }
-    for (const twin of twins) await pulls.update(twin.number, { state: "closed" });
+    const pull = await openOnce(pulls, { head, base, title, body: descriptionFor(run, proposal, null) });
     const body = descriptionFor(run, proposal, pull.body);
     const earlier = revisionOf(run, job.publication.revision)?.release;
     // People may have retitled it, so the title changes only as far as the version must.

@@ -1,6 +1,7 @@
 import { keepEdits } from "../../../agents/writing/hand-edits.ts";
 import { shortenMarkdown } from "../../base/markdown.ts";
 import type { Proposal } from "../../record/proposal.ts";
+import { joinNotes } from "../../views/notes.ts";
 import type { Run } from "../run.ts";
 import { revisionOf } from "./job.ts";
 
@@ -8,8 +9,8 @@ import { revisionOf } from "./job.ts";
 const LONGEST_NOTES = 50_000;
 const NOTES = /<!-- slipway:notes (\S+) (\d+) -->\n?([\s\S]*?)\n?<!-- slipway:end -->/;
 
-const shown = ({ notes }: Proposal): string =>
-  shortenMarkdown(notes.markdown, LONGEST_NOTES, "The rest is left out here, but not from the release.").trim();
+const shown = ({ documents }: Proposal): string =>
+  shortenMarkdown(joinNotes(documents), LONGEST_NOTES, "The rest is left out here, but not from the release.").trim();
 
 /** The run whose notes a release pull request's description holds. */
 export const runIn = (body: string): string | undefined => NOTES.exec(body)?.[1];

@@ -24,7 +24,7 @@ export async function whereShipped(run: Run, repo: string, change: string): Prom
 }
 
 export function explainChange(run: Run, name: string): string {
-  const { release, leftOut, notes } = proposalOf(run);
+  const { release, leftOut, documents } = proposalOf(run);
   const change = findChange(release, name);
   if (!change)
     return escapeMarkdown(
@@ -33,8 +33,10 @@ export function explainChange(run: Run, name: string): string {
   const what = `${changeLink(release, change.id)} (${escapeMarkdown(change.title)})`;
   const reason = leftOut.find(({ id }) => id === change.id)?.reason;
   if (reason) return `${what} is left out: ${escapeMarkdown(english(reason))}`;
-  const entries = notes.draft.entries.filter((entry) => entry.changes.includes(change.id));
-  return `${what} is in the release:\n\n${bullets(entries.map(({ text }) => escapeMarkdown(text)))}`;
+  const entries = documents
+    .flatMap(({ notes }) => notes.draft.entries)
+    .filter(({ changes }) => changes.includes(change.id));
+  return `${what} is in the release:\n\n${bullets([...new Set(entries.map(({ text }) => escapeMarkdown(text)))])}`;
 }
 
 export function explainTests(run: Run): string {

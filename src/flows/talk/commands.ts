@@ -1,5 +1,6 @@
 // Every command, and what it does in Slack and on GitHub.
 
+import { isDeepStrictEqual } from "node:util";
 import type { Decision } from "../../../agents/plan.ts";
 import { STANDARD_BRIEFS } from "../../../agents/plan.ts";
 import { ReleaseError } from "../../base/errors.ts";
@@ -63,11 +64,12 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
   prepare: {
     inSlack: (run, order, message, warning) =>
       inRepo(run, message, order.repo, (repo) => {
-        const { version, from, to, path } = order;
+        const { version, tags, from, to, path } = order;
         const briefs = "briefs" in order ? order.briefs : warning && STANDARD_BRIEFS;
-        return prepareInThread(run, { repo, version, from, to, path }, briefs ? { briefs, warning } : undefined);
+        return prepareInThread(run, { repo, version, tags, from, to, path }, briefs ? { briefs, warning } : undefined);
       }),
-    onGitHub: (run, { version, from, to, path }, repo) => prepareOnIssue(run, { repo, version, from, to, path }),
+    onGitHub: (run, { version, tags, from, to, path }, repo) =>
+      prepareOnIssue(run, { repo, version, tags, from, to, path }),
   },
   revise: { inSlack: (run, revision) => revise(run, revision) },
   approve: {
@@ -155,12 +157,16 @@ async function statusOfChannel({ store, repos }: Omit<Thread, "run">): Promise<s
 function prepareInThread(run: Run, request: ReleaseRequest, plan?: Plan): Promise<void> {
   const { proposal, state, proposedFor: earlier } = run.before;
   if (!proposal) return prepare(run, request, plan);
-  const { repo, path = earlier?.path, version = earlier?.version, from = earlier?.from, to = earlier?.to } = request;
+  const { repo, path = earlier?.path, from = earlier?.from, to = earlier?.to } = request;
+  const { version, tags, overrides } = request.version || request.tags ? request : (earlier ?? request);
   if (state !== "published" && repo === proposal.repo && path === earlier?.path) {
-    const same = version === earlier?.version && from === earlier?.from && to === earlier?.to;
+    const same = isDeepStrictEqual(
+      [version, tags, from, to],
+      [earlier?.version, earlier?.tags, earlier?.from, earlier?.to],
+    );
     // With nothing new to say, a new revision would only make an approval lapse.
     if (same && APPROVABLE_STATES.includes(state)) return refresh(run);
-    return prepare(run, { repo, path, version, from, to }, plan);
+    return prepare(run, { repo, path, version, tags, overrides, from, to }, plan);
   }
   throw new ReleaseError("thread_taken", {
     problem: `This thread is about ${proposal.repo} ${releaseName(proposal.release)}.`,

@@ -7,6 +7,7 @@ import { clip, dayOf } from "../../base/text.ts";
 import { say } from "../../messages/say.ts";
 import type { InputOf, ReleaseRequest } from "../../record/inputs.ts";
 import { eventsOf, inputNumberOf } from "../../record/view.ts";
+import { joinNotes } from "../../views/notes.ts";
 import { describeChanges, releaseName } from "../../views/proposal.ts";
 import { findRelease } from "../propose/facts.ts";
 import { checkRevision } from "../propose/revise.ts";
@@ -67,7 +68,7 @@ async function askMainAgent(
     .map(({ text, answer }) => `Person: ${text}${answer ? `\nSlipway: ${clip(english(answer), 600)}` : ""}`);
   const data = {
     ...(thread.length > 0 && { "earlier in this thread": thread.join("\n") }),
-    ...(proposal && { "the proposal's notes": clip(proposal.notes.markdown, 6000) }),
+    ...(proposal && { "the proposal's notes": clip(joinNotes(proposal.documents), 6000) }),
   };
   const { decide } = await import("../../../agents/main.ts");
   const context = { step: run.step.under("plan", "main"), model };

@@ -1,3 +1,4 @@
+import { parseTag } from "../../history/tags.ts";
 import type { ReleaseQuery, Route } from "../../record/inputs.ts";
 
 /** A request that code understands without a model. */
@@ -5,13 +6,14 @@ export type Command =
   | ({ kind: "prepare"; repo?: string } & ReleaseQuery)
   | { kind: "help" | "status" | "cancel" | "retry" | "refresh" }
   | { kind: "approve"; revision?: number; route?: Route; override?: string }
-  | { kind: "revise"; version?: string; drop?: string[] }
+  | { kind: "revise"; version?: string; drop?: string[]; add?: string[] }
   | { kind: "remember"; repo?: string; rule: string; until?: string }
   | { kind: "memory"; repo?: string }
   | { kind: "forget"; repo?: string; id: number }
   | { kind: "ask"; repo?: string; about: "unreleased" | "tests" | "change" | "shipped"; change?: string };
 
 const VERSION = /^(?:(?:\S+[@/-])?v?\d+(?:\.\w+)*(?:[-+][\w.+-]+)?|major|minor|patch)$/i;
+const BUMP = /^(?:major|minor|patch)$/i;
 const CHANGE = /#\d+|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b/g;
 const APPROVAL = /^approve +(?:revision +|r)?(\d{1,6})(?: +(merge-back|pull-request))?(?:[.,:;]?(?: +(.*))?)$/i;
 const PREPARE = /^(?:(?:prepare|release|ship|cut)(?: |$)|准备(?:发布|发版|发)?|发布|发版)(.*)$/i;
@@ -57,18 +59,28 @@ export function parseCommand(text: string, repos: string[] = []): Command | null
 
   const version = plain.match(/^(?:make it|改成|改为) ?(?:an? )?(\S+)$/i)?.[1];
   if (version && VERSION.test(version)) return { kind: "revise", version };
-  const drop = plain.match(/^(?:drop|leave out|去掉)(.*)$/i)?.[1];
-  const ids = drop?.match(CHANGE);
-  if (ids && /^(?:[ ,、和]|and)*$/.test(drop?.replace(CHANGE, "") ?? "")) return { kind: "revise", drop: ids };
+  const drop = changesIn(plain.match(/^(?:drop|leave out|去掉)(.*)$/i)?.[1]);
+  if (drop) return { kind: "revise", drop };
+  const add = changesIn(plain.match(/^(?:add|加上)(.*)$/i)?.[1]);
+  if (add) return { kind: "revise", add };
 
   const rest = plain.match(PREPARE)?.[1];
-  return rest === undefined ? null : parsePrepare(rest.split(" "), repos);
+  return rest === undefined ? null : parsePrepare(rest.split(/,? (?:and )?/), repos);
 }
 
+/** A list of changes and nothing else. */
+const changesIn = (text = ""): string[] | null =>
+  /^(?:[ ,、和]|and)*$/.test(text.replace(CHANGE, "")) ? text.match(CHANGE) : null;
+
 function parsePrepare(words: string[], repos: string[]): Command | null {
-  const found: Partial<Record<"repo" | "version" | "from" | "to" | "path", string>> = {};
+  const found: Partial<Record<"repo" | "from" | "to" | "path", string>> = {};
   let expected: keyof typeof found | undefined;
+  const versions: string[] = [];
   for (const word of words.filter(Boolean)) {
+    if (!expected && VERSION.test(word) && !findRepo(word, repos)) {
+      versions.push(word);
+      continue;
+    }
     // "from release" names a branch, though "release" is otherwise filler.
     if (FILLER.test(word) && !(expected && /^(?:release|next)$/.test(word))) continue;
     if (!expected && Object.hasOwn(PREPOSITIONS, word.toLowerCase())) {
@@ -76,12 +88,19 @@ function parsePrepare(words: string[], repos: string[]): Command | null {
       continue;
     }
     const repo = !expected || expected === "repo" || expected === "path" ? findRepo(word, repos) : undefined;
-    const slot = repo ? "repo" : (expected ?? (VERSION.test(word) ? "version" : undefined));
+    const slot = repo ? "repo" : expected;
     if (!slot || found[slot] || (slot === "repo" && !repo)) return null;
-    found[slot] = repo ?? (/^(?:major|minor|patch)$/i.test(word) ? word.toLowerCase() : word);
+    found[slot] = repo ?? word;
     expected = undefined;
   }
-  return expected ? null : { kind: "prepare", ...found };
+  const [version, ...others] = versions.map((word) => (BUMP.test(word) ? word.toLowerCase() : word));
+  if (expected) return null;
+  if (others.length === 0) return { kind: "prepare", ...found, ...(version && { version }) };
+  // Several must be tags of different packages: "1.2 1.3" is a slip, or a sentence.
+  const prefixes = new Set(versions.map((word) => parseTag(word)?.prefix));
+  return prefixes.size === versions.length && !prefixes.has(undefined)
+    ? { kind: "prepare", ...found, tags: versions }
+    : null;
 }
 
 function parseApproval(text: string): Command {

@@ -1,0 +1,39 @@
+// Gathers what the writers wrote for each package.
+
+import { keepEdits } from "../../../agents/writing/hand-edits.ts";
+import { disagreements, leftOut, renderNotes } from "../../../agents/writing/index.ts";
+import type { Said } from "../../base/said.ts";
+import type { Documents, Proposal } from "../../record/proposal.ts";
+import type { Planned } from "./changelogs.ts";
+import type { Written } from "./writers.ts";
+
+type Gathered = Pick<Proposal, "documents" | "leftOut"> & { disagreements: Said[]; warnings: Said[] };
+
+export function gatherDocuments(notes: Written[], changelogs: Planned[]): Gathered {
+  const packages = notes.map((each, index) => ({ ...each, changelog: changelogs[index]?.changelog ?? null }));
+  const [first, ...others] = packages.map(documentsOf);
+  if (!first) throw new Error("A release has at least one package.");
+
+  // A change that one package describes is not left out, whatever another makes of it.
+  const omitted = new Map<string, Proposal["leftOut"][number]>();
+  const described = new Set<string>();
+  for (const { release, draft, changelog } of packages) {
+    const own = new Map(leftOut(draft, changelog?.draft ?? draft, release).map((each) => [each.id, each]));
+    for (const { id } of release.changes) if (!own.has(id)) described.add(id);
+    for (const [id, omission] of own) omitted.set(id, omission);
+  }
+  return {
+    documents: [first, ...others],
+    leftOut: [...omitted.values()].filter(({ id }) => !described.has(id)),
+    disagreements: packages.flatMap(({ tag, release, survey, draft, changelog }) =>
+      tag ? disagreements(draft, changelog?.draft ?? draft, release, survey) : [],
+    ),
+    warnings: packages.flatMap(({ draft, changelog }) => [...draft.warnings, ...(changelog?.draft.warnings ?? [])]),
+  };
+}
+
+function documentsOf({ release, tag, draft, previous, changelog }: Written & Pick<Documents, "changelog">): Documents {
+  const generated = release.nothingToRelease ? "" : renderNotes(draft, release);
+  const markdown = previous ? keepEdits(previous.notes.generated, previous.notes.markdown, generated) : generated;
+  return { path: release.path, tag, notes: { markdown, generated, draftedBy: draft.draftedBy, draft }, changelog };
+}
