@@ -1,7 +1,17 @@
+import { posix } from "node:path";
+import { decodeText } from "../base/decode.ts";
+import { listFiles, readFiles } from "../base/tree.ts";
+import { readNewsSettings } from "../history/news/settings.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import type { FileEdit } from "../record/proposal.ts";
 import type { Release } from "../record/release.ts";
 import type { Reading } from "./changelog/reading.ts";
+import { editFromContents } from "./edit.ts";
+import { changesetGroups } from "./fragments/changesets.ts";
+import { readGenerator } from "./fragments/generator.ts";
+import { layOut, precedentOf } from "./fragments/layout.ts";
+import { newsGroups } from "./fragments/news.ts";
+import { removeFragments } from "./fragments/removal.ts";
 import type { ChangelogEntry } from "./types.ts";
 
 /** What a release's fragments put in place of the usual parts of its section, as lines. */
@@ -12,17 +22,51 @@ export interface FragmentSection {
   preamble?: string[];
 }
 
+const hasNews = ({ fragments }: Pick<Release, "fragments">): boolean => fragments.some(({ tool }) => tool === "news");
+
 /** Null for a release that is not made of fragments. `added` are entries for changes that have none. */
 export async function fragmentSection(
-  _dir: string,
-  _reading: Reading,
-  _release: PackageRelease,
-  _added: ChangelogEntry[],
+  dir: string,
+  reading: Reading,
+  release: PackageRelease,
+  added: ChangelogEntry[],
 ): Promise<FragmentSection | null> {
-  return null;
+  if (!release.byChangesets && !hasNews(release)) return null;
+  const precedent = precedentOf(reading, release);
+  if (!release.byChangesets) {
+    const settings = await readNewsSettings(dir, release.commit, release.path);
+    return { body: layOut(precedent, newsGroups(precedent, settings, release, added)) };
+  }
+  const body = layOut(precedent, changesetGroups(precedent, await readGenerator(dir, release), release, added));
+  if (precedent.sections.length > 0) return { body };
+  const isNew = !reading.outline.text.trim();
+  return { body, heading: [`## ${release.version}`], preamble: isNew ? [`# ${release.name ?? "Changelog"}`, ""] : [] };
 }
 
-/** What the release commit does to the fragments themselves. */
-export async function fragmentEdits(_dir: string, _release: Release): Promise<FileEdit[]> {
-  return [];
+/** The changelog that the settings of a package's fragments name, if it exists. */
+export async function changelogOfFragments(dir: string, release: PackageRelease): Promise<string | undefined> {
+  if (!hasNews(release)) return undefined;
+  const { changelog } = (await readNewsSettings(dir, release.commit, release.path)) ?? {};
+  return (await listFiles(dir, release.commit)).paths.find((path) => path === changelog);
+}
+
+/** What the release commit does to the fragments themselves. `section` is the first package's, from its changelog. */
+export async function fragmentEdits(dir: string, release: Release, section?: string): Promise<FileEdit[]> {
+  if (release.packages[0].tagged) return [];
+  return [...(await removeFragments(dir, release)), ...(section ? await archive(dir, release, section) : [])];
+}
+
+/** Changie makes the changelog anew from a file for each version, and would drop a section that has none. */
+async function archive(dir: string, release: Release, section: string): Promise<FileEdit[]> {
+  const [{ path, version, tag, previous }] = release.packages;
+  const settings = hasNews(release) ? await readNewsSettings(dir, release.commit, path) : null;
+  if (!settings?.archive) return [];
+  const { folder, extension } = settings.archive;
+  const fileOf = (name: string): string => posix.join(folder, `${name}.${extension}`);
+  const [last] = await readFiles(dir, release.commit, [`v${previous?.version}`, `${previous?.version}`].map(fileOf));
+  const isPrefixed = (last ? posix.basename(last.path) : tag).startsWith("v");
+  const file = fileOf(isPrefixed ? `v${version}` : version);
+  if ((await listFiles(dir, release.commit)).paths.includes(file)) return [];
+  const ending = last ? /\n*$/.exec(decodeText(last.bytes))?.[0] : "\n";
+  return [editFromContents(file, null, Buffer.from(section + ending))];
 }

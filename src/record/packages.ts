@@ -1,7 +1,13 @@
-import type { Bumped, Release, Tagged } from "./release.ts";
+import type { Bumped, Fragment, Release, Tagged } from "./release.ts";
 
 /** A release as one of its packages has it. Whatever works on one changelog, manifest or set of notes takes this. */
-export type PackageRelease = Omit<Release, "packages"> & Omit<Tagged, "changes" | "fragments">;
+export type PackageRelease = Omit<Release, "packages"> &
+  Omit<Tagged, "changes" | "fragments"> & {
+    /** The release is made of changesets, though this package may have none. */
+    byChangesets: boolean;
+    /** The changesets of the packages in its `updates`. */
+    updateFragments: Fragment[];
+  };
 
 export const leadOf = ({ packages }: Release): Tagged => packages[0];
 
@@ -28,6 +34,8 @@ export function partOf({ packages, ...release }: Release, bumped: Bumped = packa
     tag: bumped.tag ?? packages[0].tag,
     changes: release.changes.filter(({ id }) => changes.has(id)),
     fragments: release.fragments.filter(({ path }) => fragments.has(path)),
+    byChangesets: release.fragments.some(({ tool }) => tool === "changesets"),
+    updateFragments: release.fragments.filter(({ bumps }) => bumped.updates.some(({ name }) => bumps[name])),
   };
 }
 

@@ -1,0 +1,68 @@
+import { posix } from "node:path";
+import { decodeText } from "../../base/decode.ts";
+import { listFiles, readFiles } from "../../base/tree.ts";
+import { isTrue, textAt } from "../../packages/document.ts";
+import { parseJson } from "../../packages/parsers.ts";
+import type { PackageRelease } from "../../record/packages.ts";
+import { blocksOf, readOutline } from "../changelog/outline.ts";
+import type { EntryForm } from "./entry.ts";
+import { PLAIN, SLOTS } from "./references.ts";
+
+const { issue: PULL, commit: COMMIT, login: LOGIN } = SLOTS;
+const CHANGELOGS_READ = 8;
+const LINES_READ = 80;
+
+/** How the generator that `.changeset/config.json` names would write, for a changelog that does not show it yet. */
+export interface Generator {
+  entry: EntryForm;
+  /** What opens the list of updated dependencies. */
+  updates: string;
+  /** The latest entries of the repository's changelogs, if the generator is the project's own. */
+  examples: string[];
+}
+
+// Every package of a release asks.
+let latest: { key: string; generator: Promise<Generator> } | undefined;
+
+export function readGenerator(dir: string, { commit, webUrl }: PackageRelease): Promise<Generator> {
+  const key = `${dir} ${commit}`;
+  if (latest?.key !== key) latest = { key, generator: read(dir, commit, webUrl) };
+  latest.generator.catch(() => (latest = undefined));
+  return latest.generator;
+}
+
+async function read(dir: string, commit: string, webUrl: string | null): Promise<Generator> {
+  const [config] = await readFiles(dir, commit, [".changeset/config.json"]);
+  const { root } = await parseJson(config ? decodeText(config.bytes) : "{}");
+  const name = textAt(root, "changelog") ?? "@changesets/cli/changelog";
+  const examples = name.startsWith("@changesets/") ? [] : await examplesAt(dir, commit);
+  if (!name.includes("github")) {
+    const entry = { before: `${COMMIT}: `, after: "", spellings: PLAIN };
+    return { entry, updates: `Updated dependencies [${COMMIT}]`, examples };
+  }
+  const repo = textAt(root, "changelog", "repo");
+  const host = /^https?:\/\/[^/]+/.exec(webUrl ?? "")?.[0] ?? "https://github.com";
+  const base = repo ? `${host}/${repo}` : webUrl;
+  const linked = {
+    issue: `[#{}](${base}/pull/{})`,
+    commit: `[\`{short}\`](${base}/commit/{})`,
+    login: `[@{}](${host}/{})`,
+  };
+  const thanks = isTrue(root, "changelog", "disableThanks") ? "" : `Thanks ${LOGIN}! `;
+  const entry = { before: `${PULL} ${COMMIT} ${thanks}- `, after: "", spellings: { ...PLAIN, ...(base && linked) } };
+  return { entry, updates: `Updated dependencies [${COMMIT}]:`, examples };
+}
+
+async function examplesAt(dir: string, commit: string): Promise<string[]> {
+  const files = new Set((await listFiles(dir, commit)).paths);
+  const changelogs = [...files].filter(
+    (path) => path.endsWith("/CHANGELOG.md") && files.has(posix.join(path, "../package.json")),
+  );
+  const entries: string[] = [];
+  for (const { path, bytes } of await readFiles(dir, commit, changelogs.slice(0, CHANGELOGS_READ))) {
+    const outline = await readOutline(path, Buffer.from(decodeText(bytes).split("\n", LINES_READ).join("\n")));
+    const blocks = blocksOf(outline, { start: 0, end: outline.lines.length });
+    entries.push(...blocks.flatMap(({ kind, text }) => (kind === "entry" ? text : [])).slice(0, 4));
+  }
+  return entries;
+}
