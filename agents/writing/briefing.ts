@@ -8,14 +8,31 @@ import type { Change } from "../../src/record/release.ts";
 import type { Batch } from "./batches.ts";
 import { mustBeDescribed } from "./changes.ts";
 import type { Evidence } from "./evidence.ts";
-import type { Content, WriterJob } from "./types.ts";
+import { alreadyWritten, wordsAbout } from "./own-words.ts";
+import type { Content, Form, WriterJob } from "./types.ts";
 
 // Characters. The changes of a batch share one allowance, so a small release is told in more detail.
-const ROOM = { batch: 22_000, least: 360, grave: 1500, most: 3000, lines: 400, style: 2500, draft: 40_000 };
+const ROOM = {
+  batch: 22_000,
+  least: 360,
+  grave: 1500,
+  most: 3000,
+  lines: 400,
+  style: 2500,
+  written: 8000,
+  draft: 40_000,
+};
 const TRAILER = /^(?:[\w-]+-by|cc|Change-Id):|^[-*] \[[ x]\]|^[-=_*#\s]*$|^Merge (?:pull request|branch) /i;
 
-export function writingTask(job: WriterJob, draft: Content, { name, due, optional }: Batch, changes: string): Task {
+export function writingTask(
+  job: WriterJob,
+  form: Form,
+  draft: Content,
+  { name, due, optional }: Batch,
+  changes: string,
+): Task {
   const existing = draft.entries.length > 0;
+  const written = fitting(alreadyWritten(job, form), ROOM.written);
   const first = job.previous ? null : job.instruction;
   return {
     text: sections({
@@ -31,6 +48,7 @@ export function writingTask(job: WriterJob, draft: Content, { name, due, optiona
     }),
     data: {
       ...houseStyle(job),
+      ...(written.length > 0 && { "Already written": written.join("\n") }),
       ...(existing && { "Current draft": listDraft(draft, "", ROOM.draft / 10) }),
       Changes: changes,
       ...(optional.length > 0 && { "Skipped by rules": optional.map(heading).join("\n") }),
@@ -102,13 +120,13 @@ function houseStyle({ survey }: WriterJob): Record<string, string> {
 }
 
 /** The document "Changes". */
-export function listChanges(changes: Change[], evidence: Evidence): string {
+export function listChanges(job: WriterJob, changes: Change[], evidence: Evidence): string {
   const room = Math.min(Math.max(Math.floor(ROOM.batch / changes.length), ROOM.least), ROOM.most);
   const roomFor = (change: Change): number => (mustBeDescribed(change) ? Math.max(room, ROOM.grave) : room);
-  return changes.map((change) => describe(change, evidence, roomFor(change))).join("\n\n");
+  return changes.map((change) => describe(change, evidence, wordsAbout(job, change.id), roomFor(change))).join("\n\n");
 }
 
-function describe(change: Change, evidence: Evidence, room: number): string {
+function describe(change: Change, evidence: Evidence, words: string[], room: number): string {
   const { messages = "", changedLines = "" } = evidence.get(change.id) ?? {};
   const lines = changedLines.split("\n");
   const files = [...new Set(lines.filter((line) => /^[^-+]/.test(line)))];
@@ -118,6 +136,7 @@ function describe(change: Change, evidence: Evidence, room: number): string {
   const left = Math.min(room - 100 - message.length, ROOM.lines);
   const changed = lines.filter((line) => /^[-+].*\w/.test(line)).map((line) => line.replace(/\s+/g, " "));
   const details = [
+    words.length > 0 && `The maintainers wrote: ${clip(words.join("\n"), Math.max(room, ROOM.grave))}`,
     message,
     files.length > 0 && `${count(files.length, "file")}: ${clip(files.join(" "), 100)}`,
     left > 150 && clip(changed.slice(0, 40).join("\n"), left),

@@ -6,6 +6,7 @@ import type { Model } from "../../src/model/types.ts";
 import type { Draft, DraftedBy, Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
 import { byId, cited, isCancelled, mustBeDescribed } from "./changes.ts";
+import { isCurrent, unsaid } from "./own-words.ts";
 import { writeByRules } from "./rules.ts";
 import { styleOf } from "./style.ts";
 import type { Content, Form, Writer, WriterJob } from "./types.ts";
@@ -22,7 +23,9 @@ export async function writeDraft(
     .filter((change) => job.dropped.includes(change.id) && !mustBeDescribed(change))
     .map(({ id }) => id);
   const changes = all.filter(({ id }) => !dropped.includes(id));
-  const kept = carryOver(job.previous ?? { entries: [], skipped: [] }, byId(changes));
+  const last = job.previous ?? { entries: [], skipped: [] };
+  const current = last.entries.filter((entry) => isCurrent(job, form, entry));
+  const kept = carryOver({ ...last, entries: current }, byId(changes));
   const settled = cited([...kept.entries, ...kept.skipped]);
   const open = changes.filter(({ id }) => !settled.has(id));
   const due = open.filter(({ skipped }) => !skipped);
@@ -40,6 +43,7 @@ export async function writeDraft(
 
   return {
     ...content,
+    entries: [...content.entries, ...unsaid(job, form, content)],
     skipped: [...content.skipped, ...(dropped.length > 0 ? [{ changes: dropped, reason: say("skip.dropped") }] : [])],
     linked: styleOf(job.survey.recentEntries).links,
     draftedBy: authorOf(content),

@@ -71,19 +71,24 @@ function writeBatches(job: WriterJob, writer: Writer, draft: Content, batches: B
 }
 
 /** One conversation. If its result is never accepted, what was sound in the last try is kept. */
-async function attempt(job: WriterJob, { model, agent }: Writer, draft: Content, batch: Batch): Promise<Attempt> {
+async function attempt(job: WriterJob, writer: Writer, draft: Content, batch: Batch): Promise<Attempt> {
   const { step } = job;
+  const { model, agent } = writer;
   const changes = byId([...batch.due, ...batch.optional]);
   const due = batch.due.map(({ id }) => id);
   const { read, factsFor } = evidenceReader(job, changes);
   const check = async (submission: Submission): Promise<string[]> =>
     checkSubmission(submission, await factsFor(submission, due));
 
-  const listed = await step("changes", async () => listChanges(batch.due, await read(due))).catch(failureOf);
+  const listed = await step("changes", async () => listChanges(job, batch.due, await read(due))).catch(failureOf);
   if (typeof listed !== "string") {
     return failed({ ending: "unavailable", reason: `the changes could not be read (${listed.problem})` });
   }
-  const outcome = await runAgent({ step, model }, agent({ job, draft, check }), writingTask(job, draft, batch, listed));
+  const outcome = await runAgent(
+    { step, model },
+    agent({ job, draft, check }),
+    writingTask(job, writer, draft, batch, listed),
+  );
   if (outcome.ending === "accepted")
     return { ...asContent(outcome.value, changes), conversation: outcome.conversation };
   const { lastRejected: last, ...setback } = outcome;

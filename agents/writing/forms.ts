@@ -28,6 +28,7 @@ export const NOTES: Form = {
   changesOf: ({ release }) => release.changes,
   sectionOf: ({ breaking, category }) => (breaking ? "breaking" : SECTION_OF[category]),
   quotesAdvice: true,
+  usesOwnWords: true,
 };
 
 export const CHANGELOG: Form = {
@@ -38,4 +39,5 @@ export const CHANGELOG: Form = {
   },
   sectionOf: ({ category }) => category,
   quotesAdvice: false,
+  usesOwnWords: false,
 };

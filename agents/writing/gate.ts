@@ -5,7 +5,7 @@ import type { Stopped } from "../../src/model/types.ts";
 import type { Change } from "../../src/record/release.ts";
 import { cited, isCancelled, mustBeDescribed } from "./changes.ts";
 import { unsupported } from "./claims.ts";
-import { withoutReferences } from "./rules.ts";
+import { withoutReferences } from "./references.ts";
 import type { Content, Submission, Wording } from "./types.ts";
 
 const LONGEST_ENTRY = 1200;

@@ -18,7 +18,8 @@ export function renderNotes(draft: Draft, release: PackageRelease): string {
   const sections = Object.entries(NOTES_HEADINGS).flatMap(([name, heading]) =>
     section(heading, draft.entries.filter((entry) => entry.section === name).map(bullet)),
   );
-  const body = sections.length > 0 ? sections : ["Nothing in this release changes what users see."];
+  const intro = draft.entries.filter((entry) => entry.section === "intro").map(({ text }) => escapeMarkdown(text));
+  const body = intro.length + sections.length > 0 ? [...intro, ...sections] : withoutEntries(release);
   return `${[...body, ...section("Contributors", credits(release)), ...compareLink(release)].join("\n\n")}\n`;
 }
 
@@ -35,6 +36,12 @@ export function changelogEntries(draft: Draft, release: PackageRelease): Changel
         return { category, markdown: entry.breaking ? `**Breaking:** ${text}` : text };
       }),
   );
+}
+
+function withoutEntries({ updates }: PackageRelease): string[] {
+  if (updates.length === 0) return ["Nothing in this release changes what users see."];
+  const lines = updates.map(({ name, version }) => `- ${escapeMarkdown(`\`${name}\` ${version}`)}`);
+  return ["This release only updates its dependencies.", ...section("Updated dependencies", lines)];
 }
 
 const section = (heading: string, lines: string[]): string[] =>

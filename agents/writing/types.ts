@@ -52,9 +52,11 @@ export interface Form {
   name: Said;
   /** The changes that the document answers for. */
   changesOf(job: WriterJob): Change[];
-  sectionOf(change: Change): string;
+  sectionOf(change: Pick<Change, "category" | "breaking">): string;
   /** A rule-written line for a breaking change quotes its author's advice. */
   quotesAdvice: boolean;
+  /** It takes in what the maintainers wrote. The changelog has that already. */
+  usesOwnWords: boolean;
 }
 
 /** What one conversation's tools work on. */

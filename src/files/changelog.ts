@@ -1,15 +1,15 @@
-import { posix } from "node:path";
 import { clip } from "../base/text.ts";
-import { readAt } from "../base/tree.ts";
+import { say } from "../messages/say.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { describedIn } from "./changelog/described.ts";
-import { configuredPath, findCandidates } from "./changelog/find.ts";
-import { type Outline, readOutline } from "./changelog/outline.ts";
-import { type Reading, readFor } from "./changelog/reading.ts";
-import { compare, contentOf, nearestTo } from "./changelog/sections.ts";
+import { openChangelog } from "./changelog/open.ts";
+import type { Outline } from "./changelog/outline.ts";
+import type { Reading } from "./changelog/reading.ts";
+import { compare, contentOf, isEntry, nearestTo } from "./changelog/sections.ts";
 import { spliceRelease, topUp } from "./changelog/splice.ts";
 import { isWriting, squeezed } from "./changelog/unreleased.ts";
+import { fromFragment, inPlainText, passagesIn } from "./changelog/written.ts";
 import { fragmentSection } from "./fragments.ts";
 import type { ChangelogEntry, ChangelogPlan, ChangelogSurvey } from "./types.ts";
 
@@ -20,20 +20,34 @@ export async function surveyChangelog(
   release: PackageRelease,
   settings: RepoSettings,
 ): Promise<ChangelogSurvey> {
-  const { outline, sections, pending } = await readOnce(dir, release, settings);
-  const older = nearestTo(sections, release.version).filter(({ version }) => compare(version, release.version) < 0);
-  const blocks = older.slice(0, EXAMPLES).flatMap((section) => contentOf(outline, section));
-  const entries = blocks.filter((block) => block.kind === "entry").slice(0, EXAMPLES);
-  const written = pending?.move.filter(isWriting).map(({ text }) => text) ?? [];
+  const reading = await openChangelog(dir, release, settings);
+  const { path } = reading.outline;
+  const passages = passagesIn(reading.written);
+  const texts = passages.map(({ text }) => text);
+  const { described, subjects } = await describedIn(texts, dir, path, release);
+  const inFile = passages.flatMap(({ aside, ...passage }, at) =>
+    aside ? [] : [{ ...passage, changes: passage.kind === "intro" ? [] : (subjects[at] ?? []) }],
+  );
+  const inFragments = release.fragments.map((fragment) => fromFragment(fragment, release.name));
   return {
-    path: outline.path,
-    recentEntries: entries.map((entry) => clip(squeezed(entry), 400)),
-    described: await describedIn(written, dir, outline.path, release),
-    byHand: false,
+    path,
+    recentEntries: recentEntries(reading, release.version),
+    // For a release that is out, the section is only offered, and so it is written whole.
+    described: release.tagged ? [] : [...new Set([...described, ...inFragments.flatMap(({ changes }) => changes)])],
+    written: await inPlainText([...inFile, ...inFragments]),
+    // An empty section is of no use to anyone, so it is filled whoever wrote the earlier ones.
+    byHand: !release.tagged && (passages.length > 0 || inFragments.length > 0),
   };
 }
 
-/** `date` is `YYYY-MM-DD`. If the release has its section already, only the `late` entries are added to it. */
+function recentEntries({ outline, sections }: Reading, version: string): string[] {
+  const older = nearestTo(sections, version).filter((section) => compare(section.version, version) < 0);
+  const blocks = older.slice(0, EXAMPLES).flatMap((section) => contentOf(outline, section));
+  const entries = blocks.filter(isEntry).slice(0, EXAMPLES);
+  return entries.map((entry) => clip(squeezed(entry), 400));
+}
+
+/** `date` is `YYYY-MM-DD`. `late` are entries for a section that an earlier revision has left in the file. */
 export async function planChangelog(
   dir: string,
   release: PackageRelease,
@@ -42,13 +56,16 @@ export async function planChangelog(
   date: string,
   late: ChangelogEntry[] = [],
 ): Promise<ChangelogPlan> {
-  const reading = await readOnce(dir, release, settings);
-  const toppedUp = topUp(reading, release, late);
-  if (toppedUp) return toppedUp;
+  const reading = await openChangelog(dir, release, settings);
+  if (reading.own && !release.tagged) return topUp(reading, reading.own, release, [...entries, ...late]);
   const fragments = await fragmentSection(dir, reading, release, entries);
   const preamble = fragments?.preamble ?? (await preambleOf(reading.outline));
-  return spliceRelease(reading, release, entries, date, preamble, fragments);
+  const isEmpty = entries.length === 0 && !reading.written.some(isWriting);
+  return spliceRelease(reading, release, isEmpty ? updatesOf(release) : entries, date, preamble, fragments);
 }
+
+const updatesOf = ({ updates }: PackageRelease): ChangelogEntry[] =>
+  updates.map((update) => ({ category: "changed", markdown: say("changelog.update", update).en }));
 
 /** The lines that open a new or empty file. */
 async function preambleOf({ syntax, text }: Outline): Promise<string[]> {
@@ -58,30 +75,4 @@ async function preambleOf({ syntax, text }: Outline): Promise<string[]> {
   const changelog = new Changelog("Changelog");
   changelog.format = "markdownlint";
   return [...changelog.toString().split("\n"), "## [Unreleased]", ""];
-}
-
-// The survey and the plan read the same commit, and a large file is slow to parse.
-let latest: { key: string; reading: Reading } | undefined;
-
-async function readOnce(dir: string, release: PackageRelease, settings: RepoSettings): Promise<Reading> {
-  const configured = configuredPath(release, settings);
-  const key = JSON.stringify([dir, configured, { ...release, changes: [], descriptions: {} }]);
-  const reading = latest?.key === key ? latest.reading : await read(dir, release, configured);
-  latest = { key, reading };
-  return reading;
-}
-
-async function read(dir: string, release: PackageRelease, configured: string | undefined): Promise<Reading> {
-  const readFile = async (path: string, bytes: Buffer | null): Promise<Reading> =>
-    readFor(release, bytes, await readOutline(path, bytes ?? Buffer.alloc(0)), async () => {
-      const earlier = release.previous && (await readAt(dir, release.previous.commit, path));
-      return earlier ? readOutline(path, earlier) : null;
-    });
-  let stub: Reading | undefined;
-  for (const { path, bytes, certain } of await findCandidates(dir, release, configured)) {
-    const reading = await readFile(path, bytes);
-    if (reading.sections.length > 0) return reading;
-    if (certain) stub ??= reading;
-  }
-  return stub ?? readFile(configured ?? posix.join(release.path, "CHANGELOG.md"), null);
 }

@@ -1,4 +1,5 @@
 import type { Said } from "../base/said.ts";
+import type { Kind } from "../history/title.ts";
 import type { Category } from "../record/categories.ts";
 import type { FileEdit } from "../record/proposal.ts";
 
@@ -8,13 +9,24 @@ export interface ChangelogEntry {
   markdown: string;
 }
 
+/** Something that the maintainers wrote for this release, in the pending section or in a fragment. */
+export interface Written {
+  /** One line of plain text with code spans. */
+  text: string;
+  /** What its heading, prefix or file name makes it. An `intro` is prose that opens the section. */
+  kind: Kind | "intro" | null;
+  /** The ids of the changes that it speaks of, if any. */
+  changes: string[];
+}
+
 /** What a writer needs to know of the existing changelog. */
 export interface ChangelogSurvey {
   path: string;
   /** Some of the latest released entries, as examples of the house style. */
   recentEntries: string[];
-  /** The ids of the changes that people have already described under Unreleased. */
+  /** The ids of the changes that people have already described under Unreleased, or in a fragment. */
   described: string[];
+  written?: Written[];
   /** People write its entries themselves, so one that it lacks is suggested and not added. */
   byHand: boolean;
 }

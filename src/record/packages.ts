@@ -7,6 +7,8 @@ export type PackageRelease = Omit<Release, "packages"> &
     byChangesets: boolean;
     /** The changesets of the packages in its `updates`. */
     updateFragments: Fragment[];
+    /** Every package of the release, this one included. */
+    siblings?: Bumped[];
   };
 
 export const leadOf = ({ packages }: Release): Tagged => packages[0];
@@ -31,6 +33,7 @@ export function partOf({ packages, ...release }: Release, bumped: Bumped = packa
   return {
     ...release,
     ...bumped,
+    siblings: packages,
     tag: bumped.tag ?? packages[0].tag,
     changes: release.changes.filter(({ id }) => changes.has(id)),
     fragments: release.fragments.filter(({ path }) => fragments.has(path)),

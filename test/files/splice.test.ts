@@ -221,7 +221,11 @@ describe("old bytes", () => {
       const { text, warnings } = await write(file, { earlier });
       if (!text) return void expect(warnings).toHaveLength(1);
       const left = text.split("\n");
-      for (const line of file.split("\n").filter(Boolean)) expect(left.splice(left.indexOf(line), 1)).toEqual([line]);
+      // A pending heading that turns into the release's takes its empty form with it.
+      const spare = ["## Unreleased", "### Fixed", "Fixes:", "- Nothing yet", "<!-- c -->", "---"];
+      const mayGo = (line) => !line || (earlier.includes("## 1.2.0") && spare.includes(line));
+      for (const line of file.split("\n").filter((line) => !mayGo(line)))
+        expect(left.splice(left.indexOf(line), 1)).toEqual([line]);
       expect((await write(text)).edit).toBeNull();
     };
     await fc.assert(fc.asyncProperty(files, files, check), { seed: 1, numRuns: 500 });

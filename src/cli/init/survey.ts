@@ -1,12 +1,15 @@
 import { resolve } from "node:path";
 import { tryGit } from "../../base/git.ts";
-import { findCandidates } from "../../files/changelog/find.ts";
+import { listFiles } from "../../base/tree.ts";
+import { lapseOf, newestFirst, releasesUpTo } from "../../files/changelog/abandoned.ts";
+import { changelogsIn } from "../../files/changelog/home.ts";
 import { readWorkflows, type Workflow } from "../../github/workflows.ts";
 import { remoteAt } from "../../history/mirror.ts";
-import type { PackageRelease } from "../../record/packages.ts";
 import { detectTests, type TestPlan } from "../../testing/detect.ts";
 import { readProject } from "../../testing/project.ts";
 import { findCheckout } from "../local.ts";
+
+const SEVERAL = 2;
 
 /** What a repository shows of itself. Files are read from HEAD, as a release reads them from its commit. */
 export interface Survey {
@@ -18,6 +21,8 @@ export interface Survey {
   branch: string | null;
   tests: TestPlan | null;
   changelog: string | null;
+  /** Why the project seems to want no changelog. */
+  noChangelog: string | null;
   finish: { step: "commit" | "tag"; why: string } | null;
 }
 
@@ -35,22 +40,31 @@ export async function survey(dir: string): Promise<Survey | null> {
   ]);
   if (!root) return null;
   const { name, origin } = await findCheckout(root);
-  const [project, changelogs, workflows] = commit
-    ? await Promise.all([
-        readProject(root, commit),
-        findCandidates(root, { path: "", commit } as PackageRelease, undefined),
-        readWorkflows(root, commit),
-      ])
-    : [null, [], []];
+  const [project, changelog, workflows] = commit
+    ? await Promise.all([readProject(root, commit), surveyChangelogs(root, commit), readWorkflows(root, commit)])
+    : [null, { changelog: null, noChangelog: null }, []];
   return {
     root,
     name,
     origin: origin && (origin.includes(":") ? remoteAt(origin).url : resolve(root, origin)),
     branch: ofOrigin?.replace(/^origin\//, "") ?? current,
     tests: project && detectTests(project),
-    changelog: changelogs.find(({ certain }) => certain)?.path ?? null,
+    ...changelog,
     finish: suggestFinish(workflows),
   };
+}
+
+async function surveyChangelogs(root: string, commit: string): Promise<Pick<Survey, "changelog" | "noChangelog">> {
+  const [files, releases] = await Promise.all([changelogsIn(root, commit, ""), releasesUpTo(root, commit)]);
+  const lapses = files.map(({ sections }) => lapseOf(newestFirst(sections), releases));
+  const kept = files[lapses.indexOf(null)];
+  if (kept) return { changelog: kept.outline.path, noChangelog: null };
+  const [changelog = null, lapse] = [files[0]?.outline.path, lapses[0]];
+  if (lapse) return { changelog, noChangelog: `${changelog} ends at ${lapse.last}, ${lapse.missed} releases ago.` };
+  // The setting would switch off the packages' changelogs too.
+  const hasNone = !(await listFiles(root, commit)).paths.some((path) => /(^|\/)changelog\.md$/i.test(path));
+  const isHabit = hasNone && releases.length >= SEVERAL;
+  return { changelog, noChangelog: isHabit ? `${releases.length} releases were made without one.` : null };
 }
 
 /** Slipway should stop where the repository's own automation takes over. A workflow that people start by hand does not. */

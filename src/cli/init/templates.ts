@@ -36,7 +36,8 @@ repos:
 }
 
 /** Every value is a comment: naming one changes what Slipway does, even if it is the value that was detected. */
-export function repoFile({ tests, changelog }: Survey): string {
+export function repoFile(found: Survey): string {
+  const { tests } = found;
   return `# How this repository is tested and versioned. Slipway detects all of it, so set only what it gets wrong.
 # It is read from the commit being released, and never grants a permission.
 
@@ -48,14 +49,22 @@ ${tests?.setup ? `  # setup: ${value(tests.setup)}\n` : ""}  # command: ${value(
   # reports: [reports/*.xml]
   # timeout: 20m
 
-# ${changelog ? "This changelog was found." : "No changelog was found, so the first release will start one."}
-# changelog: ${value(changelog ?? "CHANGELOG.md")}
+${changelogSetting(found)}
 
 version:
   # More files that hold the version, or a command that sets it.
   # files: [src/version.txt]
   # command: ./bump.sh $VERSION
 `;
+}
+
+function changelogSetting({ changelog, noChangelog }: Survey): string {
+  if (noChangelog)
+    return `# To keep no changelog. Suggested because ${noChangelog.replace(/\s+/g, " ")}\n# changelog: false`;
+  const found = changelog
+    ? "This changelog was found."
+    : "No changelog was found, so the first release will start one.";
+  return `# ${found}\n# changelog: ${value(changelog ?? "CHANGELOG.md")}`;
 }
 
 export const ENV_EXAMPLE = `# Copy this file to .env, and keep that out of git. Each part is optional, and an empty value sets nothing.

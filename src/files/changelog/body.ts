@@ -62,9 +62,12 @@ function endOfGroup(parts: Part[], heading: number): number {
   return parts.slice(0, next < 0 ? undefined : next).findLastIndex(({ kind }) => kind !== "definition") + 1;
 }
 
-function renderEntry({ syntax }: Outline, markdown: string, bullet: string): string {
+export const inSyntaxOf = ({ syntax }: Outline, markdown: string): string =>
+  syntax === "rst" ? toRst(markdown) : markdown;
+
+function renderEntry(outline: Outline, markdown: string, bullet: string): string {
   const change = new Change("");
   // The constructor would turn #12 into a link that nothing defines, even in a code span.
-  change.title = (syntax === "rst" ? toRst(markdown) : markdown).replace(/\s*[\r\n]\s*/g, " ");
+  change.title = inSyntaxOf(outline, markdown).replace(/\s*[\r\n]\s*/g, " ");
   return change.toString().replace("- ", bullet);
 }

@@ -2,6 +2,7 @@ import type { PackageRelease } from "../../record/packages.ts";
 import { linkLike, movedOn, releaseUrl, swapVersion } from "./links.ts";
 import { DEFINITION, type Outline } from "./outline.ts";
 import { compare, type Released, type Section } from "./sections.ts";
+import type { Pending } from "./unreleased.ts";
 
 interface Definition {
   line: number;
@@ -14,11 +15,28 @@ interface NewDefinitions {
   own: string[];
   /** New lines for the footer, by the line that they go before. */
   inserted: Map<number, string[]>;
-  replaced: Map<number, string>;
+  /** Null takes a line out. */
+  replaced: Map<number, string | null>;
+}
+
+/** The link of a pending heading that is gone gives its place to the new release's. */
+export function planDefinitions(
+  outline: Outline,
+  sections: Section[],
+  nearest: Released[],
+  pending: Pending | null,
+  release: PackageRelease,
+): NewDefinitions {
+  const plan = defineRelease(outline, sections, nearest, release);
+  if (!pending?.becomesRelease || pending.keepsLink) return plan;
+  const stale = definitionFor(pending.section.heading.title, definitionsOf(outline));
+  if (!stale || swapVersion(stale.label, release.version, "") !== stale.label) return plan;
+  const [line = null] = [...plan.own, ...[...plan.inserted.values()].flat()];
+  return { own: [], inserted: new Map(), replaced: plan.replaced.set(stale.line, line) };
 }
 
 /** Defines the new heading's link where and as its neighbours do, and moves the Unreleased link on. */
-export function planDefinitions(
+function defineRelease(
   outline: Outline,
   sections: Section[],
   nearest: Released[],

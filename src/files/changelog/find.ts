@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { type CommittedFile, listFiles, readFiles } from "../../base/tree.ts";
-import type { PackageRelease } from "../../record/packages.ts";
+import { type CommittedFile, type Listing, listFiles } from "../../base/tree.ts";
 import type { RepoSettings } from "../../settings/types.ts";
+import { readSoon } from "./batch.ts";
 
 const FOLDERS = ["", "docs", "doc", "docs/source", "doc/source", ".github"];
 const NAMES = [
@@ -23,44 +23,57 @@ interface Candidate extends CommittedFile {
 export const isChangelogName = (path: string): boolean =>
   NAMES.some((form) => form.test(posix.parse(path).name.toLowerCase()));
 
-/** The path that the settings give, unless it is the whole repository's and one package is being released. */
-export const configuredPath = ({ path }: PackageRelease, { changelog }: RepoSettings): string | undefined =>
-  changelog && (!path || changelog.startsWith(`${path}/`)) ? changelog : undefined;
+/** The path that the settings give, unless it is the whole repository's and the package in `folder` is being released. */
+export const configuredPath = (folder: string, { changelog }: RepoSettings): string | undefined =>
+  changelog && (!folder || changelog.startsWith(`${folder}/`)) ? changelog : undefined;
 
-/** The files that may be the changelog, the likeliest first. A link is followed to the file that it names. */
+/** The files that may be the changelog of `home`, the likeliest first. A link is followed to the file that it names. */
 export async function findCandidates(
   dir: string,
-  release: PackageRelease,
-  configured: string | undefined,
+  commit: string,
+  home: string,
+  configured?: string,
 ): Promise<Candidate[]> {
-  const folders = configured ? [posix.dirname(configured)] : FOLDERS.map((folder) => posix.join(release.path, folder));
-  const { paths, links } = await listFiles(dir, release.commit);
-  const inFolders = paths.filter((path) => folders.includes(posix.dirname(path)));
-  const ranked = inFolders.flatMap((path) => {
-    const file = { path, link: links.has(path) };
-    const { dir: folder, name, ext } = posix.parse(file.path);
-    const named = NAMES.findIndex((form) => form.test(name.toLowerCase()));
-    const place = folders.indexOf(folder || ".");
-    const ranks = configured
-      ? [file.path.toLowerCase() === configured.toLowerCase() ? Number(file.path !== configured) : -1]
-      : [place, named, EXTENSIONS.indexOf(ext.toLowerCase())];
-    const certain = configured !== undefined || named < (place === 0 ? 5 : 2);
-    return ranks.includes(-1) ? [] : [{ ...file, certain, rank: ranks.join() }];
-  });
-  ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1));
-  const files = await readFiles(
-    dir,
-    release.commit,
-    ranked.map(({ path }) => path),
-  );
-  return Promise.all(
-    files.map(async (file) => {
-      const { link, certain = false } = ranked.find(({ path }) => path === file.path) ?? {};
-      if (!link) return { ...file, certain };
-      const path = posix.join(posix.dirname(file.path), file.bytes.toString());
-      const [target] = /^(\/|\.\.\/)/.test(path) ? [] : await readFiles(dir, release.commit, [path]);
-      // A link that leads nowhere reads as a stub, so that nothing is written through it.
-      return { ...(target ?? { path: file.path, bytes: Buffer.from(`Moved to ${file.bytes}`) }), certain };
+  const folders = configured ? [posix.dirname(configured)] : FOLDERS.map((folder) => posix.join(home, folder));
+  const listing = await listFiles(dir, commit);
+  const ranked = folders.flatMap((folder, place) =>
+    (byFolder(listing).get(folder) ?? []).flatMap((path) => {
+      const { name, ext } = posix.parse(path);
+      const named = NAMES.findIndex((form) => form.test(name.toLowerCase()));
+      const ranks = configured
+        ? [path.toLowerCase() === configured.toLowerCase() ? Number(path !== configured) : -1]
+        : [place, named, EXTENSIONS.indexOf(ext.toLowerCase())];
+      const certain = configured !== undefined || named < (place === 0 ? 5 : 2);
+      return ranks.includes(-1) ? [] : [{ path, certain, rank: ranks.join() }];
     }),
   );
+  ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1));
+  const files = ranked.map(async ({ path, certain }): Promise<Candidate[]> => {
+    const bytes = await readSoon(dir, commit, path);
+    if (!bytes) return [];
+    return [{ ...(listing.links.has(path) ? await follow(dir, commit, { path, bytes }) : { path, bytes }), certain }];
+  });
+  return (await Promise.all(files)).flat();
+}
+
+async function follow(dir: string, commit: string, link: CommittedFile): Promise<CommittedFile> {
+  const path = posix.join(posix.dirname(link.path), link.bytes.toString());
+  const bytes = /^(\/|\.\.\/)/.test(path) ? null : await readSoon(dir, commit, path);
+  // A link that leads nowhere reads as a stub, so that nothing is written through it.
+  return bytes ? { path, bytes } : { path: link.path, bytes: Buffer.from(`Moved to ${link.bytes}`) };
+}
+
+// Each of a thousand packages looks into a few folders of the same commit.
+const indexes = new WeakMap<Listing, Map<string, string[]>>();
+
+function byFolder(listing: Listing): Map<string, string[]> {
+  const known = indexes.get(listing);
+  if (known) return known;
+  const index = new Map<string, string[]>();
+  for (const path of listing.paths) {
+    const folder = posix.dirname(path);
+    if (!index.get(folder)?.push(path)) index.set(folder, [path]);
+  }
+  indexes.set(listing, index);
+  return index;
 }

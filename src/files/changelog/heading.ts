@@ -2,7 +2,7 @@ import type { PackageRelease } from "../../record/packages.ts";
 import { DATE, formatDateLike } from "./dates.ts";
 import { linkLike, swapVersion, URL } from "./links.ts";
 import { ADORNMENT, type Outline } from "./outline.ts";
-import type { Released, Section } from "./sections.ts";
+import { contentOf, isStatus, type Released, type Section } from "./sections.ts";
 
 const NEIGHBOURS = 6;
 
@@ -45,6 +45,23 @@ function modelAmong(outline: Outline, nearest: Released[], version: string): Rel
 
 const dateOf = ({ lines }: Outline, { heading, body, version }: Released): string | undefined =>
   DATE.exec(lines.slice(heading.line, body).join("\n").replace(URL, "").replace(version, ""))?.[0];
+
+/** The line with the date, where a section opens with some prose and gives the date after that. */
+const lateDateOf = (outline: Outline, section: Section): string | undefined =>
+  contentOf(outline, section)
+    .slice(0, 3)
+    .find((block) => isStatus(block) && DATE.test(block.text))?.text;
+
+export const isDatedAnywhere = (outline: Outline, section: Released): boolean =>
+  (dateOf(outline, section) ?? lateDateOf(outline, section)) !== undefined;
+
+/** The new release's date as such a line, if its heading has none and the nearest release has one. */
+export function lateDateFor(outline: Outline, nearest: Released[], heading: string[], date: string): string | null {
+  const lines = nearest.slice(0, NEIGHBOURS).map((section) => lateDateOf(outline, section));
+  if (!lines[0] || DATE.test(heading.join("\n"))) return null;
+  const dates = lines.flatMap((line) => DATE.exec(line ?? "") ?? []);
+  return lines[0].replace(DATE, () => formatDateLike(dates, date));
+}
 
 /** Everything from the anchor above the heading to the date below it, written as `model` writes it. */
 function headingLike(

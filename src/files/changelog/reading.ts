@@ -3,9 +3,9 @@ import { clip } from "../../base/text.ts";
 import { say } from "../../messages/say.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import { nameOf } from "./categories.ts";
-import { blocksOf, type Outline } from "./outline.ts";
-import { compare, isOldestFirst, type Section, sectionsOf } from "./sections.ts";
-import { isWriting, type Pending, pendingFor, sortPending, squeezed } from "./unreleased.ts";
+import { type Block, blocksOf, type Outline } from "./outline.ts";
+import { compare, contentOf, isInSeries, isOldestFirst, type Section, sectionOf, sectionsOf } from "./sections.ts";
+import { type Pending, pendingFor, sortPending, squeezed, withUndated } from "./unreleased.ts";
 
 /** A changelog as one release finds it. */
 export interface Reading {
@@ -14,6 +14,10 @@ export interface Reading {
   outline: Outline;
   sections: Section[];
   pending: Pending | null;
+  /** What people have written for this release: in the pending section, or in its own if it has that already. */
+  written: Block[];
+  /** The section that this release has already. */
+  own: Section | null;
   leaveAlone: boolean;
   warnings: Said[];
 }
@@ -24,21 +28,23 @@ const POINTER =
 const RETIRED =
   /\b(file|changelog|document|page)\b.{0,30}\b(no longer (being )?(updated|maintained|used)|has (been )?moved|is (deprecated|frozen|archived))/i;
 
-/** `earlier` gives the changelog at the previous tag. It is asked for only when entries wait under Unreleased. */
+/** `earlier` gives the changelog at the previous tag. It is asked for only when there is a pending section. */
 export async function readFor(
   release: PackageRelease,
   bytes: Buffer | null,
   outline: Outline,
   earlier: () => Promise<Outline | null>,
+  listed: Section[] = sectionsOf(outline),
 ): Promise<Reading> {
-  const sections = sectionsOf(outline);
-  const reading: Reading = { bytes, outline, sections, pending: null, leaveAlone: true, warnings: [] };
+  const sections = release.tagged ? listed : withUndated(outline, listed, release);
+  const own = ownSection(sections, release);
+  const written = own ? contentOf(outline, own) : [];
+  const reading: Reading = { bytes, outline, sections, pending: null, written, own, leaveAlone: true, warnings: [] };
   if (release.tagged) return reading;
-  const why = whyNot(outline, sections, release);
-  if (why) return { ...reading, warnings: [say("untouched.file", { path: outline.path, why })] };
+  const why = own ? say("untouched.has_section", { version: release.version }) : whyNot(outline, sections, release);
+  if (why) return leftAlone(reading, why);
   const section = pendingFor(sections, release);
-  const hasWriting = section && blocksOf(outline, { start: section.body, end: section.end }).some(isWriting);
-  const pending = section ? sortPending(outline, section, hasWriting ? await earlier() : null, release) : null;
+  const pending = section ? sortPending(outline, section, await earlier(), release) : null;
   const warnings = pending ? warningsAbout(pending, outline.path, release) : [];
   const previous = release.previous?.version;
   const hasGap =
@@ -47,26 +53,33 @@ export async function readFor(
     sections.some(({ unreleased }) => !unreleased) &&
     !sectionOf(sections, previous);
   if (hasGap) warnings.push(say("changelog.gap", { path: outline.path, previous }));
-  return { ...reading, pending, leaveAlone: false, warnings };
+  return { ...reading, pending, written: pending?.move ?? [], leaveAlone: false, warnings };
 }
 
-export const sectionOf = (sections: Section[], version: string | null): Section | undefined =>
-  sections.find((section) => !section.unreleased && version && compare(section.version ?? "", version) === 0);
+export const leftAlone = (reading: Reading, why: Said): Reading => ({
+  ...reading,
+  pending: null,
+  leaveAlone: true,
+  warnings: [say("untouched.file", { path: reading.outline.path, why })],
+});
 
-function whyNot(outline: Outline, sections: Section[], release: PackageRelease): Said | null {
+function ownSection(sections: Section[], release: PackageRelease): Section | null {
   const { version } = release;
   const [own, previous] = [sectionOf(sections, version), sectionOf(sections, release.previous?.version ?? null)];
   const opening = (section: Section): string => nameOf(section.heading.title.replace(/v?\d.*/, ""));
   // Far down, `Rust 0.11.0` may be a release of the project that this one grew out of.
   const isAncestor =
     own && previous && own.start > previous.start !== isOldestFirst(sections) && opening(own) !== opening(previous);
-  if (own && !isAncestor) return say("untouched.has_section", { version });
+  return own && !isAncestor ? own : null;
+}
+
+function whyNot(outline: Outline, sections: Section[], release: PackageRelease): Said | null {
   const preamble = blocksOf(outline, { start: 0, end: sections[0]?.start ?? outline.lines.length });
   const words = preamble
     .map(({ kind, text }) => (kind === "marker" ? "" : text))
     .join(" ")
     .replace(/\s+/g, " ");
-  if (RETIRED.test(words) && !previous) return say("untouched.retired");
+  if (RETIRED.test(words) && !sectionOf(sections, release.previous?.version ?? null)) return say("untouched.retired");
   if (sections.length > 0) return null;
   const kinds = preamble.map(({ kind }) => kind);
   if (words.length < 1000 && POINTER.test(words.replace(/\]\((?=http)/g, " ").replace(CONVENTIONS, "")))
@@ -85,7 +98,8 @@ function warningsAbout({ section, held, becomesRelease }: Pending, path: string,
     const since = release.previous?.tag ?? null;
     return [say("changelog.held", { path, entries: held.length, since, example: clip(squeezed(first), 60) })];
   }
+  const named = section.version?.replace(/[-.]?(dev|snapshot|wip)$/i, "");
   const renamed =
-    becomesRelease && compare(section.version?.replace(/[-.]?(dev|snapshot)$/i, "") ?? "", release.version) !== 0;
+    becomesRelease && named && compare(named, release.version) !== 0 && !isInSeries(release.version, named);
   return renamed ? [say("changelog.renamed", { path, from: section.version, to: release.version })] : [];
 }

@@ -8,7 +8,7 @@ export interface Section extends Span {
   heading: Heading;
   /** The first line after the heading, and after the date where that has its own line. */
   body: number;
-  /** Null for a plain Unreleased heading. */
+  /** Null for a plain Unreleased heading. One that is unreleased may name a series, such as `8.3.x`. */
   version: string | null;
   unreleased: boolean;
 }
@@ -22,9 +22,10 @@ const VERSION = new RegExp(
   "gi",
 );
 const UNRELEASED =
-  /\bun-?released?\b|\bnot (yet )?released\b|\bin[ -](progress|development)\b|\bdevelopment version\b|\b(tb[ad]|upcoming)\b|[(-] ?(next|pending|wip|dev|future)\)?\s*$|xx-xx-xxxx|(yyyy|xxxx|\?{4}|\d{4})-(mm|xx|\?\?|\d\d)-(dd|xx|\?\?)|未发布/i;
+  /\bun-?released?\b|\bnot (yet )?released\b|\bin[ -](progress|development)\b|\bdevelopment version\b|\b(tb[ad]|upcoming|unpublished|date (goes )?here)\b|[([-] ?(next|pending|wip|dev|future|draft)[)\]]?\s*$|xx-xx-xxxx|(yyyy|xxxx|\?{4}|\d{4})-(mm|xx|\?\?|\d\d)-(dd|xx|\?\?)|未发布/i;
 const UNRELEASED_NAME =
-  /^(dev(el(op(ment)?)?)?|v? ?next|main|master|head|trunk|pending|current|latest|wip|future|git)( (release|version|changes|branch))?$/;
+  /^(dev(el(op(ment)?)?)?|v? ?next|main|master|head|trunk|pending|current|latest|wip|future|git|ongoing|staged|v?x [xy] [xz])( (release|version|changes|branch))?$/;
+const SERIES = /(?<![\d.])\d+(?:\.\d+)*(?:\.x)+\b/i;
 
 /** A title without its addresses, tags and attributes. */
 const wordsOf = (title: string): string => title.replace(/\]\([^)]*\)|<[^>]*>|\{[^}]*\}|https?:\S+/g, " ");
@@ -47,7 +48,7 @@ export function sectionsOf(outline: Outline): Section[] {
   const [first] = versions.keys();
   const sections: Section[] = [];
   for (const heading of headings) {
-    const version = versions.get(heading) ?? null;
+    const version = versions.get(heading) ?? openSeries(outline, heading, first);
     const last = sections.at(-1);
     const isSection = version !== null || isUnreleasedHeading(heading, first);
     const start = version ? anchorAbove(outline, heading, version) : heading.start;
@@ -57,6 +58,7 @@ export function sectionsOf(outline: Outline): Section[] {
     const status = version ? statusLine(outline, heading) : undefined;
     const unreleased =
       !version ||
+      SERIES.test(version) ||
       UNRELEASED.test(`${wordsOf(heading.title)} ${status?.text ?? ""}`) ||
       /(dev|snapshot)$/i.test(version);
     sections.push({ start, end: outline.lines.length, heading, body: (status ?? heading).end, version, unreleased });
@@ -89,6 +91,22 @@ function releaseHeadings(headings: Heading[]): Map<Heading, string> {
   return new Map(releases.map(({ heading, version }) => [heading, version]));
 }
 
+/** The series whose next release a heading waits for. One that stands over the releases of its series does not. */
+function openSeries(outline: Outline, heading: Heading, first: Heading | undefined): string | null {
+  const words = wordsOf(heading.title);
+  const series = SERIES.exec(words)?.[0];
+  if (!series || (first && (heading.start > first.start || heading.level < first.level))) return null;
+  const isBare = /^\W*(v|version)?\W*$/i.test(words.replace(series, ""));
+  const hasEntries = first && blocksOf(outline, { start: heading.end, end: first.start }).some(isEntry);
+  const isMarked = UNRELEASED.test(`${words} ${statusLine(outline, heading)?.text ?? ""}`.trim());
+  return isMarked || (isBare && hasEntries) ? series : null;
+}
+
+export const isEntry = ({ kind }: Block): boolean => kind === "entry";
+
+export const isInSeries = (version: string, series: string | null): boolean =>
+  series !== null && SERIES.test(series) && version.startsWith(series.replace(/x.*/i, ""));
+
 function isUnreleasedHeading({ title, start, level }: Heading, first: Heading | undefined): boolean {
   if (first && start > first.start && level > first.level) return false;
   const words = nameOf(wordsOf(title));
@@ -109,10 +127,12 @@ function anchorAbove({ lines }: Outline, { start }: Heading, version: string): n
 /** A short line below the heading that gives the date, or says that there is none yet. */
 function statusLine(outline: Outline, { end }: Heading): Block | undefined {
   const [block] = blocksOf(outline, { start: end, end: Math.min(end + 4, outline.lines.length) });
-  const rest = block?.kind === "text" ? block.text.replace(DATE, "").replace(UNRELEASED, "") : undefined;
-  const isStatus =
-    rest !== undefined && rest !== block?.text && /^[\W_]*((released?|date|on|published)[\W_]*)*$/i.test(rest);
-  return isStatus ? block : undefined;
+  return block && isStatus(block) ? block : undefined;
+}
+
+export function isStatus({ kind, text }: Block): boolean {
+  const rest = kind === "text" ? text.replace(DATE, "").replace(UNRELEASED, "") : text;
+  return rest !== text && /^[\W_]*((released?|date|on|published)[\W_]*)*$/i.test(rest);
 }
 
 /** A section's blocks, without the comments, rules and footer that follow its last words. */
@@ -121,6 +141,9 @@ export function contentOf(outline: Outline, { body, end }: Section): Block[] {
   const isFooter = (block: Block): boolean => block.kind === "definition" && end === outline.lines.length;
   return blocks.slice(0, blocks.findLastIndex((block) => block.kind !== "marker" && !isFooter(block)) + 1);
 }
+
+export const sectionOf = (sections: Section[], version: string | null): Section | undefined =>
+  sections.find((section) => !section.unreleased && version && compare(section.version ?? "", version) === 0);
 
 /** The releases, nearest to `version` first: the older ones downwards, then the newer ones upwards. */
 export function nearestTo(sections: Section[], version: string): Released[] {

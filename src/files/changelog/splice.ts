@@ -3,12 +3,12 @@ import type { FileEdit } from "../../record/proposal.ts";
 import { editFromContents, misfit } from "../edit.ts";
 import type { FragmentSection } from "../fragments.ts";
 import type { ChangelogEntry, ChangelogPlan } from "../types.ts";
-import { blanks, type Line, numbers, renderBody } from "./body.ts";
+import { blanks, inSyntaxOf, type Line, numbers, renderBody } from "./body.ts";
 import { planDefinitions } from "./definitions.ts";
-import { headingFor } from "./heading.ts";
+import { headingFor, lateDateFor } from "./heading.ts";
 import { movedOn } from "./links.ts";
 import { type Block, blocksOf, type Outline } from "./outline.ts";
-import { type Reading, sectionOf } from "./reading.ts";
+import type { Reading } from "./reading.ts";
 import { compare, contentOf, isOldestFirst, nearestTo, type Released, type Section } from "./sections.ts";
 import { commonest, styleOf } from "./style.ts";
 
@@ -26,11 +26,14 @@ export function spliceRelease(
   const written = pending?.move ?? [];
   const style = styleOf(outline, nearest, written);
   const body = [...renderBody(outline, style, written, fragments ? [] : entries), ...(fragments?.body ?? [])];
-  const section = [...(fragments?.heading ?? headingFor(outline, nearest, pending?.section, release, date)), ...body];
+  const heading = fragments?.heading ?? headingFor(outline, nearest, pending?.section, release, date);
+  const lateDate = lateDateFor(outline, nearest, heading, date);
+  if (lateDate) body.splice(endOfProse(body, written), 0, "", lateDate);
+  const section = [...heading, ...body];
   const plan = { path: outline.path, section: textOf(outline, section), warnings };
   if (reading.leaveAlone) return { ...plan, edit: null };
 
-  const links = planDefinitions(outline, sections, nearest, release);
+  const links = planDefinitions(outline, sections, nearest, pending, release);
   if (links.own.length > 0 && written.at(-1)?.kind !== "definition") section.push("");
   section.push(...links.own);
   // What each old line, and the end of the file, becomes.
@@ -41,7 +44,10 @@ export function spliceRelease(
     const opening = numbers({ start, end: body });
     const end = contentOf(outline, pending.section).at(-1)?.end ?? body;
     slots.fill([], start, end);
-    slots[start] = pending.becomesRelease ? section : [...opening, ...withGaps(outline, body, pending.stay)];
+    slots[start] = pending.becomesRelease
+      ? section
+      : [...opening, ...withGaps(outline, body, pending.stay), ...pending.restored];
+    for (const line of pending.dropped.flatMap(numbers)) replaced.set(line, null);
     if (pending.becomesRelease) for (const line of opening) replaced.set(line, null);
     else replaced.set(heading.line, movedOn(outline.lines[heading.line] ?? "", release));
   }
@@ -53,18 +59,32 @@ export function spliceRelease(
   return { ...plan, edit: editOf(reading, slots.flat(), replaced) };
 }
 
-/** Adds entries to the section that this release already has. Null when there is none, or nothing to add. */
-export function topUp(reading: Reading, release: PackageRelease, entries: ChangelogEntry[]): ChangelogPlan | null {
-  const { outline, sections } = reading;
-  const lacking = entries.filter(({ markdown }) => !outline.text.includes(markdown));
-  const own = lacking.length > 0 && !release.tagged && sectionOf(sections, release.version);
-  if (!own) return null;
-  const written = contentOf(outline, own);
+/** Adds what it lacks of `entries` to the section that this release already has. */
+export function topUp(
+  reading: Reading,
+  own: Section,
+  release: PackageRelease,
+  entries: ChangelogEntry[],
+): ChangelogPlan {
+  const { outline, sections, written, warnings } = reading;
+  const distinct = new Map(entries.map((entry) => [entry.markdown, entry]));
+  const lacking = [...distinct.values()].filter(
+    ({ markdown }) => !outline.text.includes(inSyntaxOf(outline, markdown)),
+  );
   const body = renderBody(outline, styleOf(outline, nearestTo(sections, release.version), written), written, lacking);
   const section = [...numbers({ start: own.start, end: own.body }), ...body];
+  const plan = { path: outline.path, section: textOf(outline, section) };
+  if (lacking.length === 0) return { ...plan, edit: null, warnings };
   const after = numbers({ start: written.at(-1)?.end ?? own.body, end: outline.lines.length });
   const edit = editOf(reading, [...numbers({ start: 0, end: own.start }), ...section, ...after], new Map());
-  return { path: outline.path, section: textOf(outline, section), edit, warnings: [] };
+  return { ...plan, edit, warnings: [] };
+}
+
+/** The place in `body` after the paragraphs that open it. */
+function endOfProse(body: Line[], written: Block[]): number {
+  const other = written.findIndex(({ kind }) => kind !== "text");
+  const last = written.slice(0, other < 0 ? undefined : other).at(-1);
+  return last ? body.indexOf(last.end - 1) + 1 : 0;
 }
 
 const textOf = (outline: Outline, lines: Line[]): string =>
@@ -114,7 +134,10 @@ function editOf({ outline, bytes }: Reading, lines: Line[], replaced: Map<number
   const usual = commonest(endings) ?? "\n";
   const withEnding = (line: Line): string =>
     typeof line === "string" ? line + usual : `${replaced.get(line) ?? outline.lines[line]}${endings[line] ?? usual}`;
-  const text = lines.map(withEnding).join("");
+  const text = lines
+    .filter((line) => typeof line === "string" || replaced.get(line) !== null)
+    .map(withEnding)
+    .join("");
   const endsOpen = endings.length < outline.lines.length;
   return editFromContents(outline.path, bytes, outline.encode(endsOpen ? text.replace(/(\r\n?|\n)$/, "") : text));
 }

@@ -1,7 +1,17 @@
 import type { PackageRelease } from "../../record/packages.ts";
 import { nameOf } from "./categories.ts";
+import { isDatedAnywhere } from "./heading.ts";
 import { type Block, BULLET, type Outline } from "./outline.ts";
-import { compare, contentOf, type Section, sectionsOf } from "./sections.ts";
+import {
+  compare,
+  contentOf,
+  isInSeries,
+  isStatus,
+  nearestTo,
+  type Section,
+  sectionOf,
+  sectionsOf,
+} from "./sections.ts";
 
 const PLACEHOLDER =
   /^(there (are|have been|is) )?(currently )?(nothing|none|no ((new|unreleased|notable|user facing|pending|upcoming) )*(changes?|entries)|n a|tb[ad]|todo|empty|placeholder|(add |put )?your \w+ here)( (yet|here|so far|currently|to see|at the moment|new|unreleased|since .*))*$|not yet been written|^$/;
@@ -9,12 +19,30 @@ const PLACEHOLDER =
 /** What becomes of the blocks under Unreleased. A heading may both stay and move. */
 export interface Pending {
   section: Section;
-  /** Its heading names a version, and turns into the release's heading. */
+  /** Its heading turns into the release's, and none is left behind. */
   becomesRelease: boolean;
   stay: Block[];
   move: Block[];
   /** The entries that stay because the previous release left them behind too. */
   held: Block[];
+  /** What a release has no use for: the empty parts of a form, and a date that was pencilled in. */
+  dropped: Block[];
+  /** The lines that the previous release left under the heading, such as "Nothing yet". */
+  restored: string[];
+  /** The previous release left an Unreleased link defined. */
+  keepsLink: boolean;
+}
+
+/** Where releases are dated, a heading beyond the previous release that has no date is still waiting for one. */
+export function withUndated(outline: Outline, sections: Section[], { version, previous }: PackageRelease): Section[] {
+  const [latest, ...older] = nearestTo(sections, "999999");
+  if (!latest || older.length === 0 || isDatedAnywhere(outline, latest)) return sections;
+  const isAhead = previous?.version ? compare(latest.version, previous.version) > 0 : latest.version === version;
+  const isWaiting =
+    isAhead &&
+    compare(latest.version, version) <= 0 &&
+    older.slice(0, 2).every((section) => isDatedAnywhere(outline, section));
+  return isWaiting ? sections.map((each) => (each === latest ? { ...each, unreleased: true } : each)) : sections;
 }
 
 /** The Unreleased section that this release draws on. One named for a later version is not a backport's. */
@@ -26,6 +54,7 @@ export function pendingFor(sections: Section[], { version, previous }: PackageRe
   const pending = sections.filter((section) => section.unreleased);
   return (
     pending.find((section) => section.version && compare(section.version, version) === 0) ??
+    pending.findLast((section) => isInSeries(version, section.version)) ??
     pending.find((section) => !section.version) ??
     pending.findLast((section) => isNewest && isAhead(section.version ?? ""))
   );
@@ -38,7 +67,7 @@ const isPlaceholder = (block: Block): boolean =>
   (!/^\s*(<|```|~~~)/.test(block.text) && PLACEHOLDER.test(nameOf(squeezed(block))));
 
 export const isWriting = (block: Block): boolean =>
-  (block.kind === "entry" || block.kind === "text") && !isPlaceholder(block);
+  (block.kind === "entry" || block.kind === "text") && !isPlaceholder(block) && !isStatus(block);
 
 /** `earlier` is the changelog at the previous tag. */
 export function sortPending(
@@ -48,14 +77,13 @@ export function sortPending(
   release: PackageRelease,
 ): Pending {
   const blocks = contentOf(outline, pending);
+  const sections = earlier ? sectionsOf(earlier) : [];
+  const contentThen = (section: Section): Block[] => (earlier ? contentOf(earlier, section) : []);
   // What was written under this very version's heading was waiting for it.
-  const isOurs = pending.version !== null && compare(pending.version, release.version) <= 0;
-  const waiting =
-    earlier && !isOurs
-      ? sectionsOf(earlier)
-          .filter((section) => section.unreleased)
-          .flatMap((section) => contentOf(earlier, section))
-      : [];
+  const isOurs =
+    pending.version !== null &&
+    (compare(pending.version, release.version) <= 0 || isInSeries(release.version, pending.version));
+  const waiting = isOurs ? [] : sections.filter((section) => section.unreleased).flatMap(contentThen);
   const old = new Set(waiting.map(squeezed));
   const moves = (block: Block): boolean =>
     (block.kind === "definition" ? !/^\W*unreleased/i.test(block.text) : isWriting(block)) && !old.has(squeezed(block));
@@ -65,16 +93,38 @@ export function sortPending(
     return after.slice(0, end < 0 ? undefined : end).filter((block) => block.kind !== "heading");
   };
   const headings = blocks.filter((block) => block.kind === "heading");
+  const isEmpty = (heading: Block): boolean => !under(heading).some(isWriting);
   // Headings with nothing under them are a form to fill in, and the next release needs all of it.
-  const isForm = headings.some((heading) => !under(heading).some(isWriting));
+  const isForm = headings.some(isEmpty);
   const held = blocks.filter((block) => block.kind === "entry" && isWriting(block) && !moves(block));
-  if (pending.version && held.length === 0)
-    return { section: pending, becomesRelease: true, stay: [], move: blocks, held };
+  const twin = sections.find(({ unreleased, version }) => unreleased && version === pending.version);
+  const keepsLink = !pending.version && /^ *\[unreleased\]:/im.test(earlier?.text ?? "");
+  const sorted = { section: pending, held, keepsLink, restored: [] };
+
+  // Only a file that had its section by the time of the tag shows what a release leaves behind.
+  const wasReleased = sectionOf(sections, release.previous?.version ?? null) !== undefined;
+  const isRolling = isInSeries(release.version, pending.version) && twin && !contentThen(twin).some(isWriting);
+  const isLeftBehind = pending.version ? isRolling : twin || !wasReleased;
+  if (held.length === 0 && !isLeftBehind) {
+    const isSpare = (block: Block): boolean => {
+      if (block.kind === "heading") return isEmpty(block);
+      return block.kind === "marker" ? isForm : block.kind !== "definition" && !isWriting(block);
+    };
+    const [dropped, move] = [blocks.filter(isSpare), blocks.filter((block) => !isSpare(block))];
+    return { ...sorted, becomesRelease: true, stay: [], move, dropped };
+  }
+  const dropped = blocks.filter(isStatus);
+  const stays = (block: Block): boolean =>
+    block.kind === "heading" ? isForm || !under(block).every(moves) : !moves(block) && !isStatus(block);
+  const stay = blocks.filter(stays);
+  const left = twin && stay.length === 0 ? contentThen(twin) : [];
+  const isBlank = left.length > 0 && !left.some((block) => isWriting(block) || block.kind === "definition");
   return {
-    section: pending,
+    ...sorted,
     becomesRelease: false,
     move: blocks.filter((block) => (block.kind === "heading" ? under(block).some(moves) : moves(block))),
-    stay: blocks.filter((block) => (block.kind === "heading" ? isForm || !under(block).every(moves) : !moves(block))),
-    held,
+    stay,
+    dropped,
+    restored: (isBlank && earlier?.lines.slice(twin?.body, left.at(-1)?.end)) || [],
   };
 }

@@ -1,0 +1,61 @@
+// What the maintainers have written for a release, as the writers need it.
+import { clip } from "../../base/text.ts";
+import { type Kind, kindOf, kindOfHeading, parseTitle } from "../../history/title.ts";
+import type { Fragment } from "../../record/release.ts";
+import type { Written } from "../types.ts";
+import { isCategory } from "./categories.ts";
+import { type Block, BULLET } from "./outline.ts";
+import { plainWriter } from "./plain.ts";
+import { isWriting } from "./unreleased.ts";
+
+const LONGEST = 1200;
+const BY_BUMP: Record<string, Kind> = { major: "breaking", minor: "added", patch: "fixed" };
+
+/** An entry or a paragraph, in the file's own markup. */
+export interface Passage extends Omit<Written, "changes"> {
+  /** It only leads up to something else, or is an example, so it cannot stand alone. */
+  aside: boolean;
+}
+
+export function passagesIn(blocks: Block[]): Passage[] {
+  const listStarts = blocks.some(({ kind }) => kind === "entry") ? blocks.findIndex(({ kind }) => kind !== "text") : 0;
+  let headings: Block[] = [];
+  return blocks.flatMap((block, at): Passage[] => {
+    if (block.kind === "heading") headings = [block, ...headings.filter(({ level }) => level < block.level)];
+    if (!isWriting(block)) return [];
+    const kind = headings.map(({ text }) => kindOfHeading(text)).find(Boolean) ?? null;
+    if (block.kind === "entry") return unnested(block.text, kind);
+    const aside = /^\s*(```|~~~|[<|>]|\.\. |!\[)|:\s*$/.test(block.text);
+    return [{ text: block.text, kind: at < listStarts ? "intro" : kind, aside }];
+  });
+}
+
+/** Some files have a bullet for each category, with the entries below it. */
+function unnested(entry: string, kind: Kind | null): Passage[] {
+  const [first = "", ...rest] = entry.split("\n");
+  const indent = /^\s*/.exec(rest.find((line) => BULLET.test(line)) ?? "")?.[0];
+  if (!indent || !isCategory(first)) return [{ text: entry, kind, aside: false }];
+  const children = rest.join("\n").split(new RegExp(`\n(?=${indent}[-*+] )`));
+  return children.filter((text) => text.trim()).map((text) => ({ text, kind: kindOfHeading(first), aside: false }));
+}
+
+/** `name` is the package's, since a changeset states a bump for each. */
+export function fromFragment({ text, kind, bumps, change }: Fragment, name: string | null): Written {
+  const stated = kind ? (kindOf(kind) ?? kindOfHeading(kind)) : BY_BUMP[bumps[name ?? ""] ?? ""];
+  return { text, kind: stated ?? null, changes: change ? [change] : [] };
+}
+
+/** The same without markup. A prefix such as `Fix:` goes too, and gives the kind unless a heading says it breaks. */
+export async function inPlainText(written: Written[]): Promise<Written[]> {
+  if (written.length === 0) return [];
+  const plain = await plainWriter();
+  return written.flatMap((each): Written[] => {
+    const text = clip(plain(each.text), LONGEST);
+    if (!/[\p{L}\d]/u.test(text)) return [];
+    if (each.kind === "intro") return [{ ...each, text }];
+    const title = parseTitle(text);
+    const kind = title.breaking || each.kind === "breaking" ? "breaking" : (each.kind ?? title.kind);
+    const bare = text.slice(Math.max(text.indexOf(title.text), 0));
+    return [{ ...each, kind, text: title.scope ? `${title.scope}: ${bare}` : bare }];
+  });
+}
