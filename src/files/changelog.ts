@@ -3,6 +3,7 @@ import { say } from "../messages/say.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { describedIn } from "./changelog/described.ts";
+import { isDatedAnywhere } from "./changelog/heading.ts";
 import { openChangelog } from "./changelog/open.ts";
 import type { Outline } from "./changelog/outline.ts";
 import type { Reading } from "./changelog/reading.ts";
@@ -23,6 +24,8 @@ export async function surveyChangelog(
   const reading = await openChangelog(dir, release, settings);
   const { path } = reading.outline;
   const passages = passagesIn(reading.written);
+  // A section that has its date is finished, whoever wrote it.
+  const isOpen = !release.tagged && !isFinished(reading);
   const texts = passages.map(({ text }) => text);
   const { described, subjects } = await describedIn(texts, dir, path, release);
   const inFile = passages.flatMap(({ aside, ...passage }, at) =>
@@ -32,13 +35,14 @@ export async function surveyChangelog(
   return {
     path,
     recentEntries: recentEntries(reading, release.version),
-    // For a release that is out, the section is only offered, and so it is written whole.
-    described: release.tagged ? [] : [...new Set([...described, ...inFragments.flatMap(({ changes }) => changes)])],
+    described: [...new Set([...(isOpen ? described : []), ...inFragments.flatMap(({ changes }) => changes)])],
     written: await inPlainText([...inFile, ...inFragments]),
     // An empty section is of no use to anyone, so it is filled whoever wrote the earlier ones.
-    byHand: !release.tagged && (passages.length > 0 || inFragments.length > 0),
+    byHand: (isOpen && passages.length > 0) || inFragments.length > 0,
   };
 }
+
+const isFinished = ({ outline, own }: Reading): boolean => own !== null && isDatedAnywhere(outline, own);
 
 function recentEntries({ outline, sections }: Reading, version: string): string[] {
   const older = nearestTo(sections, version).filter((section) => compare(section.version, version) < 0);
@@ -57,7 +61,7 @@ export async function planChangelog(
   late: ChangelogEntry[] = [],
 ): Promise<ChangelogPlan> {
   const reading = await openChangelog(dir, release, settings);
-  if (reading.own && !release.tagged) return topUp(reading, reading.own, release, [...entries, ...late]);
+  if (reading.own && !release.tagged) return topUp(reading, reading.own, release, isFinished(reading) ? late : entries);
   const fragments = await fragmentSection(dir, reading, release, entries);
   const preamble = fragments?.preamble ?? (await preambleOf(reading.outline));
   const isEmpty = entries.length === 0 && !reading.written.some(isWriting);

@@ -43,8 +43,14 @@ function modelAmong(outline: Outline, nearest: Released[], version: string): Rel
   return byKind && markup(ofKind) !== markup(first) ? ofKind : first;
 }
 
-const dateOf = ({ lines }: Outline, { heading, body, version }: Released): string | undefined =>
-  DATE.exec(lines.slice(heading.line, body).join("\n").replace(URL, "").replace(version, ""))?.[0];
+const dateOf = ({ lines }: Outline, { heading, body, version }: Section): string | undefined =>
+  DATE.exec(
+    lines
+      .slice(heading.line, body)
+      .join("\n")
+      .replace(URL, "")
+      .replace(version ?? "", ""),
+  )?.[0];
 
 /** The line with the date, where a section opens with some prose and gives the date after that. */
 const lateDateOf = (outline: Outline, section: Section): string | undefined =>
@@ -52,7 +58,7 @@ const lateDateOf = (outline: Outline, section: Section): string | undefined =>
     .slice(0, 3)
     .find((block) => isStatus(block) && DATE.test(block.text))?.text;
 
-export const isDatedAnywhere = (outline: Outline, section: Released): boolean =>
+export const isDatedAnywhere = (outline: Outline, section: Section): boolean =>
   (dateOf(outline, section) ?? lateDateOf(outline, section)) !== undefined;
 
 /** The new release's date as such a line, if its heading has none and the nearest release has one. */

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { Bumped } from "../../record/release.ts";
 import type { RepoSettings } from "../../settings/types.ts";
+import { changelogOfFragments } from "../fragments.ts";
 import { newestFirst } from "./abandoned.ts";
 import { configuredPath, findCandidates } from "./find.ts";
 import { type Outline, readOutline } from "./outline.ts";
@@ -34,8 +35,9 @@ export async function findHomes(
 ): Promise<Map<string, Home>> {
   const siblings = release.siblings?.filter(({ lockstep }, at) => at === 0 || !lockstep) ?? [];
   const packages: Package[] = siblings.map(homeKey).includes(homeKey(release)) ? siblings : [...siblings, release];
+  const named = packages.length === 1 ? await changelogOfFragments(dir, release) : undefined;
   const lookIn = (folder: string): Promise<ChangelogFile[]> =>
-    changelogsIn(dir, release.commit, folder, configuredPath(folder, settings));
+    changelogsIn(dir, release.commit, folder, configuredPath(folder, settings) ?? named);
   let atRoot: Promise<ChangelogFile[]> | undefined;
   const found = await Promise.all(
     packages.map(async (each) => {
@@ -47,7 +49,7 @@ export async function findHomes(
   );
   const areKept =
     packages.length === 1 ||
-    siblings.some(({ fragments }) => fragments.length > 0) ||
+    release.byChangesets ||
     found.some(({ each, file, borrowed }) => each.path && file && !borrowed);
 
   const homes = new Map<string, Home>();

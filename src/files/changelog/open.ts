@@ -62,6 +62,6 @@ async function lapseIn(dir: string, release: PackageRelease, { sections, written
   const { previous, beforePrevious, commit, fragments } = release;
   const listed = newestFirst(sections);
   const isBehind = beforePrevious && listed[0] && compare(listed[0], beforePrevious.version) < 0;
-  if (!isBehind || written.some(isWriting) || fragments.length > 0) return null;
+  if (!isBehind || written.some(isWriting) || fragments.length > 0 || release.byChangesets) return null;
   return lapseOf(listed, await releasesUpTo(dir, commit, previous?.tag ?? beforePrevious.tag));
 }

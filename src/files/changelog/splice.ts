@@ -67,10 +67,7 @@ export function topUp(
   entries: ChangelogEntry[],
 ): ChangelogPlan {
   const { outline, sections, written, warnings } = reading;
-  const distinct = new Map(entries.map((entry) => [entry.markdown, entry]));
-  const lacking = [...distinct.values()].filter(
-    ({ markdown }) => !outline.text.includes(inSyntaxOf(outline, markdown)),
-  );
+  const lacking = entries.filter(({ markdown }) => !outline.text.includes(inSyntaxOf(outline, markdown)));
   const body = renderBody(outline, styleOf(outline, nearestTo(sections, release.version), written), written, lacking);
   const section = [...numbers({ start: own.start, end: own.body }), ...body];
   const plan = { path: outline.path, section: textOf(outline, section) };
