@@ -20,6 +20,15 @@ export async function matchGlobs(paths: string[], globs: string[]): Promise<{ na
   };
 }
 
+/** Tells the files that the setting names or excludes. It decides for those, and nothing is learned about them. */
+export async function settledBy(globs: string[]): Promise<(path: string) => boolean> {
+  if (globs.length === 0) return () => false;
+  const { default: picomatch } = await import("picomatch");
+  const plain = globs.map((glob) => glob.replace(/^!/, ""));
+  const isMatch = picomatch(plain, { dot: true });
+  return (path) => isMatch(path);
+}
+
 /** A version wherever it stands whole. In code, only where it is called a version, if it is anywhere. */
 export async function mentionsOf(version: string, path: string, text: string): Promise<Found[]> {
   const own = path.endsWith(".json") ? await findInJson(text, "version") : null;

@@ -1,22 +1,24 @@
 import { compareNumbers, compareVersions, isStable, parseVersion } from "../../history/version.ts";
-import type { PackageRelease } from "../../record/packages.ts";
+import type { Bumped } from "../../record/release.ts";
 
 /** Tools that take the version from the tag leave one of these in the manifest. */
 export const isPlaceholder = (value: string): boolean => /^v?0\.0\.0\b/.test(value);
+
+export const isDevelopment = (value: string): boolean => /^\d[\d.]*[-_]?(snapshot|dev)/i.test(value);
 
 /**
  * The previous version, this one, or one set on the way, such as 1.3.0-SNAPSHOT. The `main` manifest is the one that
  * is surely the package's own, so it is also believed on less evidence.
  */
-export function belongsTo(release: PackageRelease, value: string, main: boolean): boolean {
+export function belongsTo(release: Pick<Bumped, "version" | "previous">, value: string, main: boolean): boolean {
   const [found, previous, next] = [value, release.previous?.version ?? "", release.version].map(parseVersion);
   if (!found || !next || (isPlaceholder(value) && release.previous?.version !== value)) return false;
   if (compareNumbers(found, next) === 0) return true;
   if (!previous) return main;
   if (compareNumbers(found, previous) === 0) return true;
   // A patch may have been published without a tag.
-  const isBetween = compareVersions(previous, found) < 0 && compareVersions(found, next) < 0;
-  if (main && isBetween && compareNumbers(found, previous, 2) === 0) return true;
+  // Or the previous release was a hotfix on a side branch, whose bump never came here.
+  if (main && compareVersions(found, next) < 0 && compareNumbers(found, previous, 2) === 0) return true;
   const raised = previous.numbers.findIndex((number, i) => number !== found.numbers[i]);
   const isOneStepOn =
     found.numbers[raised] === (previous.numbers[raised] ?? 0) + 1 &&

@@ -1,0 +1,89 @@
+// Carries the rules of one file over to the commit that is being released.
+import type { Said } from "../../../base/said.ts";
+import { compareVersions, parseVersion } from "../../../history/version.ts";
+import { say } from "../../../messages/say.ts";
+import type { Found } from "../../../packages/types.ts";
+import { DATE, formatDateLike } from "../../changelog/dates.ts";
+import type { Replacement } from "../../types.ts";
+import { belongsTo } from "../numbers.ts";
+import type { FileHistory } from "./files.ts";
+import { type Line, linesIn, type Sighting, trailOf } from "./follow.ts";
+import { declaresVersion, tellsOfThePast } from "./owner.ts";
+import { isUnreleased, type Rule } from "./rules.ts";
+import { allIn, holds, slotsIn } from "./slots.ts";
+
+/** An edit that the previous release made, and that cannot be made now. */
+export interface Miss {
+  path: string;
+  /** Where the line's version stands, if the line is still there. */
+  at?: number;
+  warning: Said;
+}
+
+export function applyRules(file: FileHistory, rules: Rule[], date: string): { found: Replacement[]; missed: Miss[] } {
+  const { lesson, now } = file;
+  const [{ path }, lines, tag] = [now, linesIn(now.text), lesson.tag.name];
+  const edits: (Found & { text: string })[] = [];
+  const missed: Miss[] = [];
+  for (const rule of rules) {
+    const place = rule.trail.find(lines);
+    if (place && isOurs(file, rule, place.value)) {
+      const text = (/\d/.test(place.value) ? "" : rule.prefix) + rule.slot.write(lesson.pupil.version);
+      edits.push({ ...place, text });
+    } else if (place) {
+      missed.push({ path, at: place.at, warning: say("learn.other_value", { path, tag, value: place.value }) });
+    } else {
+      const reworded = rule.declares ? newDeclarations(file, lines) : [];
+      if (reworded.length === 1) edits.push(...reworded);
+      else
+        missed.push({
+          path,
+          warning: say(now.text ? "learn.no_line" : "learn.no_file", { path, tag, line: rule.line }),
+        });
+    }
+  }
+  if (edits.some(({ value, text }) => value !== text)) edits.push(...datesOf(file, rules, lines, date));
+  const why = say("learn.as_in", { tag });
+  return {
+    found: edits.map(({ at, value, text }) => ({ path, at, value, text, why })),
+    // What an older release did and the previous one did not is no longer expected.
+    missed: lesson.newer.length === 0 ? missed : [],
+  };
+}
+
+/** An earlier release, a development version, or one that was set on the way to this release. */
+function isOurs({ lesson: { pupil } }: FileHistory, { slot }: Rule, value: string): boolean {
+  if ([pupil, ...pupil.past].some(({ version }) => holds(slot, value, version))) return true;
+  if (slot.form === "part" || slot.form === "numbers") return true;
+  if (isUnreleased(value) || belongsTo(pupil.bumped, value, true)) return true;
+  const [found, previous] = [parseVersion(value), pupil.past[0]?.version];
+  return !!found && !!previous && compareVersions(previous, found) < 0 && compareVersions(found, pupil.version) < 0;
+}
+
+/** Lines that came since the tag, and that declare its version: the lost one may have been rewritten. */
+function newDeclarations({ lesson, path, text }: FileHistory, lines: Line[]): (Found & { text: string })[] {
+  return lines.flatMap((line) =>
+    (text.includes(line.text) ? [] : slotsIn(path, line.text, lesson.tag.version)).flatMap((slot) => {
+      const head = line.text.slice(0, slot.at);
+      if (slot.form !== "whole" || !declaresVersion(path, head) || tellsOfThePast(head)) return [];
+      return { at: line.at + slot.at, value: slot.value, text: slot.write(lesson.pupil.version) };
+    }),
+  );
+}
+
+/** The dates that changed with the version: on its line, or on one that is the release's date by name. */
+function datesOf(file: FileHistory, rules: Rule[], now: Line[], date: string): (Sighting & { text: string })[] {
+  const lines = linesIn(file.text);
+  const others = [file.parent, ...file.atTags.values()].map(linesIn);
+  return lines.flatMap(({ text }, row) => {
+    const isDated =
+      rules.some((rule) => rule.row === row) || /^\W*[\w ]*(date\W?released|release\W?_?date)/i.test(text);
+    return (isDated ? allIn(text, DATE) : []).flatMap(({ index: at, 0: value }) => {
+      const trail = trailOf(lines, row, { at, value, pattern: DATE });
+      const [place, samples] = [trail.find(now), others.flatMap((other) => trail.find(other)?.value ?? [])];
+      return place && samples.some((old) => old !== value)
+        ? { ...place, text: formatDateLike([place.value, ...samples], date) }
+        : [];
+    });
+  });
+}

@@ -1,0 +1,96 @@
+// The files that may have held a release's version, each as it was at the releases around it.
+import type { Tag } from "../../../history/tags.ts";
+import { addTo, foldersOf } from "../tree.ts";
+import type { Lesson } from "./lessons.ts";
+import { wordsOf } from "./owner.ts";
+import { DOTTED, mayHold } from "./slots.ts";
+import { type Blob, type Comparison, compareTrees, type Difference, readTexts } from "./trees.ts";
+
+// Comparing whole trees for each of many separate releases would cost the square of their number.
+const MOST_WHOLE_TREES = 100;
+
+export interface FileHistory {
+  lesson: Lesson;
+  path: string;
+  /** At the lesson's tag. Elsewhere a text is empty if the file was not there. */
+  text: string;
+  /** Just before the tagged commit. */
+  parent: string;
+  atTags: Map<Tag, string>;
+  /** In the commit that is being released, where it may have moved. */
+  now: { path: string; text: string };
+}
+
+export async function fileHistories(
+  dir: string,
+  head: string,
+  lessons: Lesson[],
+  isWanted: (path: string) => boolean,
+): Promise<FileHistory[]> {
+  const isCrowded = new Set(lessons.map(({ tag }) => tag.commit)).size > MOST_WHOLE_TREES;
+  const against = ({ tag, pupil }: Lesson, other: string): Comparison => ({
+    commit: tag.commit,
+    other,
+    folder: (isCrowded && pupil.folder) || "",
+  });
+  const parentOf = ({ tag }: Lesson): string => `${tag.commit}^`;
+  const tagsOf = ({ older, newer }: Lesson): Tag[] => [...older, ...newer];
+  const othersOf = (lesson: Lesson): string[] => [parentOf(lesson), head, ...tagsOf(lesson).map((tag) => tag.commit)];
+  const compared = await compareTrees(
+    dir,
+    lessons.flatMap((lesson) => othersOf(lesson).map((other) => against(lesson, other))),
+  );
+
+  // The bump is in the tagged commit, or came since the tag before.
+  const bumpsOf = (lesson: Lesson): Difference[] =>
+    [parentOf(lesson), lesson.older[0]?.commit].flatMap((other) => (other && compared(against(lesson, other))) || []);
+  const changed = [...new Set(lessons.flatMap(bumpsOf))].map(
+    (bump) => [bump, [...bump.values()].filter(({ path, other }) => other && isWanted(path))] as const,
+  );
+  const texts = await readTexts(dir, idsOf(changed.flatMap(([, files]) => files)));
+  const indexes = new Map(changed.map(([bump, files]) => [bump, indexOf(files, texts)]));
+  const suspects = lessons.flatMap((lesson) => {
+    const { folder, names } = lesson.pupil;
+    const keys = folder === null ? ["/"] : [`${folder}/`, ...names];
+    const files = bumpsOf(lesson).flatMap((bump) => keys.flatMap((key) => indexes.get(bump)?.get(key) ?? []));
+    const distinct = [...new Map(files.map((file) => [file.path, file])).values()];
+    return distinct
+      .filter(({ id }) => mayHold(texts.get(id) ?? "", lesson.tag.version))
+      .map((file) => ({ lesson, file }));
+  });
+
+  const blobAt = (lesson: Lesson, file: Blob, other: string): Blob | null => {
+    const difference = compared(against(lesson, other));
+    return difference && !difference.has(file.path) ? file : (difference?.get(file.path)?.other ?? null);
+  };
+  const needed = suspects.flatMap(({ lesson, file }) =>
+    othersOf(lesson).flatMap((at) => blobAt(lesson, file, at) ?? []),
+  );
+  const unread = idsOf(needed).filter((id) => !texts.has(id));
+  for (const [id, text] of await readTexts(dir, unread)) texts.set(id, text);
+  const textOf = (blob: Blob | null): string => texts.get(blob?.id ?? "") ?? "";
+  return suspects.map(({ lesson, file }) => {
+    const now = blobAt(lesson, file, head);
+    return {
+      lesson,
+      path: file.path,
+      text: textOf(file),
+      parent: textOf(blobAt(lesson, file, parentOf(lesson))),
+      atTags: new Map(tagsOf(lesson).map((tag) => [tag, textOf(blobAt(lesson, file, tag.commit))])),
+      now: { path: now?.path ?? file.path, text: textOf(now) },
+    };
+  });
+}
+
+const idsOf = (blobs: Blob[]): string[] => blobs.map(({ id }) => id);
+
+/** Files by each folder above them, as `a/b/`, and by the words beside their versions: no package reads them all. */
+function indexOf(files: Blob[], texts: Map<string, string>): Map<string, Blob[]> {
+  const index = new Map<string, Blob[]>();
+  for (const file of files) {
+    const folders = ["", ...foldersOf(file.path)].map((folder) => `${folder}/`);
+    const lines = (texts.get(file.id) ?? "").split("\n").filter((line) => DOTTED.test(line));
+    for (const key of new Set([...folders, ...lines.flatMap(wordsOf)])) addTo(index, key, file);
+  }
+  return index;
+}

@@ -1,0 +1,128 @@
+// Decides which lines of a file moved with the version, and did not merely hold the same number.
+import type { Tag } from "../../../history/tags.ts";
+import { compareVersions, parseVersion } from "../../../history/version.ts";
+import { isDevelopment } from "../numbers.ts";
+import type { FileHistory } from "./files.ts";
+import { BRANCH, type Line, linesIn, type Sighting, type Trail, trailOf } from "./follow.ts";
+import { kindOf } from "./lessons.ts";
+import { declaresVersion, mayBeOurs, namesPackage, tellsOfThePast } from "./owner.ts";
+import { holds, partsIn, type Slot, slotsIn } from "./slots.ts";
+
+// A longer line is minified code or data.
+const LONGEST_LINE = 1000;
+const PROSE = /\.(md|mdx|markdown|rst|adoc|html)$/i;
+
+/** A line with a slot for the version. */
+export interface Rule {
+  line: string;
+  row: number;
+  slot: Slot;
+  /** What makes the version a tag's name, if the line has that. */
+  prefix: string;
+  trail: Trail;
+  /** The line calls its value a version. */
+  declares: boolean;
+  /** What the slot held just before the tagged commit, and at the other tags that have the line. */
+  parent: Sighting | undefined;
+  atTags: Map<Tag, Sighting | undefined>;
+}
+
+export function rulesOf(file: FileHistory): Rule[] {
+  const { lesson, path } = file;
+  const [lines, parent] = [linesIn(file.text), linesIn(file.parent)];
+  const atTags = [...file.atTags].map(([tag, text]) => [tag, linesIn(text)] as const);
+  const ruleAt = (row: number, slot: Slot): Rule => {
+    const line = lines[row]?.text ?? "";
+    const head = line.slice(0, slot.at);
+    const prefix = slot.form === "whole" && head.endsWith(lesson.tag.prefix) ? lesson.tag.prefix : "";
+    const trail = trailOf(lines, row, slot, prefix);
+    const declares = slot.form === "part" || declaresVersion(path, head);
+    const seen = new Map(atTags.map(([tag, others]) => [tag, trail.find(others)]));
+    return { line, row, slot, prefix, trail, declares, parent: trail.find(parent), atTags: seen };
+  };
+  const isNew = [parent, atTags[0]?.[1] ?? parent].map((before) => newIn(lines, before));
+  const moved = lines
+    .flatMap(({ text }, row) =>
+      text.length <= LONGEST_LINE && isNew.some((test) => test(text))
+        ? slotsIn(path, text, lesson.tag.version)
+            .filter(({ at }) => !tellsOfThePast(text.slice(0, at)))
+            .map((slot) => ruleAt(row, slot))
+        : [],
+    )
+    .filter((rule) => mayBeOurs(lesson, path, rule.line, rule.declares))
+    .filter((rule) => (movedInTaggedCommit(file, rule) || keptStep(file, rule)) && suitsRelease(file, rule));
+
+  // A patch release moves one constant, but shows what the others are.
+  const families = new Set(moved.flatMap(({ slot }) => slot.family ?? []));
+  const parts = [...families].flatMap((family) => {
+    const members = lines.flatMap(({ text }, row) =>
+      partsIn(text).flatMap((slot) => (slot.family === family ? { row, slot } : [])),
+    );
+    const near = members.filter(({ row }) =>
+      moved.some((rule) => rule.slot.family === family && Math.abs(rule.row - row) < 20),
+    );
+    const spellsVersion = near.length > 1 && near.every(({ slot }) => holds(slot, slot.value, lesson.tag.version));
+    return spellsVersion ? near.map(({ row, slot }) => ruleAt(row, slot)) : [];
+  });
+  return [...moved.filter(({ slot }) => slot.form !== "part"), ...parts];
+}
+
+/** Tells the lines that `lines` has more of than `before`. */
+function newIn(lines: Line[], before: Line[]): (text: string) => boolean {
+  const surplus = new Map<string, number>();
+  for (const { text } of lines) surplus.set(text, (surplus.get(text) ?? 0) + 1);
+  for (const { text } of before) surplus.set(text, (surplus.get(text) ?? 0) - 1);
+  return (text) => (surplus.get(text) ?? 0) > 0;
+}
+
+/** A list of releases gains a line and keeps the old one. That is no bump. */
+const replaced = ({ slot, trail }: Rule, old: Sighting | undefined): old is Sighting =>
+  old !== undefined &&
+  old.value !== slot.value &&
+  old.copies > (trail.alike.find(({ value }) => value === old.value)?.copies ?? 0);
+
+const inStepAt = ({ slot, atTags }: Rule, tag: Tag | undefined): boolean =>
+  tag !== undefined && holds(slot, atTags.get(tag)?.value ?? "", tag.version);
+
+export const isUnreleased = (value: string): boolean =>
+  isDevelopment(value) || (!/\d/.test(value) && BRANCH.test(value));
+
+function movedInTaggedCommit({ lesson, now }: FileHistory, rule: Rule): boolean {
+  const { slot, parent, declares } = rule;
+  if (!replaced(rule, parent)) return false;
+  // A placeholder that was filled in once, and never came back, now says when something was added.
+  if (isUnreleased(parent.value))
+    return declares || inStepAt(rule, lesson.older[0]) || isUnreleased(rule.trail.find(linesIn(now.text))?.value ?? "");
+  const wasOurs = (value: string): boolean => lesson.pupil.past.some(({ version }) => holds(slot, value, version));
+  const [old, named] = [parseVersion(parent.value), namesPackage(lesson, rule.line)];
+  if (old && compareVersions(old, lesson.tag.version) > 0) return false;
+  if (named || (declares && lesson.older.length === 0)) return true;
+  // A dependency's update may be in the tagged commit too. Its earlier versions give it away.
+  const earlier = lesson.older.slice(0, 2).flatMap((tag) => rule.atTags.get(tag)?.value ?? []);
+  return [parent.value, ...earlier].every(wasOurs) || (declares && inStepAt(rule, lesson.older[0]));
+}
+
+/** Between two tags anything may change, so one step in time with the version proves little. */
+function keptStep({ lesson }: FileHistory, rule: Rule): boolean {
+  const [last, before] = lesson.older;
+  if (!last || !replaced(rule, rule.atTags.get(last))) return false;
+  const isLabelled = rule.declares || namesPackage(lesson, rule.line);
+  if (!before || !rule.atTags.get(before)) return isLabelled && inStepAt(rule, last);
+  if (inStepAt(rule, last) && inStepAt(rule, before)) return isLabelled || rule.slot.form !== "series";
+  // People forget a version constant now and then.
+  return rule.declares && rule.slot.form === "whole" && lesson.older.filter((tag) => inStepAt(rule, tag)).length > 1;
+}
+
+/** A version constant always follows. Other lines may be left out of patches or prereleases, or have been given up. */
+function suitsRelease({ lesson, path }: FileHistory, rule: Rule): boolean {
+  const { pupil, tag, newer } = lesson;
+  const [latest] = newer;
+  if (latest && !rule.atTags.get(latest)) return false;
+  if (rule.declares && !PROSE.test(path)) return true;
+  const seen = [...rule.atTags.keys()].filter((other) => rule.atTags.get(other));
+  const inStep = [tag, ...seen.filter((other) => inStepAt(rule, other))];
+  const isAlike = ({ version }: Tag): boolean => kindOf(version) === kindOf(pupil.version);
+  if (latest && isAlike(latest) && !inStep.includes(latest) && inStep.length < 2) return false;
+  if (inStep.some(isAlike)) return true;
+  return !seen.some(isAlike) && !(kindOf(pupil.version) === "prerelease" && PROSE.test(path));
+}

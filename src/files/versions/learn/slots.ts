@@ -1,0 +1,92 @@
+// The ways in which a line can hold a version.
+import { compareVersions, isStable, padded, parseVersion, type Version } from "../../../history/version.ts";
+import type { Found } from "../../../packages/types.ts";
+import { spelledFor } from "../numbers.ts";
+
+const STAGE = "alpha|beta|rc|preview|pre|dev(?:elop(?:ment)?)?|snapshot|next|canary|post|[abm](?=\\d)";
+/** Only known words make a suffix, so that `app-1.2.0-linux.zip` keeps its name. */
+export const DOTTED = new RegExp(
+  `(?<!\\d\\.?)\\d+(?:\\.\\d+){1,3}(?:[-._]?(?:${STAGE})(?![a-z])(?:[.-]?\\d+)*|\\.final|\\.release)*`,
+  "i",
+);
+const LIST = /(?<!\d|\d, ?)\d+(, ?|_)\d+\1\d+/;
+const PACKED = /\b(?:0x)?\d{5,9}\b/;
+const PART = /(major|minor|patch|micro|tiny|teeny|bugfix|revision|subminor)/i;
+const CONSTANT = new RegExp(`(\\w*?)${PART.source}(\\w*)\\W{1,40}?(?:\\w+ *= *\\W?)?(\\d+)(?![.\\d])`, "i");
+
+export interface Slot extends Found {
+  /** `whole` is the version itself, `series` its first two numbers, and a `part` one of them. */
+  form: "whole" | "series" | "part" | "numbers";
+  /** Matches whatever else may stand there. */
+  pattern: RegExp;
+  write(version: Version): string;
+  /** The name that a part shares with the others, such as `LIB_VERSION_*`. */
+  family?: string;
+}
+
+export const allIn = (text: string, { source, flags }: RegExp): RegExpExecArray[] => [
+  ...text.matchAll(new RegExp(source, `${flags}g`)),
+];
+
+const first = ({ numbers }: Version, count: number): number[] => padded(numbers, count).slice(0, count);
+
+/** 1.2.3 as 10203, 1002003 and 0x010203. */
+const PACKINGS = [2, 3].flatMap((width) => {
+  const digits = (version: Version): string =>
+    first(version, 3)
+      .map((number) => String(number).padStart(width, "0"))
+      .join("");
+  return [(version: Version) => String(Number(digits(version))), (version: Version) => `0x${digits(version)}`];
+});
+
+/** A quick test, which spares most files a closer look. */
+export const mayHold = (text: string, version: Version): boolean =>
+  [".", ",", ", ", "_"].some((joint) => text.includes(first(version, 2).join(joint))) ||
+  PACKINGS.some((pack) => text.includes(pack(version))) ||
+  /minor/i.test(text);
+
+export function holds({ form, write }: Slot, value: string, version: Version): boolean {
+  const found = form === "whole" ? parseVersion(value) : null;
+  return value === write(version) || (found !== null && compareVersions(found, version) === 0);
+}
+
+/** The places where `line` holds `version`. */
+export const slotsIn = (path: string, line: string, version: Version): Slot[] =>
+  [...dottedIn(path, line, version), ...numbersIn(line), ...partsIn(line)].filter((slot) =>
+    holds(slot, slot.value, version),
+  );
+
+function dottedIn(path: string, line: string, version: Version): Slot[] {
+  return allIn(line, DOTTED).map(({ index: at, 0: value }): Slot => {
+    const length = parseVersion(value)?.numbers.length ?? 0;
+    if (length === 2 && version.numbers.length > 2)
+      return { at, value, form: "series", pattern: DOTTED, write: (next) => first(next, 2).join(".") };
+    // Windows wants four numbers and nothing else.
+    const write = (next: Version): string =>
+      length > version.numbers.length && (length === 4 || isStable(next))
+        ? padded(next.numbers, length).join(".")
+        : spelledFor(path, next.text);
+    return { at, value, form: "whole", pattern: DOTTED, write };
+  });
+}
+
+const numbersIn = (line: string): Slot[] => [
+  ...allIn(line, LIST).map(({ index: at, 0: value, 1: joint }): Slot => {
+    const write = (next: Version): string => first(next, 3).join(joint);
+    return { at, value, form: "numbers", pattern: new RegExp(`\\d+${joint}\\d+${joint}\\d+`), write };
+  }),
+  ...allIn(line, PACKED).flatMap(({ index: at, 0: value }) =>
+    PACKINGS.map((write): Slot => ({ at, value, form: "numbers", pattern: PACKED, write })),
+  ),
+];
+
+/** The major, minor and patch constants on a line, whatever they hold. */
+export function partsIn(line: string): Slot[] {
+  if (!PART.test(line)) return [];
+  return allIn(line, CONSTANT).map(({ index, 0: whole, 1: before, 2: part = "", 3: after, 4: value = "" }) => {
+    const place = { major: 0, minor: 1 }[part.toLowerCase()] ?? 2;
+    const write = ({ numbers }: Version): string => String(numbers[place] ?? 0);
+    const at = index + whole.length - value.length;
+    return { at, value, form: "part", pattern: /\d+/, write, family: `${before}*${after}` };
+  });
+}

@@ -1,0 +1,62 @@
+import { type CommittedFile, listFiles, readFiles } from "../../base/tree.ts";
+import { type Decoded, decodeLosslessly } from "../encoding.ts";
+import type { Tree } from "./companions.ts";
+
+export type TextFile = CommittedFile & Decoded;
+
+export interface OpenTree extends Tree<TextFile> {
+  /** The files at any depth in a folder. */
+  under(folder: string): string[];
+  /** What is wrong with each file that could not be parsed. */
+  problems: Map<string, string>;
+}
+
+/** A commit's files. Each is read once, and those that are asked for side by side share one git process. */
+export async function openTree(dir: string, commit: string): Promise<OpenTree> {
+  const listing = await listFiles(dir, commit);
+  const paths = listing.paths.filter((path) => !listing.links.has(path));
+  const present = new Set(paths);
+  const opened = new Map<string, TextFile>();
+  let wanted = new Set<string>();
+  let reading = Promise.resolve();
+  const readWanted = async (): Promise<void> => {
+    await new Promise(setImmediate);
+    const unread = [...wanted].filter((path) => !opened.has(path));
+    wanted = new Set();
+    for (const file of await readFiles(dir, commit, unread))
+      opened.set(file.path, { ...file, ...decodeLosslessly(file.bytes) });
+  };
+  const read = async (some: string[]): Promise<TextFile[]> => {
+    const unread = some.filter((path) => present.has(path) && !opened.has(path));
+    if (unread.length > 0) {
+      if (wanted.size === 0) reading = reading.then(readWanted);
+      for (const path of unread) wanted.add(path);
+      await reading;
+    }
+    return some.flatMap((path) => opened.get(path) ?? []);
+  };
+  let folders: Map<string, string[]> | undefined;
+  const under = (folder: string): string[] => {
+    if (!folder) return paths;
+    folders ??= byFolder(paths);
+    return folders.get(folder) ?? [];
+  };
+  const problems = new Map<string, string>();
+  return { paths, read, under, problems, unreadable: (path, problem) => problems.set(path, problem) };
+}
+
+/** The folders above a file, the nearest first, without the root. */
+export const foldersOf = (path: string): string[] =>
+  Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index)).reverse();
+
+export function addTo<Value>(groups: Map<string, Value[]>, key: string, value: Value): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}
+
+function byFolder(paths: string[]): Map<string, string[]> {
+  const folders = new Map<string, string[]>();
+  for (const path of paths) for (const folder of foldersOf(path)) addTo(folders, folder, path);
+  return folders;
+}
