@@ -34,12 +34,14 @@ export async function planVersionFiles(
   const direct = [...stated, ...marked, ...learned.found];
   const following = await workspaceReplacements(tree, release, direct);
   const byPath = new Map<string, Replacement[]>();
-  for (const each of [...following.replacements, ...direct]) addTo(byPath, each.path, each);
+  for (const each of [...direct, ...following.replacements]) addTo(byPath, each.path, each);
   const files = await tree.read([...byPath.keys()]);
 
   const taught = new Set<unknown>(learned.found.map(({ path }) => path));
   const warnings = [
-    ...own.flatMap((each) => each.warnings).filter((said) => !says(said, "untouched.file") || !taught.has(pathOf(said))),
+    ...own
+      .flatMap((each) => each.warnings)
+      .filter((said) => !says(said, "untouched.file") || !taught.has(pathOf(said))),
     ...following.warnings,
     ...[...tree.problems].map(([path, problem]) => say("bump.unreadable", { path, problem })),
   ];

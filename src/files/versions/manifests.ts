@@ -73,4 +73,3 @@ async function placesFor(
   if (mentions.length > 0 || text.includes(bumped.version)) return placesIn(path, mentions);
   return say("bump.no_mention", { path });
 }
-

@@ -16,7 +16,8 @@ import { foldersOf, type OpenTree, type TextFile } from "./tree.ts";
 
 const MANIFEST = /^(\.github\/)?\.?release-please-manifest\.json$/;
 const CONFIG = /^(\.github\/)?\.?release-please-config\.json$/;
-const MARKER = /x-release-please-(start-)?(version-date|version|major|minor|patch|date|end)\b/;
+// In quotes it is only being talked about.
+const MARKER = /(?<![`"'])x-release-please-(start-)?(version-date|version|major|minor|patch|date|end)\b/;
 const SAMPLES = /(^|\/)(\w*fixtures?\w*|testdata|\w*snapshots\w*|node_modules|vendor)\//i;
 const PARTS = ["major", "minor", "patch"];
 

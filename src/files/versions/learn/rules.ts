@@ -118,11 +118,15 @@ function suitsRelease({ lesson, path }: FileHistory, rule: Rule): boolean {
   const { pupil, tag, newer } = lesson;
   const [latest] = newer;
   if (latest && !rule.atTags.get(latest)) return false;
+  const isAlike = ({ version }: Tag): boolean => kindOf(version) === kindOf(pupil.version);
+  const skipped = newer.filter(
+    (other) => !inStepAt(rule, other) && (isAlike(other) || kindOf(other.version) === "feature"),
+  );
+  if (skipped.length > 1) return false;
   if (rule.declares && !PROSE.test(path)) return true;
   const seen = [...rule.atTags.keys()].filter((other) => rule.atTags.get(other));
   const inStep = [tag, ...seen.filter((other) => inStepAt(rule, other))];
-  const isAlike = ({ version }: Tag): boolean => kindOf(version) === kindOf(pupil.version);
-  if (latest && isAlike(latest) && !inStep.includes(latest) && inStep.length < 2) return false;
+  if (skipped.length > 0 && inStep.length < 2) return false;
   if (inStep.some(isAlike)) return true;
   return !seen.some(isAlike) && !(kindOf(pupil.version) === "prerelease" && PROSE.test(path));
 }

@@ -31,7 +31,9 @@ export async function compareTrees(
   const trees = await describe(dir, comparisons.flatMap(treesOf));
   const pairOf = (comparison: Comparison): string[] => treesOf(comparison).flatMap((name) => trees.get(name)?.id ?? []);
   const pairs = new Set(comparisons.map(pairOf).flatMap((pair) => (pair.length === 2 ? `${pair.join(" ")}\n` : [])));
-  const output = await git(dir, ["diff-tree", "--stdin", "-rz", "--no-renames"], { input: [...pairs].join("") });
+  const output = await git(dir, ["diff-tree", "--stdin", "-r", "-z", "--no-renames", "--", ":/"], {
+    input: [...pairs].join(""),
+  });
   const entries = new Map<string, RegExpMatchArray[]>();
   let current: RegExpMatchArray[] = [];
   for (const match of `${output}\n`.matchAll(HEADER_OR_ENTRY)) {
