@@ -84,6 +84,8 @@ const WORKSPACES = {
       '[dependencies]\na.workspace = true\n[dev-dependencies]\nold = { package = "a", version = "1.2.0" }\n',
     "fixture/Cargo.toml": '[dependencies]\na = { path = "a", version = "0.1.0" }\n',
     "fuzz/Cargo.toml": '[workspace]\n[dependencies]\na = { path = "../p/a" }\n',
+    "stale/Cargo.toml": '[workspace]\n[dependencies]\na = { path = "../p/a" }\n',
+    "stale/Cargo.lock": '[[package]]\nname = "a"\nversion = "1.0.0"\n',
     "fuzz/Cargo.lock": '[[package]]\nname = "a"\nversion = "«1.2.0→2.0.0»"\n',
     "Cargo.lock": '[[package]]\nname = "a"\nversion = "«1.2.0→2.0.0»"\n',
   },
@@ -191,6 +193,17 @@ describe("under changesets", () => {
   ])("a released package's ranges follow %j", async (config, needs) =>
     expect(await release(workspace(config, needs))).toEqual([]),
   );
+
+  test.each([
+    ["^2.29.6", RAISED],
+    ["^2.31.0", "^1.0.0"],
+  ])("a workspace: range follows a patch as it does with the CLI at %s", async (cli, range) => {
+    const files = {
+      ...workspace({ updateInternalDependencies: "minor" }, { dependencies: { a: `workspace:${range}` } }),
+      "package.json": json({ private: true, workspaces: ["p/*"], devDependencies: { "@changesets/cli": cli } }),
+    };
+    expect(await release(files)).toEqual([]);
+  });
 
   test("another package is edited only if it is ignored, or one of its ranges is outgrown", async () => {
     const files = {

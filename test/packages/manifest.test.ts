@@ -60,5 +60,5 @@ test.each([
 test("only the wanted tables of a lock file are parsed", async () => {
   const text = '[[package]]\nname = "x"\nnot TOML\n\n[[package]]\nname = "a"\nversion = "1.2.0"\n';
   const splices = [{ at: text.indexOf("1.2.0"), value: "1.2.0", text: "1.3.0" }];
-  expect(await editTomlLock(text, new Map([["a", "1.3.0"]]))).toEqual({ splices, problem: null });
+  expect(await editTomlLock(text, new Map([["a", { to: "1.3.0" }]]))).toEqual({ splices, problem: null });
 });

@@ -4,8 +4,14 @@ import { parseToml } from "../parsers.ts";
 import type { Found } from "../types.ts";
 import type { LockEdits, Splice } from "./types.ts";
 
+export interface Locked {
+  to: string;
+  /** If given, an entry at any other version is left as it is. */
+  from?: string;
+}
+
 /** `versions` are the new ones, by name. Parsing a whole file can take seconds, so only tables that name one are parsed. */
-export async function editTomlLock(text: string, versions: Map<string, string>): Promise<LockEdits> {
+export async function editTomlLock(text: string, versions: Map<string, Locked>): Promise<LockEdits> {
   const starts = Array.from(text.matchAll(/^\[\[package\]\]/gm), ({ index }) => index);
   const splices: Splice[] = [];
   const mentions: Found[] = [];
@@ -20,8 +26,8 @@ export async function editTomlLock(text: string, versions: Map<string, string>):
     for (const table of valuesAt(parsed.root, "package")) {
       const [version] = isFetched(table) ? [] : foundAt(table, "version");
       const name = textAt(table, "name") ?? "";
-      const to = versions.get(name);
-      if (version && to) {
+      const { to, from = version?.value } = versions.get(name) ?? {};
+      if (version && to && version.value === from) {
         splices.push({ at: start + version.at, value: version.value, text: to });
         renamed.set(`${name} ${version.value}`, `${name} ${to}`);
       }

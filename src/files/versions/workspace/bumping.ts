@@ -1,7 +1,7 @@
 // What the rules of every ecosystem share.
 import { posix } from "node:path";
 import type { Said } from "../../../base/said.ts";
-import { editTomlLock } from "../../../packages/locks/toml.ts";
+import { editTomlLock, type Locked } from "../../../packages/locks/toml.ts";
 import type { LockEdits } from "../../../packages/locks/types.ts";
 import type { Found, Manifest } from "../../../packages/types.ts";
 import type { Release } from "../../../record/release.ts";
@@ -55,16 +55,14 @@ export function inLock(tree: Tree, path: string, { splices, problem }: LockEdits
   return splices.map((splice) => ({ ...splice, path }));
 }
 
+export type LockedPackage = Locked & { path: string; name: string };
+
 /** Gives a package its new version in the Cargo.lock or uv.lock that is nearest to the manifest at `path`. */
-export async function inTomlLocks(
-  tree: Tree,
-  lockName: string,
-  packages: { path: string; name: string; to: string }[],
-): Promise<Replacement[]> {
-  const locks = new Map(pathsNamed(tree, lockName).map((path) => [path, new Map<string, string>()]));
-  for (const { path, name, to } of packages) {
+export async function inTomlLocks(tree: Tree, lockName: string, packages: LockedPackage[]): Promise<Replacement[]> {
+  const locks = new Map(pathsNamed(tree, lockName).map((path) => [path, new Map<string, Locked>()]));
+  for (const { path, name, ...locked } of packages) {
     const nearest = upwards(path, lockName).find((lock) => locks.has(lock));
-    if (nearest) locks.get(nearest)?.set(name, to);
+    if (nearest) locks.get(nearest)?.set(name, locked);
   }
   const replacements: Replacement[][] = [];
   for (const { path, text } of await tree.read([...locks].flatMap(([path, { size }]) => (size > 0 ? path : []))))

@@ -1,6 +1,6 @@
 import type { Manifest } from "../../../packages/types.ts";
 import type { Replacement } from "../../types.ts";
-import { allLike, type Bumping, inTomlLocks, type Move, upwards } from "./bumping.ts";
+import { allLike, type Bumping, inTomlLocks, type LockedPackage, type Move, upwards } from "./bumping.ts";
 import { admits, followRange } from "./ranges.ts";
 
 /** To Cargo a bare version is a caret range. */
@@ -14,7 +14,7 @@ export async function followCargo(bumping: Bumping, moves: Move[]): Promise<Repl
   const crates = await allLike(bumping, "Cargo.toml", moves);
   const moved = movedCrates(bumping, crates, moves);
   const requirements: Replacement[] = [];
-  const locked = [...moved].map(([name, { manifest, to }]) => ({ path: manifest.path, name, to }));
+  const locked: LockedPackage[] = [];
   for (const { path, dependencies } of crates) {
     for (const dependency of dependencies) {
       const { name, isLocal, requirement } = dependency;
@@ -22,10 +22,11 @@ export async function followCargo(bumping: Bumping, moves: Move[]): Promise<Repl
       // A path that was not held to the old version leads to another crate of that name, such as a fixture.
       if (!move || !isLocal || (requirement && !admits(toSemver(requirement.value), move.from))) continue;
       requirements.push(...followRange(bumping, path, dependency, move, toSemver));
-      // A crate outside the workspace, such as a fuzzer, has a lock file of its own.
-      locked.push({ path, name, to: move.to });
+      // A crate outside the workspace, such as a fuzzer, has a lock file of its own, which may be long out of date.
+      locked.push({ path, name, from: move.from, to: move.to });
     }
   }
+  for (const [name, { manifest, to }] of moved) locked.push({ path: manifest.path, name, to });
   return [...requirements, ...(await inTomlLocks(bumping.tree, "Cargo.lock", locked))];
 }
 

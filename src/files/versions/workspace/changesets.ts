@@ -30,33 +30,36 @@ export async function changesetsRule(
   const config = (await parseJson(file.text)).root;
   const [root] = await manifests([posix.join(folder, "package.json")]);
   const cli = root?.dependencies.find(({ name }) => name === "@changesets/cli")?.requirement?.value ?? "";
-  const isVersion3 = /^\D*3\./.test(cli);
+  const [major = 2, minor = 31] = cli.match(/\d+/g)?.map(Number) ?? [];
+  const isVersion3 = major >= 3;
+  // Before 2.31 it could not read a `workspace:` range, and so took each for outgrown.
+  const isMisread = ({ requirement }: OnSibling): boolean => !isVersion3 && minor < 31 && hasProtocol(requirement);
   const [privately] = [...valuesAt(config, "privatePackages", "version"), ...valuesAt(config, "privatePackages")];
   const skipsPrivate = privately?.scalar === false || (isVersion3 && privately?.scalar !== true);
   const ignored = textsAt(config, "ignore");
-  const isIgnored = picomatch(
-    ignored.filter((glob) => !glob.startsWith("!")),
-    {
-      ignore: ignored.flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : [])),
-    },
-  );
+  const exceptions = ignored.flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : []));
+  const globs = ignored.filter((glob) => !glob.startsWith("!"));
+  const isIgnored = picomatch(globs, { ignore: exceptions });
   const released = new Set(moves.map(({ manifest }) => manifest));
   const isSkipped = ({ name, versions, isPrivate }: Manifest): boolean =>
     versions.length === 0 || (isPrivate && skipsPrivate) || isIgnored(name ?? "");
 
   return (member, all) => {
     const onlyProtocol = isTrue(config, "bumpVersionsWithWorkspaceProtocolOnly");
-    const siblings = all.filter(({ requirement }) => !onlyProtocol || requirement.value.startsWith("workspace:"));
+    const siblings = all.filter(({ requirement }) => !onlyProtocol || hasProtocol(requirement));
     // Only a manifest that is in the plan is edited, though it may be there with no bump. Version 2 leaves the root out.
     const isPlanned =
       released.has(member) || (member === root ? isVersion3 : isSkipped(member) || siblings.some(isOutgrown));
     // A range that was outgrown would no longer link to the sibling, in the root as anywhere.
     return (sibling) =>
-      siblings.includes(sibling) && (isOutgrown(sibling) || (isPlanned && isRaised(config, sibling)))
+      siblings.includes(sibling) &&
+      (isOutgrown(sibling) || (isPlanned && (isMisread(sibling) || isRaised(config, sibling))))
         ? newRange(sibling)
         : null;
   };
 }
+
+const hasProtocol = ({ value }: Found): boolean => value.startsWith("workspace:");
 
 /** When it is published, `workspace:^` becomes a range on the sibling's version, and `workspace:*` a pin. */
 function isOutgrown({ requirement: { value }, move: { from, to } }: OnSibling): boolean {
