@@ -19,6 +19,11 @@ test.each([
     "prepare acme/widgets 2.0.0-rc.1 package ui",
     { kind: "prepare", repo: "acme/widgets", version: "2.0.0-rc.1", path: "ui" },
   ],
+  [
+    "prepare @acme/ui@2.0.0, core@1.4.1 and exp/v0.3.0",
+    { kind: "prepare", tags: ["@acme/ui@2.0.0", "core@1.4.1", "exp/v0.3.0"] },
+  ],
+  ["add #12 and #13", { kind: "revise", add: ["#12", "#13"] }],
   ["make it 3.0", { kind: "revise", version: "3.0" }],
   ["drop #812 and #9, 1a2b3c4", { kind: "revise", drop: ["#812", "#9", "1a2b3c4"] }],
   ["remember: we say workspace, never project", { kind: "remember", rule: "we say workspace, never project" }],
@@ -44,6 +49,7 @@ test.each([
   "prepare for secret",
   "prepare 1.0 2.0",
   "make it shorter",
+  "add a line about #12",
   "drop #812 from the highlights",
   "constructor",
 ])("%j is left to the main agent", (text) => {

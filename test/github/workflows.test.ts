@@ -15,6 +15,22 @@ function survey(files, { config, release, ...setting } = {}, repo = createRepo()
   ).then(inEnglish);
 }
 
+test("a workflow that waits for a tag is not promised when over three are pushed together", async () => {
+  const files = { publish: workflow("on:\n  push:\n    tags: ['ui@*']"), ci: workflow("on: push") };
+  const tags = ["core@1.0.1", "ui@2.0.0", "cli@1.1.0"];
+  expect(await survey(files, { tags })).toEqual({
+    workflows: [
+      ".github/workflows/ci.yml, on the push to main and the tag",
+      ".github/workflows/publish.yml, on the tag",
+    ],
+    warnings: [],
+  });
+  expect(await survey(files, { tags: [...tags, "docs@1.0.1"] })).toEqual({
+    workflows: [".github/workflows/ci.yml, on the push to main"],
+    warnings: [expect.stringContaining(".github/workflows/publish.yml will not run for these 4 tags")],
+  });
+});
+
 test.each([
   ["on: push", "the push to main and the tag"],
   ["on: [pull_request, create]", "the tag"],

@@ -1,15 +1,6 @@
 import { expect, test } from "vitest";
-import { expectOneRelease, startStage } from "./stage.ts";
+import { expectOneRelease, FAULTS, kindOf, startStage, strikeEveryWrite } from "./stage.ts";
 
-const FAULTS = [
-  ["before", "5xx"],
-  ["after", "5xx"],
-  ["before", "rate limit"],
-  ["after", "rate limit"],
-  ["before", "lost reply"],
-  ["after", "lost reply"],
-];
-const kindOf = ({ method, path }) => `${method} ${path.replace(/.*widgets\d*(\.git)?\//, "").replace(/\d+/g, "N")}`;
 const COMMON = [
   "POST issues/N/comments",
   "PATCH issues/comments/N",
@@ -25,15 +16,7 @@ test.each([
   "%s: with a fault before or after every write, there is one commit, one tag and one release",
   async (publish, kinds) => {
     const { github, repos } = await startStage(FAULTS.map(() => ({ publish })));
-    // Each repository has a fault of its own, which strikes every write the first time that it is sent.
-    const struck = FAULTS.map(() => new Map());
-    github.intercept = (call) => {
-      const i = Number(/widgets(\d*)/.exec(call.path)?.[1]);
-      const write = `${call.method} ${call.path} ${call.body ? JSON.stringify(call.body) : call.refs}`;
-      if (!call.write || struck[i].has(write)) return null;
-      struck[i].set(write, kindOf(call));
-      return { when: FAULTS[i][0], fault: FAULTS[i][1] };
-    };
+    const struck = strikeEveryWrite(github, FAULTS);
 
     await Promise.all(
       repos.map(async ({ hosted, say, merge }, i) => {

@@ -9,14 +9,38 @@ import { flat, inEnglish } from "../helpers/release.ts";
 import { expectSameAfterAnyKill } from "../helpers/resume.ts";
 import { startService, until } from "../helpers/service.ts";
 
-/** Its tests fail while a file named `broken` exists. */
-export const quickProject = (files) =>
-  createProject({
-    files: { ".github/slipway.yml": "tests:\n  setup: 'true'\n  command: test ! -f broken\n", ...files },
-  });
+/** Tests that fail while a file named `broken` exists. */
+export const QUICK_TESTS = { ".github/slipway.yml": "tests:\n  setup: 'true'\n  command: test ! -f broken\n" };
+
+export const quickProject = (files) => createProject({ files: { ...QUICK_TESTS, ...files } });
+
+export const FAULTS = [
+  ["before", "5xx"],
+  ["after", "5xx"],
+  ["before", "rate limit"],
+  ["after", "rate limit"],
+  ["before", "lost reply"],
+  ["after", "lost reply"],
+];
+
+export const kindOf = ({ method, path }) =>
+  `${method} ${path.replace(/.*widgets\d*(\.git)?\//, "").replace(/\d+/g, "N")}`;
+
+/** Each repository has a fault of its own, which strikes every write the first time that it is sent. */
+export function strikeEveryWrite(github, faults) {
+  const struck = faults.map(() => new Map());
+  github.intercept = (call) => {
+    const i = Number(/widgets(\d*)/.exec(call.path)?.[1]);
+    const write = `${call.method} ${call.path} ${call.body ? JSON.stringify(call.body) : call.refs}`;
+    if (!call.write || struck[i].has(write)) return null;
+    struck[i].set(write, kindOf(call));
+    return { when: faults[i][0], fault: faults[i][1] };
+  };
+  return struck;
+}
 
 /** The built service and the fake GitHub, with a repository for each entry of `configs`. Commands go to issue 1. */
-export async function startStage(configs, { env = () => ({}) } = {}) {
+export async function startStage(configs, { env = () => ({}), project = quickProject } = {}) {
   const github = await startGitHub();
   const repos = configs.map((config, i) => ({
     repo: `acme/widgets${i || ""}`,
@@ -30,7 +54,7 @@ export async function startStage(configs, { env = () => ({}) } = {}) {
   onCleanup(() => store.close());
 
   function open({ repo: name }) {
-    const source = quickProject();
+    const source = project();
     const hosted = github.host(name, source);
     const repo = {
       source,
