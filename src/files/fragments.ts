@@ -9,8 +9,9 @@ import type { Reading } from "./changelog/reading.ts";
 import { editFromContents } from "./edit.ts";
 import { changesetGroups } from "./fragments/changesets.ts";
 import { readGenerator } from "./fragments/generator.ts";
-import { layOut, precedentOf } from "./fragments/layout.ts";
+import { layOut } from "./fragments/layout.ts";
 import { newsGroups } from "./fragments/news.ts";
+import { precedentOf } from "./fragments/precedent.ts";
 import { removeFragments } from "./fragments/removal.ts";
 import type { ChangelogEntry } from "./types.ts";
 
@@ -37,7 +38,8 @@ export async function fragmentSection(
     const settings = await readNewsSettings(dir, release.commit, release.path);
     return { body: layOut(precedent, newsGroups(precedent, settings, release, added)) };
   }
-  const body = layOut(precedent, changesetGroups(precedent, await readGenerator(dir, release), release, added));
+  const generator = await readGenerator(dir, release);
+  const body = layOut(precedent, changesetGroups(precedent, generator, release, added), generator.spaced);
   if (precedent.sections.length > 0) return { body };
   const isNew = !reading.outline.text.trim();
   return { body, heading: [`## ${release.version}`], preamble: isNew ? [`# ${release.name ?? "Changelog"}`, ""] : [] };

@@ -36,7 +36,7 @@ export async function readNews(
   const passedOver = files.map(({ path }) => path).filter((path) => !written.some((each) => each.path === path));
   const mistyped = settings?.tool === "towncrier" ? passedOver.filter((path) => /\/[\d+][^/]*$/.test(path)) : [];
   const warnings = mistyped.map((path) => say("news.unknown_type", { path, types: types.map(({ key }) => key) }));
-  return { fragments, changes: describedBy(fragments, types, changes), warnings };
+  return { fragments, changes: await describedBy(dir, fragments, types, changes), warnings };
 }
 
 /** The files in the folders that the settings name, but for those that they ignore. */

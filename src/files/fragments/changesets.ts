@@ -3,12 +3,12 @@ import type { Change, Fragment } from "../../record/release.ts";
 import type { ChangelogEntry } from "../types.ts";
 import { bulleted, type EntryForm, learnForm, unbulleted, writeEntry } from "./entry.ts";
 import type { Generator } from "./generator.ts";
-import { blocksIn, type Group, inLastOrder, latestEntries, type Precedent, spelledHeading } from "./layout.ts";
-import { type Cited, fill, findReferences, SLOTS } from "./references.ts";
+import { type Group, inLastOrder } from "./layout.ts";
+import { blocksIn, latestEntries, type Precedent, spelledHeading, UPDATED } from "./precedent.ts";
+import { ANY_SLOT, type Cited, fill, findReferences, SLOTS } from "./references.ts";
 
 const { issue: PULL, commit: COMMIT } = SLOTS;
 const HEADINGS = { major: "Major Changes", minor: "Minor Changes", patch: "Patch Changes" };
-const UPDATED = /^\W*(updated?|bump(ed)?) dependencies\b/i;
 const PINNED = /@?[\w./-]+@\d+\.\d+\.\d+[\w.+-]*/;
 /** The lines with which a changeset names its own pull request, commit or authors. */
 const OVERRIDE = /^[ \t]*(pr|pull|pull request|commit|author|user):[ \t]*[#@]?([\w-]+)[ \t]*$\n?/gim;
@@ -73,7 +73,9 @@ function updateEntries(
   const entries = [...blocksIn(precedent, "entry").map(({ text }) => text), ...generator.examples];
   const models = entries.filter((text) => UPDATED.test(text) && PINNED.test(text)).map(unbulleted);
   const { templates, spellings } = findReferences(models.slice(0, 5));
-  const model = templates.find((text) => text.includes(COMMIT) || text.includes(PULL)) ?? templates[0];
+  // The last list may have had nothing to cite, and then the one before it shows more.
+  const citing = templates[0]?.includes("\n") ? templates.find((text) => ANY_SLOT.test(text)) : undefined;
+  const model = citing ?? templates[0];
   const [opening = generator.updates, listed = "- a@1.0.0"] = model?.split("\n") ?? [];
   const inline = new RegExp(`(\`?)${PINNED.source}.*`).exec(opening);
   if (inline) {

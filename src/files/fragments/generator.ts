@@ -6,6 +6,7 @@ import { parseJson } from "../../packages/parsers.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import { blocksOf, readOutline } from "../changelog/outline.ts";
 import type { EntryForm } from "./entry.ts";
+import { UPDATED } from "./precedent.ts";
 import { PLAIN, SLOTS } from "./references.ts";
 
 const { issue: PULL, commit: COMMIT, login: LOGIN } = SLOTS;
@@ -17,6 +18,8 @@ export interface Generator {
   entry: EntryForm;
   /** What opens the list of updated dependencies. */
   updates: string;
+  /** A blank line stands between entries. */
+  spaced: boolean;
   /** The latest entries of the repository's changelogs, if the generator is the project's own. */
   examples: string[];
 }
@@ -38,7 +41,7 @@ async function read(dir: string, commit: string, webUrl: string | null): Promise
   const examples = name.startsWith("@changesets/") ? [] : await examplesAt(dir, commit);
   if (!name.includes("github")) {
     const entry = { before: `${COMMIT}: `, after: "", spellings: PLAIN };
-    return { entry, updates: `Updated dependencies [${COMMIT}]`, examples };
+    return { entry, updates: `Updated dependencies [${COMMIT}]`, spaced: false, examples };
   }
   const repo = textAt(root, "changelog", "repo");
   const host = /^https?:\/\/[^/]+/.exec(webUrl ?? "")?.[0] ?? "https://github.com";
@@ -50,7 +53,7 @@ async function read(dir: string, commit: string, webUrl: string | null): Promise
   };
   const thanks = isTrue(root, "changelog", "disableThanks") ? "" : `Thanks ${LOGIN}! `;
   const entry = { before: `${PULL} ${COMMIT} ${thanks}- `, after: "", spellings: { ...PLAIN, ...(base && linked) } };
-  return { entry, updates: `Updated dependencies [${COMMIT}]:`, examples };
+  return { entry, updates: `Updated dependencies [${COMMIT}]:`, spaced: true, examples };
 }
 
 async function examplesAt(dir: string, commit: string): Promise<string[]> {
@@ -62,7 +65,11 @@ async function examplesAt(dir: string, commit: string): Promise<string[]> {
   for (const { path, bytes } of await readFiles(dir, commit, changelogs.slice(0, CHANGELOGS_READ))) {
     const outline = await readOutline(path, Buffer.from(decodeText(bytes).split("\n", LINES_READ).join("\n")));
     const blocks = blocksOf(outline, { start: 0, end: outline.lines.length });
-    entries.push(...blocks.flatMap(({ kind, text }) => (kind === "entry" ? text : [])).slice(0, 4));
+    entries.push(
+      ...blocks
+        .flatMap(({ kind, text }) => (kind === "entry" ? text : []))
+        .filter((text, i) => i < 4 || UPDATED.test(text)),
+    );
   }
   return entries;
 }

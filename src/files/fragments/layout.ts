@@ -1,27 +1,10 @@
-import type { PackageRelease } from "../../record/packages.ts";
 import { blanks } from "../changelog/body.ts";
 import { nameOf } from "../changelog/categories.ts";
-import { ADORNMENT, type Block, type Outline } from "../changelog/outline.ts";
-import type { Reading } from "../changelog/reading.ts";
-import { contentOf, nearestTo } from "../changelog/sections.ts";
-import { type Style, styleOf } from "../changelog/style.ts";
+import { ADORNMENT } from "../changelog/outline.ts";
+import { commonest } from "../changelog/style.ts";
+import { blocksIn, type Precedent, UPDATED } from "./precedent.ts";
 
-const SECTIONS_READ = 30;
-const ENTRIES_COPIED = 12;
-
-/** What the latest sections of a changelog look like. */
-export interface Precedent {
-  outline: Outline;
-  style: Style;
-  /** The blocks of each section, the nearest first. */
-  sections: Block[][];
-  /** What people have written for this release, which the fragments follow. */
-  written: Block[];
-  /** Entries stand under headings. */
-  grouped: boolean;
-  /** The level of a release's own heading. */
-  level: number;
-}
+const ORDERS_READ = 5;
 
 /** A heading and what stands under it. Each item is the lines of one entry. */
 export interface Group {
@@ -30,55 +13,21 @@ export interface Group {
   items: string[][];
 }
 
-export function precedentOf({ outline, sections, pending }: Reading, { version }: PackageRelease): Precedent {
-  const nearest = nearestTo(sections, version).slice(0, SECTIONS_READ);
-  const read = nearest.map((section) => ({ ...section, blocks: contentOf(outline, section) }));
-  const listing = read.filter(({ blocks }) => blocks.some(({ kind }) => kind === "entry"));
-  // Some projects give a patch release a bare list, and headings to the others.
-  const isPatch = (text: string): boolean => /^\d+\.\d+\.[1-9]/.test(text);
-  const alike = listing.filter((section) => isPatch(section.version) === isPatch(version));
-  const hasHeadings = ({ blocks }: { blocks: Block[] }): boolean => blocks.some(({ kind }) => kind === "heading");
-  const written = pending?.move ?? [];
-  const isBegun = written.some(({ kind }) => kind === "entry");
-  const models = isBegun ? [{ blocks: written }] : (alike.length > 1 ? alike : listing).slice(0, 2);
-  return {
-    outline,
-    style: styleOf(outline, nearest, []),
-    sections: read.map(({ blocks }) => blocks),
-    written,
-    grouped: models.length === 0 || models.some(hasHeadings),
-    level: nearest[0]?.heading.level ?? 2,
-  };
-}
-
-export const blocksIn = ({ sections }: Precedent, wanted: Block["kind"]): Block[] =>
-  sections.flat().filter(({ kind }) => kind === wanted);
-
-/** The entries to copy the form from: the last section's, and earlier ones when it has few. */
-export function latestEntries({ sections }: Precedent, isTypical: (entry: string) => boolean): string[] {
-  const entries: string[] = [];
-  for (const blocks of sections) {
-    entries.push(...blocks.flatMap(({ kind, text }) => (kind === "entry" && isTypical(text) ? text : [])));
-    if (entries.length >= ENTRIES_COPIED / 2) break;
-  }
-  return entries.slice(0, ENTRIES_COPIED * 3);
-}
-
-/** A heading as the changelog last spelled it, emoji and capitals included. */
-export const spelledHeading = (precedent: Precedent, heading: string): string | undefined =>
-  blocksIn(precedent, "heading").find(({ text }) => nameOf(text) === nameOf(heading))?.text;
-
-/** Puts the groups that the last section also has in its order. The others keep their places. */
+/** Puts the groups in the order of the recent section that has most of them. The others keep their places. */
 export function inLastOrder({ sections }: Precedent, groups: Group[]): Group[] {
-  const headings = sections[0]?.filter(({ kind }) => kind === "heading") ?? [];
-  const names = headings.filter(({ level }) => level === headings[0]?.level).map(({ text }) => nameOf(text));
+  const orders = sections.slice(0, ORDERS_READ).map((blocks) => {
+    const headings = blocks.filter(({ kind }) => kind === "heading");
+    const names = headings.filter(({ level }) => level === headings[0]?.level).map(({ text }) => nameOf(text));
+    return names.filter((name) => groups.some(({ heading }) => heading && nameOf(heading) === name));
+  });
+  const [names = []] = orders.sort((a, b) => b.length - a.length);
   const placeOf = ({ heading }: Group): number => (heading ? names.indexOf(nameOf(heading)) : -1);
   const known = groups.filter((group) => placeOf(group) >= 0).sort((a, b) => placeOf(a) - placeOf(b));
   return groups.map((group) => (placeOf(group) < 0 ? group : (known.shift() ?? group)));
 }
 
-/** The lines below a release's heading. */
-export function layOut(precedent: Precedent, groups: Group[]): string[] {
+/** The lines below a release's heading. `spaced` sets entries apart where the changelog does not show how. */
+export function layOut(precedent: Precedent, groups: Group[], spaced = false): string[] {
   const { written } = precedent;
   const open = nameOf(written.findLast(({ kind }) => kind === "heading")?.text ?? "");
   const continued = groups.find(
@@ -93,31 +42,51 @@ export function layOut(precedent: Precedent, groups: Group[]): string[] {
   ]);
   return parts.flatMap(({ kind, lines }, i) => {
     const above = parts[i - 1];
-    // A link target or a paragraph must stand apart from the list around it.
-    const standsApart = [above?.lines.at(-1), lines[0]].some((line) => /^\.\. /.test(line ?? ""));
-    return [
-      ...blanks(Math.max(precedent.style.gap(above?.kind ?? written.at(-1)?.kind ?? "top", kind), Number(standsApart))),
-      ...lines,
-    ];
+    const between = above?.kind === "entry" && kind === "entry" && pairOf(above.lines.join("\n"), lines.join("\n"));
+    const usual = precedent.style.gap(above?.kind ?? written.at(-1)?.kind ?? "top", kind);
+    const gap = between
+      ? (gapBetween(precedent, between) ?? Math.max(usual, Number(spaced || between === "paragraphs")))
+      : usual;
+    // A link target must stand apart from the list around it.
+    const standsApart = [above?.lines.at(-1), lines[0]].some((line) => line?.startsWith(".. "));
+    return [...blanks(Math.max(gap, Number(standsApart))), ...lines];
   });
 }
 
+/** Formatters and generators space entries by what they hold. */
+function pairOf(above: string, below: string): "paragraphs" | "updates" | "more updates" | "plain" {
+  if (above.includes("\n\n")) return "paragraphs";
+  return !UPDATED.test(below) ? "plain" : UPDATED.test(above) ? "more updates" : "updates";
+}
+
+/** The blank lines between such a pair of entries in the last section that has one. */
+function gapBetween({ sections }: Precedent, pair: ReturnType<typeof pairOf>): number | undefined {
+  for (const blocks of sections) {
+    const gaps = blocks.slice(0, 40).flatMap((block, i) => {
+      const above = blocks[i - 1];
+      const isSuch = above?.kind === "entry" && block.kind === "entry" && pairOf(above.text, block.text) === pair;
+      return isSuch ? block.start - above.end : [];
+    });
+    if (gaps.length > 0) return commonest(gaps);
+  }
+  return undefined;
+}
+
+/** A heading in the markup of the last one at that depth. */
 function headingLines(precedent: Precedent, title: string, depth: number): string[] {
-  const { outline, level } = precedent;
+  const { outline, level, version } = precedent;
   const headings = blocksIn(precedent, "heading");
-  const [first] = precedent.sections
-    .map((blocks) => blocks.filter(({ kind }) => kind === "heading"))
-    .filter((some) => some.length > 0);
-  const top = Math.min(...(first ?? []).map((block) => block.level));
-  const model = headings.find((block) => block.level === top + depth);
+  const model = headings.find((block) => block.level === (headings[0]?.level ?? 0) + depth);
   if (!model) {
     if (outline.syntax === "markdown") return [`${"#".repeat(level + 1 + depth)} ${title}`];
+    // In reStructuredText, a mark that the file has not used yet opens a deeper level.
     const used = [...outline.headings.values()].map(({ line }) => outline.lines[line + 1]?.charAt(0));
-    const free = [..."-~^\"'"].filter((mark) => !used.includes(mark) && (used.length > 0 || mark !== "="));
-    return [title, (free[Number.isFinite(top) ? 0 : depth] ?? "+").repeat(title.length)];
+    const free = [...(precedent.sections.length > 0 ? "-~^+" : "~^+")].filter((mark) => !used.includes(mark));
+    return [title, (free[headings.length > 0 ? 0 : depth] ?? "'").repeat(title.length)];
   }
   const bare = (text: string): string => text.replace(/^[*_\s]+|[*_:\s]+$/g, "");
   const lines = outline.lines.slice(model.start, model.end);
-  const line = lines.find((each) => !ADORNMENT.test(each))?.replace(bare(model.text), () => bare(title)) ?? title;
+  const old = lines.find((each) => !ADORNMENT.test(each)) ?? "";
+  const line = old.replace(/\d+\.\d\S*$/, version).replace(bare(model.text), () => bare(title));
   return lines.map((each) => (ADORNMENT.test(each) ? each.charAt(0).repeat(line.length) : line));
 }

@@ -9,7 +9,8 @@ import { BULLET } from "../changelog/outline.ts";
 import { toRst } from "../changelog/rst.ts";
 import type { ChangelogEntry } from "../types.ts";
 import { bulleted, type EntryForm, learnForm, writeEntry } from "./entry.ts";
-import { blocksIn, type Group, inLastOrder, latestEntries, type Precedent, spelledHeading } from "./layout.ts";
+import { type Group, inLastOrder } from "./layout.ts";
+import { blocksIn, latestEntries, type Precedent, spelledHeading } from "./precedent.ts";
 import { findReferences, PLAIN, SLOTS, spell } from "./references.ts";
 
 /** One thing that a fragment says. */

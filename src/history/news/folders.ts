@@ -60,7 +60,9 @@ const formatOf = (path: string): string => /\.(md|rst|txt|json|ya?ml|toml|png|ht
 /** The files of `folder` that a commit deleted, if it wrote most of them into a changelog. A move is no deletion. */
 async function takenIn(dir: string, sha: string, folder: string): Promise<string[]> {
   const touched = async (filter: string): Promise<string[]> =>
-    (await git(dir, ["diff-tree", "-rz", "-M", "--name-only", `--diff-filter=${filter}`, `${sha}^`, sha])).split("\0");
+    (
+      await git(dir, ["diff-tree", "-r", "-z", "-M100%", "--name-only", `--diff-filter=${filter}`, `${sha}^`, sha])
+    ).split("\0");
   const [deleted, written] = await Promise.all([touched("D"), touched("AM")]);
   const gone = deleted.filter((path) => posix.dirname(path) === folder && !RELEASE_NOTES.test(posix.basename(path)));
   const [fragments, changelogs] = await Promise.all([

@@ -1,6 +1,8 @@
+import { git } from "../../base/git.ts";
 import { say } from "../../messages/say.ts";
 import type { Change, Fragment } from "../../record/release.ts";
-import { type Kind, kindOf, kindOfHeading } from "../title.ts";
+import { bumpFor } from "../bump.ts";
+import { type Kind, kindOf, kindOfHeading, parseTitle } from "../title.ts";
 import { partsOf } from "./parts.ts";
 import type { NewsType } from "./settings.ts";
 
@@ -23,17 +25,37 @@ export function kindOfType(key: string, heading = key): Kind | null {
 }
 
 /** The changes as their fragments describe them. A fragment belongs to the change that added it, or that it names. */
-export function describedBy(fragments: Fragment[], types: NewsType[], changes: Change[]): Change[] {
+export async function describedBy(
+  dir: string,
+  fragments: Fragment[],
+  types: NewsType[],
+  changes: Change[],
+): Promise<Change[]> {
   const stated = new Map<string | null, (Stated | null)[]>();
   for (const fragment of fragments) {
     const kinds = statedBy(fragment, types);
     for (const id of [fragment.change, ...fragment.issues.map((issue) => `#${issue}`)])
       stated.set(id, [...(stated.get(id) ?? []), ...kinds]);
   }
+  // Where fragments have types, a guess from a title's wording must not call for a larger bump than they do.
+  const isTyped = [...stated.values()].flat().some(Boolean);
+  const raising = changes.filter((change) => isTyped && !stated.has(change.id) && bumpFor(change) === "minor");
+  const guessed = await withoutPrefix(dir, raising);
   return changes.map((change) => {
     const kinds = stated.get(change.id);
-    return kinds ? restated(change, kinds) : change;
+    return kinds ? restated(change, kinds) : guessed.has(change) ? { ...change, category: "changed" } : change;
   });
+}
+
+/** The changes whose commits do not say what kind they are, as `feat:` does. */
+async function withoutPrefix(dir: string, changes: Change[]): Promise<Set<Change>> {
+  if (changes.length === 0) return new Set();
+  const input = `${changes.flatMap(({ commits }) => commits).join("\n")}\n`;
+  const lines = (await git(dir, ["log", "--no-walk", "--stdin", "--format=%H %s"], { input })).split("\n");
+  const prefixed = new Set(
+    lines.filter((line) => parseTitle(line.replace(/^\S+/, "")).kind).map((line) => line.split(" ")[0]),
+  );
+  return new Set(changes.filter(({ commits }) => !commits.some((sha) => prefixed.has(sha))));
 }
 
 function statedBy({ kind, text }: Fragment, types: NewsType[]): (Stated | null)[] {
