@@ -95,7 +95,7 @@ async function bumpVersions(
   if (release.tagged) return { edits: [], warnings: [] };
   const dir = await facts.dir();
   const { command } = settings.version;
-  if (!command) return planVersionFiles(dir, facts.release, settings);
+  if (!command) return planVersionFiles(dir, facts.release, settings, facts.today);
 
   const { runOnCopy } = await import("../../testing/command.ts");
   const { commit, version, tag } = release;

@@ -50,12 +50,8 @@ export function surveyPackages({ step }: Run, facts: Facts, previous: Documents[
     const found = keepsChangelog(facts)
       ? await within(step)("survey", async () => surveyChangelog(await facts.dir(), release, facts.settings))
       : NO_CHANGELOG;
-    // Fragments are a changelog that is kept by hand, in many files.
-    const survey = {
-      ...found,
-      described: [...new Set([...found.described, ...release.fragments.flatMap(({ change }) => change ?? [])])],
-      byHand: found.byHand || facts.release.fragments.length > 0,
-    };
+    // Where any package has fragments, one that has none was meant to get no entry.
+    const survey = { ...found, byHand: found.byHand || facts.release.fragments.length > 0 };
     return { release, tag: bumped.tag, survey, previous: earlier.get(bumped.path), within };
   });
 }
