@@ -10,10 +10,13 @@ import { readFragment } from "./news/read.ts";
 import { type NewsSettings, readNewsSettings } from "./news/settings.ts";
 import type { Range } from "./range.ts";
 
+// Older evidence is of a habit that may be gone, and a long history is slow to search.
+const RELEASES_READ = 6;
+
 /** The fragments that wait for a package's release, and its changes as those describe them. */
 export async function readNews(
   dir: string,
-  { to, path: base, start, existing }: Range,
+  { to, path: base, start, existing, previous, scheme }: Range,
   changes: Change[],
 ): Promise<{ fragments: Fragment[]; changes: Change[]; warnings: Said[] }> {
   const listing = await listFiles(dir, to.commit);
@@ -24,9 +27,9 @@ export async function readNews(
 
   const settings = await readNewsSettings(dir, to.commit, base);
   const unnamed = settings ? [] : folders.filter((folder) => isUsualPlace(folder, base));
-  const proven = await Promise.all(
-    unnamed.map((folder) => provenFragments(dir, to.commit, suspects.get(folder) ?? [])),
-  );
+  const horizon = scheme.tags[scheme.tags.findIndex(({ name }) => name === previous?.name) + RELEASES_READ];
+  const lately = horizon ? `${horizon.commit}..${to.commit}` : to.commit;
+  const proven = await Promise.all(unnamed.map((folder) => provenFragments(dir, lately, suspects.get(folder) ?? [])));
   const files = await readFiles(dir, to.commit, settings ? await namedBy(settings, suspects) : proven.flat());
   const read = await Promise.all(followLinks(files, listing).map((file) => readFragment(file, settings)));
   const written = read.flatMap((each) => (each ? [{ ...each, tool: "news" as const, bumps: {} }] : []));

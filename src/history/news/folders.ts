@@ -36,14 +36,14 @@ export function isUsualPlace(folder: string, base: string): boolean {
 }
 
 /**
- * Those of one folder's files that are fragments, going by history alone: an earlier commit deleted files like them and
+ * Those of one folder's files that are fragments, going by history alone: one of `revisions` deleted files like them and
  * put their words into a changelog. What that commit left in the folder belongs there.
  */
-export async function provenFragments(dir: string, commit: string, paths: string[]): Promise<string[]> {
+export async function provenFragments(dir: string, revisions: string, paths: string[]): Promise<string[]> {
   const likely = paths.filter((path) => !RELEASE_NOTES.test(posix.basename(path)) && !isChangelog(path));
   if (!likely[0]) return [];
   const folder = posix.dirname(likely[0]);
-  const log = ["log", `-${DELETIONS_READ}`, "--format=%H", "--diff-filter=D", "--no-renames", "--no-follow", commit];
+  const log = ["log", `-${DELETIONS_READ}`, "--format=%H", "--diff-filter=D", "--no-renames", "--no-follow", revisions];
   for (const sha of (await git(dir, [...log, "--", `:(top,literal)${folder}`])).split("\n").filter(Boolean)) {
     const taken = await takenIn(dir, sha, folder);
     if (taken.length === 0) continue;

@@ -27,7 +27,6 @@ export interface NewsSettings {
   ignored?: string[];
   orphanPrefix?: string;
   issueFormat?: string | null;
-  titleFormat?: string | null;
   /** The project has a template of its own, so the tool's usual form need not apply. */
   templated?: boolean;
   wrap?: boolean;
@@ -78,7 +77,7 @@ const join = (...parts: string[]): string => posix.join(...parts).replace(/\/$/,
 
 function towncrier(table: Value, base: string): NewsSettings {
   const text = (key: string): string | null => textAt(table, key);
-  const directory = text("directory");
+  const [directory, filename] = [text("directory"), text("filename")];
   const folderOf = (section: string): string =>
     directory
       ? join(base, directory, section)
@@ -98,11 +97,10 @@ function towncrier(table: Value, base: string): NewsSettings {
     tool: "towncrier",
     sections: sections.map((each) => ({ folder: folderOf(textAt(each, "path") ?? ""), heading: textAt(each, "name") })),
     types: [listed, named].find((types) => types.length > 0) ?? TOWNCRIER_TYPES,
-    changelog: join(base, text("filename") ?? "NEWS.rst"),
+    changelog: filename && join(base, filename),
     ignored: [...textsAt(table, "ignore"), posix.basename(text("template") ?? "")],
     orphanPrefix: text("orphan_prefix") ?? "+",
     issueFormat: text("issue_format"),
-    titleFormat: text("title_format"),
     templated: has(table, "template"),
     wrap: isTrue(table, "wrap"),
   };
