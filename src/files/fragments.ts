@@ -34,13 +34,14 @@ export async function fragmentSection(
 ): Promise<FragmentSection | null> {
   if (!release.byChangesets && !hasNews(release)) return null;
   const precedent = precedentOf(reading, release);
-  if (!release.byChangesets) {
+  const generator = release.byChangesets ? await readGenerator(dir, release) : null;
+  const groups = generator ? changesetGroups(precedent, generator, release, added) : [];
+  if (hasNews(release)) {
     const settings = await readNewsSettings(dir, release.commit, release.path);
-    return { body: layOut(precedent, newsGroups(precedent, settings, release, added)) };
+    groups.push(...newsGroups(precedent, settings, release, generator ? [] : added));
   }
-  const generator = await readGenerator(dir, release);
-  const body = layOut(precedent, changesetGroups(precedent, generator, release, added), generator.spaced);
-  if (precedent.sections.length > 0) return { body };
+  const body = layOut(precedent, groups, generator?.spaced);
+  if (!generator || precedent.sections.length > 0) return { body };
   const isNew = !reading.outline.text.trim();
   return { body, heading: [`## ${release.version}`], preamble: isNew ? [`# ${release.name ?? "Changelog"}`, ""] : [] };
 }

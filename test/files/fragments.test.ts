@@ -157,6 +157,14 @@ test.each([
   expect(section).toBe(`## 1.3.0\n\n### Patch Changes\n\n${entry}`);
 });
 
+test.each([
+  ["## 1.2.0\n\n- First\n", "### Minor Changes\n\n- New"],
+  ["## 1.2.0\n\n- Second\n\n## 1.1.0\n\n- First\n", "- New"],
+])("only a habit of bare lists drops the headings: %j", async (old, body) => {
+  const more = { byChangesets: true, fragments: [changeset("x", "New", "minor")] };
+  expect((await plan({ "CHANGELOG.md": old }, more)).section).toBe(`## 1.3.0\n\n${body}`);
+});
+
 test("a new package's changelog is the one that changesets would write", async () => {
   const { edit } = await plan({ "a.js": "" }, { ...UPDATED, fragments: [changeset("y", "First", "minor")] });
   expect(`${applyEdit(null, edit)}`).toBe(

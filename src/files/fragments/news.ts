@@ -32,7 +32,9 @@ export function newsGroups(
 ): Group[] {
   const { sections = [{ folder: undefined, heading: null }], types = [] } = settings ?? {};
   const typeOf = typeFinder(precedent, types);
-  const notes = release.fragments.flatMap((fragment) => notesOf(fragment, settings, release, typeOf));
+  const notes = release.fragments
+    .filter(({ tool }) => tool === "news")
+    .flatMap((fragment) => notesOf(fragment, settings, release, typeOf));
   for (const { category, markdown } of added) {
     const text = precedent.outline.syntax === "rst" ? toRst(markdown) : markdown;
     notes.push({ folder: sections[0]?.folder, type: typeOf(category), text, issues: [] });

@@ -46,7 +46,8 @@ export function precedentOf({ outline, sections, pending }: Reading, { version }
     style: styleOf(outline, nearest, []),
     sections: read.map(({ blocks }) => blocks),
     written,
-    grouped: models.length === 0 || models.some(hasHeadings),
+    // One bare list, such as a first release's, is no habit.
+    grouped: (models.length < 2 && !isBegun) || models.some(hasHeadings),
     level: nearest[0]?.heading.level ?? 2,
     version,
   };

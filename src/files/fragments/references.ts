@@ -28,10 +28,8 @@ const RUN = /([\ue000-\ue002])(?:(,? and |,\s+| )\1)+/g;
 export function findReferences(entries: string[]): { templates: string[]; spellings: Partial<Spellings> } {
   const seen: Record<keyof Spellings, string[]> = { issue: [], commit: [], login: [], separator: [] };
   const toSlot = (found: string, link?: string, rst?: string, role?: string, code?: string): string => {
-    const label = (link ?? rst ?? code ?? (role ? `#${role}` : found)).replace(
-      link || rst ? /^(?=\d{1,6}$)/ : /$^/,
-      "#",
-    );
+    // In a link or a role, a number is an issue even without its sign.
+    const label = (link ?? rst ?? role)?.replace(/^\d{1,6}$/, "#$&") ?? code ?? found;
     const slot = NAMES.find((name) => LABELS[name].test(label));
     if (!slot) return found;
     seen[slot].push(spellingOf(found, slot, LABELS[slot].exec(label)?.[1] ?? ""));
