@@ -6,17 +6,18 @@ import type { Model } from "../../src/model/types.ts";
 import type { Draft, DraftedBy, Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
 import { byId, cited, isCancelled, mustBeDescribed } from "./changes.ts";
-import { isCurrent, unsaid } from "./own-words.ts";
+import { isCurrent, unsaid, withFragments } from "./own-words.ts";
 import { writeByRules } from "./rules.ts";
 import { styleOf } from "./style.ts";
 import type { Content, Form, Writer, WriterJob } from "./types.ts";
 
 /** Keeps what still holds of the last draft, writes the changes that it lacks, and then follows the instruction. */
 export async function writeDraft(
-  job: WriterJob,
+  given: WriterJob,
   form: Form,
   loadAgent: () => Promise<Writer["agent"]>,
 ): Promise<Draft> {
+  const job = await withFragments(given);
   const all = form.changesOf(job);
   // A change may have been marked as breaking since it was dropped.
   const dropped = all

@@ -1,11 +1,19 @@
 // The maintainers' own words, from the pending section or a fragment, come before any title.
+import { wordsOfFragments } from "../../src/files/changelog/written.ts";
 import type { Written } from "../../src/files/types.ts";
 import { asCategory, asNoise } from "../../src/history/title.ts";
+import { says } from "../../src/messages/say.ts";
 import type { Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
 import { byId, cited, isCancelled } from "./changes.ts";
 import { withoutCredits, withoutReferences } from "./references.ts";
 import type { Content, Form, WriterJob } from "./types.ts";
+
+/** Fragments count though the project keeps no changelog to survey. */
+export async function withFragments(job: WriterJob): Promise<WriterJob> {
+  const written = [...writtenFor(job), ...(await wordsOfFragments(job.release))];
+  return { ...job, survey: { ...job.survey, written } };
+}
 
 const writtenFor = ({ survey }: WriterJob): Written[] => survey.written ?? [];
 
@@ -34,10 +42,13 @@ export function unsaid(job: WriterJob, form: Form, { entries, skipped }: Content
   return writtenFor(job).flatMap((written) => {
     const subjects = written.changes.flatMap((id) => known.get(id) ?? []);
     const isHousekeeping = written.kind !== "intro" && asNoise(written.kind) !== null && subjects.length > 0;
-    const isSettled = subjects.some((change) => settled.has(change.id) || isCancelled(change));
+    const isSettled = subjects.some((change) => settled.has(change.id) || isCancelled(change) || isKeptOut(change));
     return isHousekeeping || isSettled ? [] : [entryOf(written, form, subjects)];
   });
 }
+
+const isKeptOut = ({ skipped }: Change): boolean =>
+  says(skipped, "skip.label", "skip.excluded", "skip.unlisted_fragment");
 
 /** Whether an entry that rules wrote is still what they would write: the maintainers may have written since. */
 export function isCurrent(job: WriterJob, form: Form, entry: Entry): boolean {
@@ -47,20 +58,24 @@ export function isCurrent(job: WriterJob, form: Form, entry: Entry): boolean {
   if (words.length === 0) return entry.changes.length > 0;
   // Several entries for one change are all written again, or one that is new would be missed.
   const [only = "", ...others] = new Set(words);
-  return others.length === 0 && entry.text.startsWith(tidied(only));
+  return others.length === 0 && entry.text.startsWith(tidied(only, entry.changes));
 }
 
-const tidied = (text: string): string => withoutReferences(withoutCredits(text));
+function tidied(text: string, ids: string[]): string {
+  const bare = withoutCredits(text);
+  return withoutReferences(bare.replace(/ (#\d+)$/, (last, id) => (ids.includes(id) ? "" : last)));
+}
 
 function entryOf({ text, kind }: Written, form: Form, subjects: Change[]): Entry {
   const breaking = kind === "breaking" || subjects.some((change) => change.breaking);
+  const changes = subjects.map(({ id }) => id);
   const [guessed = "changed"] = subjects.map((change) => change.category);
   const category = guessed === "security" ? guessed : (asCategory(kind) ?? guessed);
   return {
     section: kind === "intro" ? kind : form.sectionOf({ category, breaking }),
     // With no change to cite, its own references are all that a reader has.
-    text: subjects.length > 0 ? tidied(text) : text,
-    changes: subjects.map(({ id }) => id),
+    text: subjects.length > 0 ? tidied(text, changes) : text,
+    changes,
     breaking,
     by: "rules",
   };

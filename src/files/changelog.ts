@@ -1,5 +1,4 @@
 import { clip } from "../base/text.ts";
-import { say } from "../messages/say.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { describedIn } from "./changelog/described.ts";
@@ -9,8 +8,9 @@ import type { Outline } from "./changelog/outline.ts";
 import type { Reading } from "./changelog/reading.ts";
 import { compare, contentOf, isEntry, nearestTo } from "./changelog/sections.ts";
 import { spliceRelease, topUp } from "./changelog/splice.ts";
+import { stopgapsFor } from "./changelog/stopgaps.ts";
 import { isWriting, squeezed } from "./changelog/unreleased.ts";
-import { fromFragment, inPlainText, passagesIn } from "./changelog/written.ts";
+import { inPlainText, passagesIn } from "./changelog/written.ts";
 import { fragmentSection } from "./fragments.ts";
 import type { ChangelogEntry, ChangelogPlan, ChangelogSurvey } from "./types.ts";
 
@@ -31,14 +31,14 @@ export async function surveyChangelog(
   const inFile = passages.flatMap(({ aside, ...passage }, at) =>
     aside ? [] : [{ ...passage, changes: passage.kind === "intro" ? [] : (subjects[at] ?? []) }],
   );
-  const inFragments = release.fragments.map((fragment) => fromFragment(fragment, release.name));
+  const { fragments } = release;
   return {
     path,
     recentEntries: recentEntries(reading, release.version),
-    described: [...new Set([...(isOpen ? described : []), ...inFragments.flatMap(({ changes }) => changes)])],
-    written: await inPlainText([...inFile, ...inFragments]),
+    described: [...new Set([...(isOpen ? described : []), ...fragments.flatMap(({ change }) => change ?? [])])],
+    written: await inPlainText(inFile),
     // An empty section is of no use to anyone, so it is filled whoever wrote the earlier ones.
-    byHand: (isOpen && passages.length > 0) || inFragments.length > 0,
+    byHand: (isOpen && passages.length > 0) || fragments.length > 0,
   };
 }
 
@@ -65,11 +65,8 @@ export async function planChangelog(
   const fragments = await fragmentSection(dir, reading, release, entries);
   const preamble = fragments?.preamble ?? (await preambleOf(reading.outline));
   const isEmpty = entries.length === 0 && !reading.written.some(isWriting);
-  return spliceRelease(reading, release, isEmpty ? updatesOf(release) : entries, date, preamble, fragments);
+  return spliceRelease(reading, release, isEmpty ? stopgapsFor(release) : entries, date, preamble, fragments);
 }
-
-const updatesOf = ({ updates }: PackageRelease): ChangelogEntry[] =>
-  updates.map((update) => ({ category: "changed", markdown: say("changelog.update", update).en }));
 
 /** The lines that open a new or empty file. */
 async function preambleOf({ syntax, text }: Outline): Promise<string[]> {

@@ -26,6 +26,7 @@ export interface ChangelogSurvey {
   recentEntries: string[];
   /** The ids of the changes that people have already described under Unreleased, or in a fragment. */
   described: string[];
+  /** What stands in the section for this release. */
   written?: Written[];
   /** People write its entries themselves, so one that it lacks is suggested and not added. */
   byHand: boolean;

@@ -305,6 +305,58 @@ describe("Unreleased", () => {
   });
 });
 
+describe("a pending section that people wrote", () => {
+  const dated = "## 1.2.0 (2025-01-31)\n\n- Old\n";
+  const released = `## 1.3.0 (2026-03-04)\n\n- Written\n\n${dated}`;
+  const date = async (file, earlier, more) => (await write(file, { earlier, entries: [], ...more })).text;
+
+  test.each([
+    "[1.x] (date goes here)",
+    "1.3.x\n\nUnreleased",
+    "1.x",
+    "1.3.0 (PENDING)",
+    "(PENDING)",
+    "1.3.0",
+    "1.3.0 - ReleaseDate",
+    "Latest Changes",
+    "x.y.z",
+  ])("under %j gets its date, and no heading stays where the last release left none", async (title) => {
+    expect(await date(`## ${title}\n\n- Written\n\n${dated}`, dated)).toBe(released);
+  });
+
+  test("a heading over a series of releases is not pending", async () => {
+    expect(await date(`# 1.x\n\n${dated}`, dated)).toBe(`# 1.x\n\n## 1.3.0 (2026-03-04)\n\n${dated}`);
+  });
+
+  test.each(["## Unreleased\n\n", "## 1.x (unreleased)\n\n", "## Unreleased\n\n- Nothing yet!\n\n"])(
+    "%j stays, as at the last release",
+    async (left) => {
+      const file = `${left.split("\n")[0]}\n\n- Written\n\n${dated}`;
+      expect(await date(file, left + dated)).toBe(left + released);
+    },
+  );
+
+  test("a form that does not stay loses its empty parts, and its link becomes the release's", async () => {
+    const link = (label, range) => `[${label}]: ${SITE}/compare/${range}\n`;
+    const [old, footer] = ["## [1.2.0]\n\n- Old\n\n", link("1.2.0", "v1.1.0...v1.2.0")];
+    const form = "## [Unreleased]\n\n### Added\n\n<!-- Features -->\n\n### Fixed\n\n- Written\n\n";
+    expect(await date(form + old + link("Unreleased", "v1.2.0...HEAD") + footer, old + footer)).toBe(
+      `## [1.3.0]\n\n### Fixed\n\n- Written\n\n${old}${link("1.3.0", "v1.2.0...v1.3.0")}${footer}`,
+    );
+  });
+
+  test("a date that follows the prose is set there", async () => {
+    const section = (title, day) => `## ${title}\n\nThanks to Ann.\n\n_${day}_\n\n- Written\n\n`;
+    const old = section("1.2.0", "2025-01-31");
+    expect(await date(section("Unreleased", "2026-01-01") + old, old)).toBe(section("1.3.0", "2026-03-04") + old);
+  });
+
+  test("where categories are bullets, a new entry goes below its own", async () => {
+    const { section } = await write("## 1.2.0\n\n* Bugfixes\n  * Old\n");
+    expect(section).toBe("## 1.3.0\n\n* Bugfixes\n  * New fix");
+  });
+});
+
 describe("link definitions", () => {
   const link = (label, from, to) => `[${label}]: ${SITE}/compare/${from}...${to}\n`;
   const [older, newer] = [link("1.2.0", "v1.1.0", "v1.2.0"), link("1.3.0", "v1.2.0", "v1.3.0")];

@@ -28,6 +28,12 @@ export function renderBody(outline: Outline, style: Style, written: Block[], ent
     for (const breaking of [true, false]) {
       const batch = lines.filter((line) => /^\W*breaking/i.test(line) === breaking);
       if (batch.length === 0) continue;
+      if (style.nested && !style.grouped) {
+        const { bullet, opening } = style.nested;
+        const nested = batch.map((markdown) => renderEntry(outline, markdown, bullet));
+        addToList(parts, opening(category, breaking), nested);
+        continue;
+      }
       const at = endOfGroup(parts, style.grouped ? groupFor(parts, style, category, breaking) : -1);
       const above = parts[at - 1];
       const bullet = above?.kind === "entry" ? bulletOf(above.text) : style.bullet;
@@ -44,6 +50,12 @@ export function renderBody(outline: Outline, style: Style, written: Block[], ent
       ...part.lines,
     ];
   });
+}
+
+function addToList(parts: Part[], opening: string, lines: string[]): void {
+  const list = parts.find(({ text }) => text.split("\n")[0] === opening);
+  if (list) list.lines.push(...lines);
+  else parts.splice(endOfGroup(parts, -1), 0, { kind: "entry", text: opening, lines: [opening, ...lines] });
 }
 
 /** The index of a category's heading, which is added if it is missing. */

@@ -34,6 +34,12 @@ export function isCategory(title: string): boolean {
   return [...Object.values(NAMES).flat(), BY_BUMP, /^breaking( changes?)?$/].some((form) => form?.test(name));
 }
 
+/** Some files have a bullet for each category, with its entries indented below. This gives their bullet. */
+export function nestedBulletOf(entry: string): string | undefined {
+  const [first = "", ...rest] = entry.split("\n");
+  return isCategory(first) ? /^\s+[-*+] +/.exec(rest.find((line) => line.trim()) ?? "")?.[0] : undefined;
+}
+
 /** The first of `headings` with the closest name for a category. */
 export function headingOf<T extends { text: string }>(
   category: Category,

@@ -1,13 +1,15 @@
 // Which file is a package's changelog.
 import { posix } from "node:path";
+import { listFiles } from "../../base/tree.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { Bumped } from "../../record/release.ts";
 import type { RepoSettings } from "../../settings/types.ts";
 import { changelogOfFragments } from "../fragments.ts";
 import { newestFirst } from "./abandoned.ts";
+import { readSoon } from "./batch.ts";
 import { configuredPath, findCandidates } from "./find.ts";
 import { type Outline, readOutline } from "./outline.ts";
-import { compare, type Section, sectionOf, sectionsOf } from "./sections.ts";
+import { type Section, sectionOf, sectionsOf } from "./sections.ts";
 
 export interface ChangelogFile {
   /** Null when there is no file yet. */
@@ -42,7 +44,11 @@ export async function findHomes(
   const found = await Promise.all(
     packages.map(async (each) => {
       const own = await lookIn(each.path);
-      if (own.length > 0 || !each.path) return { each, file: mostCurrent(own, each), borrowed: false };
+      if (own.length > 0) return { each, file: mostCurrent(own, each), borrowed: false };
+      if (!each.path) {
+        const file = settings.changelog ? undefined : await keptBelow(dir, release.commit, each);
+        return { each, file, borrowed: true };
+      }
       atRoot ??= lookIn("");
       return { each, file: (await atRoot).find((file) => tellsOf(file, each, !settings.changelog)), borrowed: true };
     }),
@@ -87,15 +93,32 @@ export async function changelogsIn(
 const mostCurrent = (files: ChangelogFile[], { previous }: Package): ChangelogFile | undefined =>
   files.find(({ sections }) => sectionOf(sections, previous?.version ?? null)) ?? files[0];
 
+/** The one changelog in a package's folder that tells of the whole repository's releases. */
+async function keptBelow(dir: string, commit: string, whole: Package): Promise<ChangelogFile | undefined> {
+  const version = whole.previous?.version;
+  if (!version) return undefined;
+  const { paths } = await listFiles(dir, commit);
+  const named = paths.filter((path) => /^([^/]+\/){1,2}changelog\.md$/i.test(path));
+  const contents = await Promise.all(named.map((path) => readSoon(dir, commit, path)));
+  const likely = named.flatMap((path, at) => (contents[at]?.includes(version) ? [{ path, bytes: contents[at] }] : []));
+  const files = await Promise.all(likely.map(({ path, bytes }) => parse(path, bytes)));
+  const [file, ...others] = files.filter(({ sections }) => endsWithReleasesOf(sections, whole));
+  return others.length === 0 ? file : undefined;
+}
+
+function endsWithReleasesOf(sections: Section[], { previous, beforePrevious }: Package): boolean {
+  const [last, before] = [previous, beforePrevious].map((each) => sectionOf(sections, each?.version ?? null));
+  return last !== undefined && before !== undefined && last.version === newestFirst(sections)[0];
+}
+
 /** Whether the package's last release is in the root's file. Another package may have had the same number. */
 function tellsOf({ outline, sections }: ChangelogFile, each: Package, byNumbers: boolean): boolean {
-  const { name, previous, beforePrevious } = each;
+  const { name, previous } = each;
   const section = sectionOf(sections, previous?.version ?? null);
   if (!section || !previous?.version || !previous.tag) return false;
   const isPlain = /^v?\d/.test(previous.tag);
   if (!isPlain && outline.text.replaceAll("%40", "@").includes(previous.tag)) return true;
   if (name && section.heading.title.split(/[\s[\]`*]+/).includes(name)) return true;
-  const [newest = "", older = ""] = newestFirst(sections);
-  const wentBefore = beforePrevious ? compare(older, beforePrevious.version) === 0 : false;
-  return byNumbers && compare(newest, previous.version) === 0 && (isPlain || wentBefore);
+  const isNewest = newestFirst(sections)[0] === section.version;
+  return byNumbers && ((isPlain && isNewest) || endsWithReleasesOf(sections, each));
 }

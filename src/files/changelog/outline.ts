@@ -1,4 +1,5 @@
 import { type Decoded, decodeLosslessly } from "../encoding.ts";
+import { markdownParser } from "./markdown.ts";
 
 /** Lines `start` up to, but without, `end`. */
 export interface Span {
@@ -53,7 +54,6 @@ export async function readOutline(path: string, bytes: Buffer): Promise<Outline>
 }
 
 async function addMarkdownHeadings({ lines, headings, opaque }: Outline): Promise<void> {
-  const { default: MarkdownIt } = await import("markdown-it");
   const frontMatter = lines[0] === "---" && /^[\w-]+:/.test(lines[1] ?? "") ? lines.indexOf("---", 1) + 1 : 0;
   if (frontMatter > 0) opaque.set(0, frontMatter);
   const source = lines.map((line, i) => {
@@ -63,10 +63,7 @@ async function addMarkdownHeadings({ lines, headings, opaque }: Outline): Promis
     const isTag = /^(<\/?[a-z][^>]*>\s*)+$/.test(line);
     return i < frontMatter || isIdle || isTag ? "" : line.replace(/^(##+)(?=[[v\d])/, "$1 ");
   });
-  const parser = new MarkdownIt("commonmark");
-  parser.core.ruler.enableOnly(["block"]);
-  parser.block.ruler.disable("reference");
-  const tokens = parser.parse(source.join("\n"), {});
+  const tokens = (await markdownParser()).parse(source.join("\n"), {});
   for (const [i, { type, tag, map, level, markup }] of tokens.entries()) {
     const [start = 0, end = 0] = map ?? [];
     if (type === "fence" || (type === "html_block" && /^\s*<!--/.test(source[start] ?? ""))) opaque.set(start, end);

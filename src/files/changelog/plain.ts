@@ -1,5 +1,6 @@
 import type { Token } from "markdown-it";
 import { splitAtCode } from "../../base/markdown.ts";
+import { markdownParser } from "./markdown.ts";
 import { BULLET } from "./outline.ts";
 
 const ROLE = /(?::([\w:-]+):|\{([\w:-]+)\})`([^`]+)`/g;
@@ -10,11 +11,11 @@ const SELF_EVIDENT = /^(?:\S*[#@]\S+|\d+|[0-9a-f]{7,40}|https?:\S+)$/;
 
 /** Gives a function that turns an entry in Markdown or reStructuredText into one line of text with code spans. */
 export async function plainWriter(): Promise<(entry: string) => string> {
-  const { default: MarkdownIt } = await import("markdown-it");
-  const parser = new MarkdownIt("commonmark", { html: false });
+  const parser = await markdownParser();
   return (entry) => {
-    const [inline] = parser.parseInline(asMarkdown(proseOf(entry)), {});
-    const parts = splitAtCode(textOf(inline?.children ?? []));
+    const tokens: Token[] = [];
+    parser.inline.parse(asMarkdown(proseOf(entry)), parser, {}, tokens);
+    const parts = splitAtCode(textOf(tokens));
     return parts.map((part, place) => (place % 2 ? part : withoutBrackets(part))).join("");
   };
 }

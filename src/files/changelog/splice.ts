@@ -10,7 +10,8 @@ import { movedOn } from "./links.ts";
 import { type Block, blocksOf, type Outline } from "./outline.ts";
 import type { Reading } from "./reading.ts";
 import { compare, contentOf, isOldestFirst, nearestTo, type Released, type Section } from "./sections.ts";
-import { commonest, styleOf } from "./style.ts";
+import { commonest, type Style, styleOf } from "./style.ts";
+import type { Pending } from "./unreleased.ts";
 
 /** Writes a release into a changelog. `preamble` opens the file if it is empty. */
 export function spliceRelease(
@@ -24,7 +25,7 @@ export function spliceRelease(
   const { outline, sections, pending, warnings } = reading;
   const nearest = nearestTo(sections, release.version);
   const written = pending?.move ?? [];
-  const style = styleOf(outline, nearest, written);
+  const style = withOwnGap(styleOf(outline, nearest, written), outline, pending);
   const body = [...renderBody(outline, style, written, fragments ? [] : entries), ...(fragments?.body ?? [])];
   const heading = fragments?.heading ?? headingFor(outline, nearest, pending?.section, release, date);
   const lateDate = lateDateFor(outline, nearest, heading, date);
@@ -75,6 +76,14 @@ export function topUp(
   const after = numbers({ start: written.at(-1)?.end ?? own.body, end: outline.lines.length });
   const edit = editOf(reading, [...numbers({ start: 0, end: own.start }), ...section, ...after], new Map());
   return { ...plan, edit, warnings: [] };
+}
+
+/** A section that only gets its date keeps the spacing below its heading. */
+function withOwnGap(style: Style, { lines }: Outline, pending: Pending | null): Style {
+  const between =
+    pending?.becomesRelease && pending.move[0] && lines.slice(pending.section.body, pending.move[0].start);
+  if (!between || between.some((line) => line.trim())) return style;
+  return { ...style, gap: (above, below) => (above === "top" ? between.length : style.gap(above, below)) };
 }
 
 /** The place in `body` after the paragraphs that open it. */

@@ -1,5 +1,5 @@
 import type { Category } from "../../record/categories.ts";
-import { headingOf, isCategory, nameFor } from "./categories.ts";
+import { headingOf, isCategory, nameFor, nestedBulletOf } from "./categories.ts";
 import { ADORNMENT, type Block, BULLET, type Outline } from "./outline.ts";
 import { contentOf, type Section } from "./sections.ts";
 
@@ -11,6 +11,8 @@ export interface Style {
   /** Entries stand under category headings. */
   grouped: boolean;
   bullet: string;
+  /** Where the categories are bullets too: the bullet of an entry below one, and the line that opens each. */
+  nested: { bullet: string; opening(category: Category, breaking: boolean): string } | null;
   /** The blank lines between two kinds of block; `top` is the release's heading. */
   gap(above: Block["kind"] | "top", below: Block["kind"]): number;
   heading(category: Category, breaking: boolean): { text: string; lines: string[] };
@@ -43,7 +45,14 @@ export function styleOf(outline: Outline, nearest: Section[], written: Block[]):
     commonest(gaps.filter(({ pair }) => pair.startsWith(start)).map(({ size }) => size));
   const entries = known.filter(({ kind }) => kind === "entry").slice(0, 9);
   const headings = known.filter(({ kind }) => kind === "heading");
+  const lists = known.filter(({ kind, text }) => kind === "entry" && nestedBulletOf(text));
+  const openings = lists.map(({ text }) => ({ text: text.split("\n")[0] ?? "" }));
+  const [list, opening] = [lists[0], openings[0]?.text ?? ""];
+  const inner = list && entries.slice(0, 2).includes(list) && nestedBulletOf(list.text);
+  const openingFor = (category: Category, breaking: boolean): string =>
+    headingOf(category, breaking, openings)?.text ?? bulletOf(opening) + nameFor(category, breaking, opening);
   return {
+    nested: inner ? { bullet: inner, opening: openingFor } : null,
     grouped: isGrouped(written) || lately.slice(0, 2).every(Boolean) || commonest(lately) === true,
     bullet: commonest(entries.map(({ text }) => bulletOf(text)).slice(0, 3)) ?? "- ",
     gap: (above, below) =>

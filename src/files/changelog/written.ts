@@ -1,10 +1,10 @@
 // What the maintainers have written for a release, as the writers need it.
 import { clip } from "../../base/text.ts";
 import { type Kind, kindOf, kindOfHeading, parseTitle } from "../../history/title.ts";
-import type { Fragment } from "../../record/release.ts";
+import type { PackageRelease } from "../../record/packages.ts";
 import type { Written } from "../types.ts";
-import { isCategory } from "./categories.ts";
-import { type Block, BULLET } from "./outline.ts";
+import { nestedBulletOf } from "./categories.ts";
+import type { Block } from "./outline.ts";
 import { plainWriter } from "./plain.ts";
 import { isWriting } from "./unreleased.ts";
 
@@ -30,19 +30,19 @@ export function passagesIn(blocks: Block[]): Passage[] {
   });
 }
 
-/** Some files have a bullet for each category, with the entries below it. */
 function unnested(entry: string, kind: Kind | null): Passage[] {
-  const [first = "", ...rest] = entry.split("\n");
-  const indent = /^\s*/.exec(rest.find((line) => BULLET.test(line)) ?? "")?.[0];
-  if (!indent || !isCategory(first)) return [{ text: entry, kind, aside: false }];
-  const children = rest.join("\n").split(new RegExp(`\n(?=${indent}[-*+] )`));
-  return children.filter((text) => text.trim()).map((text) => ({ text, kind: kindOfHeading(first), aside: false }));
+  const bullet = nestedBulletOf(entry);
+  if (!bullet) return [{ text: entry, kind, aside: false }];
+  const [first = "", ...children] = entry.split(`\n${bullet}`);
+  return children.map((text) => ({ text: bullet + text, kind: kindOfHeading(first), aside: false }));
 }
 
-/** `name` is the package's, since a changeset states a bump for each. */
-export function fromFragment({ text, kind, bumps, change }: Fragment, name: string | null): Written {
-  const stated = kind ? (kindOf(kind) ?? kindOfHeading(kind)) : BY_BUMP[bumps[name ?? ""] ?? ""];
-  return { text, kind: stated ?? null, changes: change ? [change] : [] };
+export function wordsOfFragments({ fragments, name }: PackageRelease): Promise<Written[]> {
+  const written = fragments.map(({ text, kind, bumps, change }): Written => {
+    const stated = kind ? (kindOf(kind) ?? kindOfHeading(kind)) : BY_BUMP[bumps[name ?? ""] ?? ""];
+    return { text, kind: stated ?? null, changes: change ? [change] : [] };
+  });
+  return inPlainText(written);
 }
 
 /** The same without markup. A prefix such as `Fix:` goes too, and gives the kind unless a heading says it breaks. */
