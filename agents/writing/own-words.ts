@@ -1,5 +1,4 @@
 // The maintainers' own words, from the pending section or a fragment, come before any title.
-import { wordsOfFragments } from "../../src/files/changelog/written.ts";
 import type { Written } from "../../src/files/types.ts";
 import { asCategory, asNoise } from "../../src/history/title.ts";
 import { says } from "../../src/messages/say.ts";
@@ -11,6 +10,8 @@ import type { Content, Form, WriterJob } from "./types.ts";
 
 /** Fragments count though the project keeps no changelog to survey. */
 export async function withFragments(job: WriterJob): Promise<WriterJob> {
+  if (!job.release.fragments?.length) return job;
+  const { wordsOfFragments } = await import("../../src/files/changelog/written.ts");
   const written = [...writtenFor(job), ...(await wordsOfFragments(job.release))];
   return { ...job, survey: { ...job.survey, written } };
 }

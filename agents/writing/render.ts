@@ -39,7 +39,7 @@ export function changelogEntries(draft: Draft, release: PackageRelease): Changel
 }
 
 function withoutEntries({ updates }: PackageRelease): string[] {
-  if (updates.length === 0) return ["Nothing in this release changes what users see."];
+  if (!updates?.length) return ["Nothing in this release changes what users see."];
   const lines = updates.map(({ name, version }) => `- ${escapeMarkdown(`\`${name}\` ${version}`)}`);
   return ["This release only updates its dependencies.", ...section("Updated dependencies", lines)];
 }

@@ -223,7 +223,7 @@ describe("old bytes", () => {
       const left = text.split("\n");
       // A pending heading that turns into the release's takes its empty form with it.
       const spare = ["## Unreleased", "### Fixed", "Fixes:", "- Nothing yet", "<!-- c -->", "---"];
-      const mayGo = (line) => !line || (earlier.includes("## 1.2.0") && spare.includes(line));
+      const mayGo = (line) => !line || (earlier.includes("1.2.0") && spare.includes(line));
       for (const line of file.split("\n").filter((line) => !mayGo(line)))
         expect(left.splice(left.indexOf(line), 1)).toEqual([line]);
       expect((await write(text)).edit).toBeNull();

@@ -1,4 +1,4 @@
-import type { Category } from "../../record/categories.ts";
+import { CATEGORIES, type Category } from "../../record/categories.ts";
 
 /** What projects call each category, and then the names that will do when the file has none of those. */
 const NAMES: Record<Category, [RegExp, RegExp?]> = {
@@ -33,6 +33,9 @@ export function isCategory(title: string): boolean {
   const name = nameOf(title);
   return [...Object.values(NAMES).flat(), BY_BUMP, /^breaking( changes?)?$/].some((form) => form?.test(name));
 }
+
+export const categoryOf = (title: string): Category | undefined =>
+  CATEGORIES.find((category) => NAMES[category][0].test(nameOf(title)));
 
 /** Some files have a bullet for each category, with its entries indented below. This gives their bullet. */
 export function nestedBulletOf(entry: string): string | undefined {

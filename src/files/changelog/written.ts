@@ -1,9 +1,9 @@
 // What the maintainers have written for a release, as the writers need it.
 import { clip } from "../../base/text.ts";
-import { type Kind, kindOf, kindOfHeading, parseTitle } from "../../history/title.ts";
+import { type Kind, kindOfHeading, parseTitle } from "../../history/title.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { Written } from "../types.ts";
-import { nestedBulletOf } from "./categories.ts";
+import { categoryOf, nestedBulletOf } from "./categories.ts";
 import type { Block } from "./outline.ts";
 import { plainWriter } from "./plain.ts";
 import { isWriting } from "./unreleased.ts";
@@ -17,13 +17,15 @@ export interface Passage extends Omit<Written, "changes"> {
   aside: boolean;
 }
 
+const kindUnder = (heading: string): Kind | null => categoryOf(heading) ?? kindOfHeading(heading);
+
 export function passagesIn(blocks: Block[]): Passage[] {
   const listStarts = blocks.some(({ kind }) => kind === "entry") ? blocks.findIndex(({ kind }) => kind !== "text") : 0;
   let headings: Block[] = [];
   return blocks.flatMap((block, at): Passage[] => {
     if (block.kind === "heading") headings = [block, ...headings.filter(({ level }) => level < block.level)];
     if (!isWriting(block)) return [];
-    const kind = headings.map(({ text }) => kindOfHeading(text)).find(Boolean) ?? null;
+    const kind = headings.map(({ text }) => kindUnder(text)).find(Boolean) ?? null;
     if (block.kind === "entry") return unnested(block.text, kind);
     const aside = /^\s*(```|~~~|[<|>]|\.\. |!\[)|:\s*$/.test(block.text);
     return [{ text: block.text, kind: at < listStarts ? "intro" : kind, aside }];
@@ -34,12 +36,12 @@ function unnested(entry: string, kind: Kind | null): Passage[] {
   const bullet = nestedBulletOf(entry);
   if (!bullet) return [{ text: entry, kind, aside: false }];
   const [first = "", ...children] = entry.split(`\n${bullet}`);
-  return children.map((text) => ({ text: bullet + text, kind: kindOfHeading(first), aside: false }));
+  return children.map((text) => ({ text: bullet + text, kind: kindUnder(first), aside: false }));
 }
 
 export function wordsOfFragments({ fragments, name }: PackageRelease): Promise<Written[]> {
   const written = fragments.map(({ text, kind, bumps, change }): Written => {
-    const stated = kind ? (kindOf(kind) ?? kindOfHeading(kind)) : BY_BUMP[bumps[name ?? ""] ?? ""];
+    const stated = kind ? kindUnder(kind) : BY_BUMP[bumps[name ?? ""] ?? ""];
     return { text, kind: stated ?? null, changes: change ? [change] : [] };
   });
   return inPlainText(written);
