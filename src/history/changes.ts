@@ -6,58 +6,89 @@ import type { PullRequest } from "../record/inputs.ts";
 import type { Change, Release } from "../record/release.ts";
 import { authorsOf, earlierAuthors } from "./authors.ts";
 import { classify } from "./classify.ts";
-import { readCommits, readMergedBack } from "./commits.ts";
+import type { Commit } from "./commits.ts";
 import { readOwnEntries } from "./entries.ts";
 import { type Group, groupCommits, isMerge } from "./group.ts";
 import type { Range } from "./range.ts";
 import { readReleaseConfig } from "./release-config.ts";
 import { findCancelled } from "./reverts.ts";
 import { findShipped } from "./shipped.ts";
+import { homesAmong, type Part, readSpan, splitGroups, worthAsking } from "./split.ts";
 import { parseTitle } from "./title.ts";
 
+export interface History extends Pick<Release, "descriptions" | "warnings"> {
+  /** Each part's changes, oldest first. */
+  changes: Change[][];
+  /** The id of every change, oldest first. */
+  order: string[];
+}
+
+interface Evidence {
+  theirs: Commit[];
+  earlier: Set<string> | null;
+  config: Awaited<ReturnType<typeof readReleaseConfig>>;
+  /** Whether a file is the package's. */
+  inside(file: string): boolean;
+}
+
+/** Reads the history once for all `parts`, which end at one commit. `folders` are those of separately tagged packages. */
 export async function readChanges(
   dir: string,
-  { start, to, path, scheme }: Range,
+  parts: [Part, ...Part[]],
+  folders: string[],
   findPullRequests?: FindPullRequests,
-): Promise<Pick<Release, "changes" | "descriptions" | "warnings">> {
+): Promise<History> {
   const warnings: Said[] = [];
-  const reading = readCommits(dir, start?.commit ?? null, to.commit);
+  const [{ to, start }] = parts;
+  const reading = readSpan(dir, parts);
   // The slowest question, so it is asked early and its answer is needed last.
   const knowing = start && earlierAuthors(dir, start.commit, findPullRequests !== undefined);
   knowing?.catch(() => {});
-  const sides = await reading;
-  const { ours } = sides;
-  const theirs = start ? await readMergedBack(dir, start.commit, to.commit, sides) : [];
+  const span = await reading;
+  const homeOf = homesAmong([...folders, ...parts.map(({ path }) => path)]);
   let pulls = new Map<string, PullRequest>();
   try {
-    if (findPullRequests && ours.length > 0) pulls = await findPullRequests(ours.map(({ sha }) => sha));
+    const wanted = findPullRequests ? worthAsking(span, parts, homeOf) : [];
+    if (findPullRequests && wanted.length > 0) pulls = await findPullRequests(wanted);
   } catch (error) {
     warnings.push(say("history.no_pulls", { problem: failureOf(error).problem }));
   }
-  const inside = (file: string): boolean => file.startsWith(`${path}/`);
-  const groups = groupCommits(ours, to.commit, pulls).filter(({ paths }) => path === "" || paths.some(inside));
-  const labelled = groups.some(({ pull }) => pull);
-  const [shipped, entries, config] = await Promise.all([
+  const all = groupCommits(span.ours, to.commit, pulls);
+  const split = splitGroups(all, span, parts, homeOf);
+  const groups = split.flat();
+  const config = groups.some(({ pull }) => pull) ? await readReleaseConfig(dir, to.commit, warnings) : null;
+  const earlier = await knowing;
+  const changes: Change[][] = [];
+  for (const [index, part] of parts.entries()) {
+    const inside = (file: string): boolean => homeOf(file) === part.path;
+    changes.push(await judge(dir, part, split[index] ?? [], { theirs: span.theirs(part), earlier, config, inside }));
+  }
+  const descriptions = Object.fromEntries(groups.flatMap(({ id, pull }) => (pull?.body ? [[id, pull.body]] : [])));
+  return { changes, order: all.map(({ id }) => id), descriptions, warnings };
+}
+
+async function judge(
+  dir: string,
+  { start, path, scheme }: Range,
+  groups: Group[],
+  { theirs, earlier, config, inside }: Evidence,
+): Promise<Change[]> {
+  const [shipped, entries] = await Promise.all([
     findShipped(dir, groups, theirs, scheme.tags, start?.tag ?? shortSha(start?.commit ?? "")),
     readOwnEntries(dir, groups, path),
-    labelled ? readReleaseConfig(dir, to.commit, warnings) : null,
   ]);
   const cancelled = findCancelled(groups, shipped);
-
-  const earlier = await knowing;
   const judged = groups.map((group): Change => {
     const { id, pr, commits, title, pull, paths } = group;
     const authors = authorsOf(group, earlier);
     const ruling = pull && config?.(pull);
     // A merged branch may break one package and only mend another.
-    const own = path
-      ? commits.filter((commit) => isMerge(commit) || commit.paths.length === 0 || commit.paths.some(inside))
-      : commits;
+    const own = commits.filter((commit) => isMerge(commit) || commit.paths.length === 0 || commit.paths.some(inside));
     const meaning = classify({
       title,
       body: own.reduce((text, { subject, body }) => `${text}\n${subject}\n${body}`, pull?.body ?? ""),
       labels: pull?.labels ?? [],
-      paths: path ? paths.filter(inside).map((file) => file.slice(path.length + 1)) : paths,
+      paths: paths.filter(inside).map((file) => (path ? file.slice(path.length + 1) : file)),
       author: pull?.author ?? authors[0]?.name ?? null,
       stated: ruling ?? entries.get(group),
     });
@@ -65,9 +96,7 @@ export async function readChanges(
     if (gone) Object.assign(meaning, { skipped: gone, breaking: false });
     return Object.assign({ id, pr, commits: commits.map(({ sha }) => sha), authors }, meaning);
   });
-  const changes = followHabit(judged, groups, entries);
-  const descriptions = Object.fromEntries(groups.flatMap(({ id, pull }) => (pull?.body ? [[id, pull.body]] : [])));
-  return { changes, descriptions, warnings };
+  return followHabit(judged, groups, entries);
 }
 
 /**

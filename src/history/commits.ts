@@ -1,5 +1,5 @@
 import { ReleaseError } from "../base/errors.ts";
-import { git } from "../base/git.ts";
+import { git, tryGit } from "../base/git.ts";
 
 export interface Commit {
   sha: string;
@@ -35,10 +35,18 @@ export const PLAIN_DIFF = [
 ];
 
 /** In one pass, the commits that only `end` has and those that only `start` has, each newest first. */
-export async function readCommits(dir: string, start: string | null, end: string): Promise<Sides> {
+export const readCommits = (dir: string, start: string | null, end: string): Promise<Sides> =>
+  readLog(dir, start ? ["--left-right", `${start}...${end}`] : [end]);
+
+/** All that any of `tips` has and not all of them have, or with `whole` all that they have. No commit precedes a child. */
+export async function readBetween(dir: string, tips: string[], whole: boolean): Promise<Commit[]> {
+  const base = whole ? "" : (await tryGit(dir, ["merge-base", "--octopus", ...tips])).stdout.toString().trim();
+  return (await readLog(dir, ["--topo-order", ...tips, ...(base ? [`^${base}`] : [])])).ours;
+}
+
+async function readLog(dir: string, range: string[]): Promise<Sides> {
   // No message or path can hold a NUL, and no path is empty: an empty field therefore starts a commit.
   const format = "--format=%x00%m%x00%H %P%x00%an%x00%ae%x00%at%x00%ce%x00%B";
-  const range = start ? ["--left-right", `${start}...${end}`] : [end];
   const options = ["-z", format, "--name-only", "--no-notes", `--max-count=${COMMIT_LIMIT + 1}`];
   const fields = (await git(dir, ["log", ...options, ...PLAIN_DIFF, ...range, "--"])).split("\0");
   const sides: Sides = { ours: [], theirs: [] };

@@ -4,7 +4,21 @@ import type { Repository } from "./repository.ts";
 import type { Scheme, Tag } from "./tags.ts";
 import { compareNumbers, compareVersions, isStable, type Version } from "./version.ts";
 
-const TRUNK = /^refs\/(heads|remotes\/origin)\/(main|master|trunk|develop)$/;
+const TRUNKS = ["main", "master", "trunk", "develop"].flatMap((name) => [
+  `refs/heads/${name}`,
+  `refs/remotes/origin/${name}`,
+]);
+
+/** The repository, knowing which tags `commit` contains. One question then serves any number of packages. */
+export async function withAncestry(repo: Repository, commit: string): Promise<Repository> {
+  const merged = await git(repo.dir, [
+    "for-each-ref",
+    "--format=%(refname:strip=2)",
+    `--merged=${commit}`,
+    "refs/tags",
+  ]);
+  return { ...repo, ancestry: { commit, tags: new Set(merged.split("\n")) } };
+}
 
 /** The release that `asked` follows, or with no version asked for, the latest one that `commit` builds on. */
 export async function findPrevious(
@@ -17,38 +31,39 @@ export async function findPrevious(
   if (asked) {
     // A stable release tells all that happened since the last stable one, prereleases included.
     const lower = (isStable(asked) ? stable : tags).filter(({ version }) => compareVersions(version, asked) < 0);
-    return firstRelated(repo.dir, lower, commit);
+    return firstRelated(repo, lower, commit);
   }
   const highest = await highestAncestor(
-    repo.dir,
+    repo,
     tags.filter(({ version }) => !/nightly|canary|snapshot/i.test(version.text)),
     commit,
   );
   const contained =
-    highest && !isStable(highest.version) ? await unlessAbandoned(repo.dir, highest, stable, commit) : highest;
+    highest && !isStable(highest.version) ? await unlessAbandoned(repo, highest, stable, commit) : highest;
   // Releases cut from side branches count too: all of them for the trunk, and elsewhere those of the branch's own line.
-  const onTrunk = [...repo.refs].some(([ref, tip]) => tip === commit && TRUNK.test(ref));
+  const onTrunk = TRUNKS.some((ref) => repo.refs.get(ref) === commit);
   const beside = stable.filter(({ version }) =>
     contained
       ? compareVersions(version, contained.version) > 0 &&
         (onTrunk || compareNumbers(version, contained.version, 2) === 0)
       : true,
   );
-  return (await firstRelated(repo.dir, beside, commit)) ?? contained;
+  return (await firstRelated(repo, beside, commit)) ?? contained;
 }
 
 /** When the project went on to release a lower stable version on top of a prerelease, it has given that one up. */
-async function unlessAbandoned(dir: string, prerelease: Tag, stable: Tag[], commit: string): Promise<Tag> {
+async function unlessAbandoned(repo: Repository, prerelease: Tag, stable: Tag[], commit: string): Promise<Tag> {
   const lower = stable.filter(({ version }) => compareVersions(version, prerelease.version) < 0);
-  const latest = await highestAncestor(dir, lower, commit);
+  const latest = await highestAncestor(repo, lower, commit);
   const builtOnIt =
-    latest && latest.commit !== prerelease.commit && (await highestAncestor(dir, [prerelease], latest.commit));
+    latest && latest.commit !== prerelease.commit && (await highestAncestor(repo, [prerelease], latest.commit));
   return builtOnIt ? latest : prerelease;
 }
 
 /** Tags fetched from another project share no history with this one. */
-async function firstRelated(dir: string, tags: Tag[], commit: string): Promise<Tag | undefined> {
+async function firstRelated({ dir, ancestry }: Repository, tags: Tag[], commit: string): Promise<Tag | undefined> {
   for (const tag of tags) {
+    if (ancestry?.commit === commit && ancestry.tags.has(tag.name)) return tag;
     const { exitCode, stderr } = await tryGit(dir, ["merge-base", tag.commit, commit]);
     if (exitCode === 0) return tag;
     if (exitCode > 1) {
@@ -62,7 +77,12 @@ async function firstRelated(dir: string, tags: Tag[], commit: string): Promise<T
 }
 
 /** The highest of `tags` that `commit` contains. Asking about a few at a time spares git a walk of all history. */
-export async function highestAncestor(dir: string, tags: Tag[], commit: string): Promise<Tag | undefined> {
+export async function highestAncestor(
+  { dir, ancestry }: Repository,
+  tags: Tag[],
+  commit: string,
+): Promise<Tag | undefined> {
+  if (ancestry?.commit === commit) return tags.find(({ name }) => ancestry.tags.has(name));
   for (let start = 0, size = 2; start < tags.length; start += size, size = Math.min(size * 4, 512)) {
     const batch = tags.slice(start, start + size);
     const names = batch.map(({ name }) => `refs/tags/${name}`);

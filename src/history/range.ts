@@ -40,24 +40,44 @@ export interface Range {
   start: { commit: string; tag: string | null } | null;
 }
 
-export async function findRange(repo: Repository, query: ReleaseQuery): Promise<Range> {
-  const request = parseRequest(query.version?.trim() ?? "");
+/** A version, a step from the last one, or null to have it inferred. */
+export type Request = Version | Bump | null;
+
+export interface Ends {
+  to: Revision;
+  from: Revision | null;
+}
+
+export async function findEnds(repo: Repository, query: ReleaseQuery): Promise<Ends> {
   const [to, from] = await Promise.all([
     resolve(repo, query.to?.trim() || "HEAD"),
     query.from?.trim() ? resolve(repo, query.from.trim()) : null,
   ]);
-  const named = typeof request === "string" ? null : request;
-  const { path, scheme } = await findSubject(repo, query, named, to, from);
+  return { to, from };
+}
 
+/** The range of the one package that a query names, or else of the whole repository. */
+export async function findRange(repo: Repository, query: ReleaseQuery): Promise<Range> {
+  const { request } = parseRequest(query.version);
+  const ends = await findEnds(repo, query);
+  return rangeOf(repo, await findSubject(repo, query, ends), request, ends);
+}
+
+export async function rangeOf(
+  repo: Repository,
+  { path, scheme }: Pick<Range, "path" | "scheme">,
+  request: Request,
+  { to, from }: Ends,
+): Promise<Range> {
   const here = scheme.tags.filter(({ commit }) => commit === to.commit);
   const drafted = here.find(({ name }) => name === to.tag) ?? (from && from.commit !== to.commit ? here[0] : undefined);
   const wanted =
     typeof request === "string"
       ? bumped((await findPrevious(repo, scheme, null, to.commit))?.version, request, scheme)
-      : request && inStyleOf(scheme, request.version);
+      : request && inStyleOf(scheme, request);
   const existing = (wanted ? sameVersion(repo, scheme, wanted, to) : drafted) ?? null;
   const asked = existing?.version ?? wanted;
-  if (wanted && !existing) await refuseBackwards(repo.dir, scheme, wanted, to.commit);
+  if (wanted && !existing) await refuseBackwards(repo, scheme, wanted, to.commit);
 
   const fromTag = scheme.tags.find(({ name }) => name === from?.tag);
   // A range may start at an old tag, but an inferred version must still follow the latest one.
@@ -69,13 +89,12 @@ export async function findRange(repo: Repository, query: ReleaseQuery): Promise<
 }
 
 /** Which package is released, and how it is tagged. A tag in the request can say both. */
-async function findSubject(
+export async function findSubject(
   repo: Repository,
   query: ReleaseQuery,
-  named: TagName | null,
-  to: Revision,
-  from: Revision | null,
+  { to, from }: Ends,
 ): Promise<Pick<Range, "path" | "scheme">> {
+  const { named } = parseRequest(query.version);
   const [last, first] = [parseTag(to.tag ?? ""), parseTag(from?.tag ?? "")];
   const owned = [named, last, first].find((tag) => tag && ownerOf(tag.prefix) && !NOT_RELEASES.test(tag.prefix));
   const target = query.path
@@ -103,13 +122,15 @@ async function packageTagged(repo: Repository, commit: string, tag?: TagName | n
   }
 }
 
-function parseRequest(text: string): TagName | Bump | null {
+/** What a person asked for, and the tag that it spells unless it is a word such as `minor`. */
+export function parseRequest(typed = ""): { request: Request; named: TagName | null } {
+  const text = typed.trim();
   const word = text.toLowerCase();
-  if (word === "major" || word === "minor" || word === "patch") return word;
-  if (text === "") return null;
-  const parsed = parseTag(/^v\d+$/i.test(text) ? `${text}.0` : text);
-  if (!parsed) throw notAVersion(text);
-  return parsed;
+  if (word === "major" || word === "minor" || word === "patch") return { request: word, named: null };
+  if (text === "") return { request: null, named: null };
+  const named = parseTag(/^v\d+$/i.test(text) ? `${text}.0` : text);
+  if (!named) throw notAVersion(text);
+  return { request: named.version, named };
 }
 
 const notAVersion = (text: string): ReleaseError =>
@@ -130,9 +151,9 @@ function inStyleOf({ tags }: Scheme, version: Version): Version {
 }
 
 function sameVersion(repo: Repository, scheme: Scheme, version: Version, to: Revision): Tag | undefined {
-  const equal = schemeLike(versionTags(repo), { prefix: scheme.prefix, version }).tags.filter(
-    (tag) => compareVersions(tag.version, version) === 0,
-  );
+  const isAlike = scheme.tags[0] && isCalendar(scheme.tags[0].version) === isCalendar(version);
+  const { tags } = isAlike ? scheme : schemeLike(versionTags(repo), { prefix: scheme.prefix, version });
+  const equal = tags.filter((tag) => compareVersions(tag.version, version) === 0);
   const own = equal.find(({ commit }) => commit === to.commit);
   if (own || !equal[0]) return own;
   throw new ReleaseError("version_taken", {
@@ -141,13 +162,13 @@ function sameVersion(repo: Repository, scheme: Scheme, version: Version, to: Rev
   });
 }
 
-async function refuseBackwards(dir: string, { tags }: Scheme, version: Version, commit: string): Promise<void> {
+async function refuseBackwards(repo: Repository, { tags }: Scheme, version: Version, commit: string): Promise<void> {
   const higher = tags.filter(
     (tag) =>
       compareVersions(tag.version, version) > 0 &&
       (isStable(tag.version) || compareNumbers(tag.version, version) === 0),
   );
-  const contained = await highestAncestor(dir, higher, commit);
+  const contained = await highestAncestor(repo, higher, commit);
   if (!contained) return;
   throw new ReleaseError("version_backwards", {
     problem: `${version.text} is lower than ${contained.name}, which this branch already contains.`,

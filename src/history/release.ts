@@ -1,88 +1,129 @@
+import { ReleaseError } from "../base/errors.ts";
+import type { Said } from "../base/said.ts";
+import { listFiles } from "../base/tree.ts";
 import { say } from "../messages/say.ts";
+import { readManifest } from "../packages/manifest.ts";
+import type { Member } from "../packages/types.ts";
+import { memberOf, type ReadTexts, readWorkspace } from "../packages/workspace.ts";
 import type { ReleaseQuery } from "../record/inputs.ts";
-import type { Change, Release, Tagged } from "../record/release.ts";
-import type { Inferred } from "./bump.ts";
-import { firstVersion, inferVersion } from "./bump.ts";
+import type { Release } from "../record/release.ts";
 import type { FindPullRequests } from "./changes.ts";
-import { readChanges } from "./changes.ts";
-import { readNews } from "./news.ts";
-import type { Package } from "./packages.ts";
-import { readPackage } from "./packages.ts";
-import { findRange, type Range } from "./range.ts";
+import { planFromChangesets } from "./changesets/plan.ts";
+import { readChangesets } from "./changesets/read.ts";
+import { findEnds, parseRequest, rangeOf } from "./range.ts";
 import { openRepository } from "./repository.ts";
-import { overlookedTag } from "./tags.ts";
-import { compareVersions, hidesBreakingChange, isStable } from "./version.ts";
+import { overlookedTag, parseTag, versionTags } from "./tags.ts";
+import { compareVersions, hidesBreakingChange } from "./version.ts";
+import { changesetsLayout, NO_WORKSPACE, readLayout, textsAt } from "./workspace/layout.ts";
+import { byProminence, packagesOf, unionOf } from "./workspace/packages.ts";
+import { planFromCommits } from "./workspace/plan.ts";
+import type { Plan, Reading, Share } from "./workspace/types.ts";
+import { findNamed, findWanted, type Wanted } from "./workspace/wanted.ts";
 
-/** The changes and the version of a release. It reads commits only, never the working tree. */
+/** The packages, changes and versions of a release. It reads commits only, never the working tree. */
 export async function readRelease(
   dir: string,
   query: ReleaseQuery,
   findPullRequests?: FindPullRequests,
 ): Promise<Release> {
   const repo = await openRepository(dir);
-  const range = await findRange(repo, query);
-  const { to, path, scheme, asked, existing, previous, start } = range;
-  const [read, manifest] = await Promise.all([
-    readChanges(dir, range, findPullRequests),
-    readPackage(dir, to.commit, path),
-  ]);
+  const ends = await findEnds(repo, query);
+  const { commit, branch } = ends.to;
+  const { plan, reading } = await planRelease({ repo, query, ends, layout: NO_WORKSPACE, findPullRequests });
 
-  const { fragments, changes, ...news } = await readNews(dir, range, read.changes);
-  const warnings = [...read.warnings, ...news.warnings];
-
-  const { version, why } = chooseVersion(range, manifest, changes, query);
-  const previousVersion = previous?.version.text ?? null;
-  const breaking = changes.filter((change) => change.breaking).map(({ id }) => id);
-  if (breaking.length > 0 && hidesBreakingChange(previousVersion, version.text)) {
-    warnings.push(
-      say("history.hidden_break", { version: version.text, previous: previousVersion, changes: breaking.slice(0, 10) }),
-    );
+  const ordered = byProminence(repo, plan.shares, ({ subject }) => subject);
+  const [first, ...rest] = [
+    ...ordered.filter(({ isTagged }) => isTagged),
+    ...ordered.filter(({ isTagged }) => !isTagged),
+  ];
+  if (!first)
+    throw new ReleaseError("no_package", {
+      problem: "This workspace has no package with a name.",
+      fix: "Give each package.json a name.",
+    });
+  const existing = rest.length > 0 && ordered.find(({ range }) => range.existing)?.range.existing;
+  if (existing) {
+    throw new ReleaseError("version_taken", {
+      problem: `${existing.name} is already tagged, so it cannot be released with other packages.`,
+      fix: "Leave it out, or name it alone to draft its notes.",
+    });
   }
-  if (changes.length === 0 && (asked || query.from)) warnings.push(say("history.no_commits"));
-  const foreign = path === "" && overlookedTag(repo, scheme);
-  if (foreign) warnings.push(say("history.foreign_tags", { tag: foreign }));
-  const older = scheme.tags.find(
-    (tag) =>
-      previous &&
-      compareVersions(tag.version, previous.version) < 0 &&
-      (isStable(tag.version) || !isStable(previous.version)),
-  );
-  const bumped: Tagged = {
-    name: manifest.name,
-    path,
-    version: version.text,
-    tag: existing?.name ?? scheme.prefix + version.text,
-    why,
-    prerelease: !isStable(version),
-    backport: scheme.tags.some((tag) => isStable(tag.version) && compareVersions(tag.version, version) > 0),
-    tagged: existing !== null,
-    previous: start && { version: previousVersion, tag: start.tag ?? previous?.name ?? null, commit: start.commit },
-    beforePrevious: older ? { version: older.version.text, tag: older.name, commit: older.commit } : null,
-    changes: changes.map(({ id }) => id),
-    fragments: fragments.map(({ path }) => path),
-    updates: [],
-    lockstep: false,
-  };
+  const changes = unionOf([first, ...rest], plan.order);
   return {
-    packages: [bumped],
-    commit: to.commit,
-    branch: to.branch,
+    packages: packagesOf([first, ...rest], changes),
+    commit,
+    branch,
     webUrl: repo.webUrl,
     changes,
-    nothingToRelease: !asked && changes.every(({ skipped }) => skipped),
-    fragments,
-    descriptions: read.descriptions,
-    warnings,
+    nothingToRelease: plan.nothingToRelease,
+    fragments: plan.fragments,
+    descriptions: plan.descriptions,
+    warnings: [...plan.warnings, ...hiddenBreaks(ordered), ...doubtsAbout(reading, first, changes.length)],
   };
 }
 
-function chooseVersion(
-  { asked, existing, previous, scheme, to }: Range,
-  manifest: Package,
-  changes: Change[],
-  query: ReleaseQuery,
-): Inferred {
-  if (existing) return { version: existing.version, why: say("version.tagged", { tag: existing.name }) };
-  if (asked) return { version: asked, why: say("version.asked", { asked: query.version?.trim() ?? "" }) };
-  return previous ? inferVersion(previous.version, changes, scheme, to.branch) : firstVersion(manifest.version, scheme);
+/** Changesets decide where a project keeps them, and otherwise the commits do. */
+async function planRelease(start: Reading): Promise<{ plan: Plan; reading: Reading }> {
+  const { repo, ends } = start;
+  const { commit } = ends.to;
+  const { paths } = await listFiles(repo.dir, commit);
+  const read = textsAt(repo.dir, commit);
+  const [members, changesets] = await Promise.all([readWorkspace(paths, read), readChangesets(paths, read)]);
+  const packages = changesets ? await packagesForChangesets(members, read) : [];
+  if (changesets && packages.length > 0) {
+    const reading = { ...start, layout: await changesetsLayout(repo, commit, packages) };
+    const drafted = await findDrafted(reading);
+    if (drafted) return { reading, plan: await planFromCommits(reading, [drafted]) };
+    const named = await findWanted(reading);
+    const isTheirs = named.every(({ subject }) => subject.members.length > 0);
+    if (isTheirs) return { reading, plan: await planFromChangesets(reading, changesets, named) };
+  }
+  const reading = members.length > 0 ? { ...start, layout: await readLayout(repo, commit, paths, members) } : start;
+  const drafted = members.length > 0 && (await findDrafted(reading));
+  return { reading, plan: await planFromCommits(reading, drafted ? [drafted] : await findWanted(reading)) };
+}
+
+/** A workspace's root is no package to changesets. With no workspace it is the only one. */
+async function packagesForChangesets(members: Member[], read: ReadTexts): Promise<Member[]> {
+  const own = members.filter(({ ecosystem, path, name }) => ecosystem === "npm" && path && name);
+  const [root] = own.length > 0 ? [] : await read(["package.json"]);
+  return root ? [memberOf("npm", await readManifest(root.path, root.text))] : own;
+}
+
+/** The package whose tag exists already, if the query is for that release's notes. */
+async function findDrafted(reading: Reading): Promise<Wanted | null> {
+  const { repo, ends, query } = reading;
+  const version = query.tags?.length === 1 ? query.tags[0] : query.version;
+  const { request, named } = query.tags?.length
+    ? { request: parseTag(version ?? "")?.version ?? null, named: parseTag(version ?? "") }
+    : parseRequest(version);
+  const here = versionTags(repo).filter(({ commit }) => commit === ends.to.commit);
+  const mayExist = named
+    ? here.some((tag) => compareVersions(tag.version, named.version) === 0)
+    : here.length > 0 && (ends.to.tag || ends.from);
+  if (!mayExist || (query.tags?.length ?? 0) > 1) return null;
+  const subject = await findNamed(reading, { ...query, version });
+  return (await rangeOf(repo, subject, request, ends)).existing && { subject, request, typed: version ?? "" };
+}
+
+/** A change that breaks many packages is pointed out once. */
+function hiddenBreaks(shares: Share[]): Said[] {
+  const told = new Set<string>();
+  return shares.flatMap(({ range, version: { text: version }, changes }) => {
+    const previous = range.previous?.version.text ?? null;
+    const breaking = changes.filter((change) => change.breaking && !told.has(change.id)).map(({ id }) => id);
+    if (breaking.length === 0 || !hidesBreakingChange(previous, version)) return [];
+    for (const id of breaking) told.add(id);
+    return say("history.hidden_break", { version, previous, changes: breaking.slice(0, 10) });
+  });
+}
+
+function doubtsAbout({ repo, query, layout }: Reading, { range }: Share, changes: number): Said[] {
+  const foreign = range.path === "" && !layout.separate.some(({ path }) => path) && overlookedTag(repo, range.scheme);
+  const broken = layout.members.filter(({ path, name, manifest }) => path && !name && manifest.problem);
+  return [
+    ...(changes === 0 && (range.asked || query.from) ? [say("history.no_commits")] : []),
+    ...(foreign ? [say("history.foreign_tags", { tag: foreign })] : []),
+    ...broken.map(({ manifest: { path, problem } }) => say("history.broken_member", { path, problem })),
+  ];
 }

@@ -10,6 +10,8 @@ export interface Repository {
   /** The branch that is checked out. */
   branch: string | null;
   webUrl: string | null;
+  /** The names of the tags that one commit contains, once they have been asked for. */
+  ancestry?: { commit: string; tags: Set<string> };
 }
 
 export interface Revision {

@@ -33,16 +33,20 @@ export function parseTag(name: string): TagName | null {
   return null;
 }
 
+const parsedRefs = new WeakMap<Repository["refs"], Tag[]>();
+
 /** Every tag that holds a version, highest first. `v2.3.0` precedes a floating `v2.3`. */
 export function versionTags({ refs }: Repository): Tag[] {
+  const known = parsedRefs.get(refs);
+  if (known) return known;
   const tags = [...refs].flatMap(([ref, commit]) => {
     const name = ref.slice("refs/tags/".length);
     const parsed = ref.startsWith("refs/tags/") ? parseTag(name) : null;
     return parsed ? { ...parsed, name, commit } : [];
   });
-  return tags.sort(
-    (a, b) => compareVersions(b.version, a.version) || b.version.numbers.length - a.version.numbers.length,
-  );
+  tags.sort((a, b) => compareVersions(b.version, a.version) || b.version.numbers.length - a.version.numbers.length);
+  parsedRefs.set(refs, tags);
+  return tags;
 }
 
 /** The package that a prefix names. It is empty for `v`, `release-` and Maven's `parent-`, between which projects drift. */
@@ -89,7 +93,7 @@ export function overlookedTag(repo: Repository, { tags: { length } }: Scheme): s
 }
 
 /** Packages that are released together, and a monorepo's main package, use the plain tags. The manifest shows which do. */
-function sharesPlain({ version: stated }: Package, own: Tag[], plain: Tag[]): boolean {
+export function sharesPlain({ version: stated }: Package, own: Tag[], plain: Tag[]): boolean {
   const version = parseVersion(stated ?? "");
   if (!version) return false;
   const states = (tag: Tag): boolean => compareVersions(tag.version, version) === 0;
@@ -107,14 +111,14 @@ function isNear({ numbers }: Version, manifest: Version): boolean {
     : [major, major - 1].includes(numbers[0] ?? 0);
 }
 
-async function latestOf(dir: string, tags: Tag[]): Promise<Tag | undefined> {
+export async function latestOf(dir: string, tags: Tag[]): Promise<Tag | undefined> {
   if (tags.length < 2) return tags[0];
   const latest = await git(dir, ["rev-list", "--no-walk=sorted", ...tags.map((tag) => tag.commit), "--"]);
   return tags.find(({ commit }) => latest.startsWith(commit));
 }
 
 /** A new package is tagged as its siblings are. */
-function prefixLike(sibling: string, { path, name }: Package): string {
+export function prefixLike(sibling: string, { path, name }: Package): string {
   const separator = /[-_/@]?v?$/.exec(sibling)?.[0] || "-";
   if (separator.startsWith("/")) return path + separator;
   const full = name ?? path;

@@ -50,6 +50,7 @@ export const emptyManifest = (path: string): Manifest => ({
   versions: [],
   inheritsVersion: false,
   isPrivate: false,
+  isPublishable: true,
   dependencies: [],
   scripts: {},
   workspace: null,

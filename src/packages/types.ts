@@ -42,7 +42,10 @@ export interface Manifest {
   versions: Found[];
   /** Whether it takes its workspace's version. */
   inheritsVersion: boolean;
+  /** npm's `private`, which often marks a manifest that only holds tooling. */
   isPrivate: boolean;
+  /** Whether its manifest lets it go to a registry. */
+  isPublishable: boolean;
   dependencies: Dependency[];
   scripts: Record<string, string>;
   workspace: Workspace | null;

@@ -47,7 +47,7 @@ export async function readWorkspace(paths: string[], read: ReadTexts, root = "")
   return (await Promise.all(workspaces)).flat();
 }
 
-function memberOf(ecosystem: Ecosystem, manifest: Manifest, root?: Manifest): Member {
+export function memberOf(ecosystem: Ecosystem, manifest: Manifest, root?: Manifest): Member {
   const inherited = manifest.inheritsVersion ? root?.workspace?.version : manifest.parent?.version;
   const version = (manifest.versions[0] ?? inherited)?.value ?? null;
   return { ecosystem, path: posix.dirname(manifest.path).replace(/^\.$/, ""), name: manifest.name, version, manifest };

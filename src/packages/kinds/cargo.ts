@@ -23,7 +23,7 @@ export function cargoToml(root: Value): Facts {
     name: textAt(root, "package", "name"),
     versions: foundAt(root, "package", "version"),
     inheritsVersion: isTrue(root, "package", "version", "workspace"),
-    isPrivate: valuesAt(root, "package", "publish")[0]?.scalar === false,
+    isPublishable: valuesAt(root, "package", "publish")[0]?.scalar !== false,
     dependencies: [
       ...[root, ...targets].flatMap(dependenciesIn),
       ...shared.map((each): Dependency => ({ ...each, kind: "shared" })),

@@ -14,6 +14,7 @@ export const packageJson = (root: Value): Facts => ({
   name: textAt(root, "name"),
   versions: foundAt(root, "version"),
   isPrivate: isTrue(root, "private"),
+  isPublishable: !isTrue(root, "private"),
   dependencies: Object.entries(KINDS).flatMap(([field, kind]) =>
     entriesAt(root, field).map(([name, range]) => ({
       name,

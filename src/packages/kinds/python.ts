@@ -16,7 +16,7 @@ export const normalisePythonName = (name: string): string => name.toLowerCase().
 export const pyprojectToml = (root: Value): Facts => ({
   name: textAt(root, "project", "name") ?? textAt(root, "tool", "poetry", "name"),
   versions: [...foundAt(root, "project", "version"), ...foundAt(root, "tool", "poetry", "version")],
-  isPrivate: textsAt(root, "project", "classifiers").some((classifier) => classifier.startsWith("Private ::")),
+  isPublishable: !textsAt(root, "project", "classifiers").some((classifier) => classifier.startsWith("Private ::")),
   dependencies: requirementsIn(root).map((each) => ({
     ...each,
     isLocal: each.isLocal || isFromFolder(root, each.name),

@@ -1,0 +1,68 @@
+import { posix } from "node:path";
+import { messageOf, ReleaseError } from "../../base/errors.ts";
+import { type Changeset, type Changesets, defaultOf } from "../../packages/changesets.ts";
+import type { ReadTexts } from "../../packages/workspace.ts";
+
+const [CONFIG, PRE] = [".changeset/config.json", ".changeset/pre.json"];
+const CHANGESET = /^\.changeset\/(pre\/)?(?!\.|(readme|agents|claude|gemini)\.md$)[^/]+\.md$/i;
+
+/** What a commit holds for changesets; null if the project does not use it. */
+export async function readChangesets(paths: string[], read: ReadTexts): Promise<Changesets | null> {
+  const own = paths.filter((path) => path === CONFIG || path === PRE || CHANGESET.test(path));
+  // Tools for other languages keep a folder of this name too.
+  if (own.length === 0 || !paths.some((path) => path === "package.json" || path === "pnpm-workspace.yaml")) return null;
+  const files = await read([...own, "package.json", "pnpm-workspace.yaml"]);
+  const textOf = (wanted: string): string | undefined => files.find(({ path }) => path === wanted)?.text;
+  const config = objectIn(CONFIG, textOf(CONFIG) ?? "{}");
+  const state = own.includes(PRE) ? objectIn(PRE, textOf(PRE) ?? "") : null;
+  const pre = state && preOf(state);
+
+  const spent = new Set(Array.isArray(state?.changesets) ? state.changesets : []);
+  const isSpent = (path: string): boolean =>
+    path.startsWith(".changeset/pre/") || spent.has(posix.basename(path, ".md"));
+  const waiting = files.filter(({ path }) => CHANGESET.test(path) && !(pre?.mode === "pre" && isSpent(path)));
+  // A catalog holds the version where the manifest only says `catalog:`.
+  const stated = /@changesets\/cli["']?: *["']?[~^>=]*(\d+)/.exec(
+    `${textOf("package.json")} ${textOf("pnpm-workspace.yaml")}`,
+  )?.[1];
+  const looksLike3 = state ? !("changesets" in state) : /config@[4-9]/.test(String(config.$schema));
+  const major = (stated ? Number(stated) >= 3 : looksLike3) ? 3 : 2;
+  return { major, config, pre, waiting: await Promise.all(waiting.map(parseChangeset)) };
+}
+
+async function parseChangeset({ path, text }: { path: string; text: string }): Promise<Changeset> {
+  const parse = defaultOf((await import("@changesets/parse")).default);
+  try {
+    const { releases, summary } = parse(text);
+    return { path, text: summary, bumps: Object.fromEntries(releases.map(({ name, type }) => [name, type])) };
+  } catch (error) {
+    throw new ReleaseError("bad_changeset", {
+      problem: `${path} is not a valid changeset: ${messageOf(error)
+        .split("\n")[0]
+        ?.replace(/^could not parse changeset - /, "")}`,
+      fix: 'Begin it with a line such as `"my-package": patch` between two lines of `---`. The bump is major, minor, patch or none.',
+    });
+  }
+}
+
+function objectIn(path: string, text: string): Record<string, unknown> {
+  let cause = "it holds no object";
+  try {
+    const value: unknown = JSON.parse(text);
+    if (value instanceof Object && !Array.isArray(value)) return { ...value };
+  } catch (error) {
+    cause = messageOf(error);
+  }
+  throw new ReleaseError("bad_changesets", {
+    problem: `${path} cannot be read: ${cause}.`,
+    fix: "Make it a valid JSON object.",
+  });
+}
+
+function preOf({ mode, tag }: Record<string, unknown>): Changesets["pre"] {
+  if ((mode === "pre" || mode === "exit") && typeof tag === "string" && tag) return { mode, tag };
+  throw new ReleaseError("bad_changesets", {
+    problem: `${PRE} needs a "mode" of "pre" or "exit", and a "tag".`,
+    fix: "Delete it, and run `changeset pre enter TAG` again.",
+  });
+}

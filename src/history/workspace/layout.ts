@@ -1,0 +1,162 @@
+import { posix } from "node:path";
+import { decodeText } from "../../base/decode.ts";
+import { readFiles } from "../../base/tree.ts";
+import type { Member } from "../../packages/types.ts";
+import { type ReadTexts, readWorkspace } from "../../packages/workspace.ts";
+import { isChangelog } from "../paths.ts";
+import { findPrevious } from "../previous.ts";
+import type { Repository } from "../repository.ts";
+import { latestOf, ownerOf, type Scheme, type Tag } from "../tags.ts";
+import { compareVersions, parseVersion } from "../version.ts";
+import { firstScheme, readClaims } from "./claims.ts";
+import { findFollowers, isForUsers, type Past, states } from "./lockstep.ts";
+import type { Follower, Layout, Subject } from "./types.ts";
+
+export const NO_WORKSPACE: Layout = { members: [], main: null, separate: [], memberNamed: () => undefined };
+
+export const textsAt =
+  (dir: string, commit: string): ReadTexts =>
+  async (paths) =>
+    (await readFiles(dir, commit, paths)).map(({ path, bytes }) => ({ path, text: decodeText(bytes) }));
+
+export const subjectOf = (member: Member, scheme: Scheme): Subject => {
+  const { path, name, version } = member;
+  return { path, name, version, scheme, members: [member], followers: [] };
+};
+
+/** Sorts a workspace's members into the main package with those that keep step, and those that are tagged on their own. */
+export async function readLayout(
+  repo: Repository,
+  commit: string,
+  paths: string[],
+  members: Member[],
+): Promise<Layout> {
+  const { memberNamed, schemes, plain } = await readClaims(repo, commit, members);
+  if (plain.tags.length === 0 && schemes.size === 0)
+    return { members, memberNamed, ...firstLayout(repo, members, plain) };
+
+  const roots = members.filter(({ path }) => !path);
+  // Tags that name the only tagged package may still stand for all.
+  const [only] = plain.tags.length === 0 && schemes.size === 1 ? schemes : [];
+  const scheme = only?.[1] ?? plain;
+  const others = new Map(only ? [] : schemes);
+  const last = await findPrevious(repo, scheme, null, commit);
+  const before = last && scheme.tags.find(({ version }) => compareVersions(version, last.version) < 0);
+  const pastOf = async (tag: Tag): Promise<Past> => {
+    const then = await readWorkspace(paths, textsAt(repo.dir, tag.commit));
+    return { tag, versions: new Map(then.map(({ manifest, version }) => [manifest.path, version])) };
+  };
+  const [lastPast, pastBefore] = await Promise.all([
+    last && pastOf(last),
+    before && members.some(({ version }) => version) ? pastOf(before) : null,
+  ]);
+  const inStep = lastPast ? findFollowers(members, others, lastPast, pastBefore) : [];
+  const isOneOfMany = only && inStep.every(({ member }) => member === only[0]);
+  const following = new Set(isOneOfMany ? [] : inStep.map(({ member }) => member));
+  const separate = [...schemes]
+    .filter(([member, own]) => !following.has(member) && !isRetired(member, own))
+    .map(([member, own]) => subjectOf(member, own));
+  shareInherited(
+    separate,
+    members.filter((member) => !following.has(member) && !schemes.has(member)),
+  );
+
+  const newest = [scheme, ...separate.map((each) => each.scheme)].flatMap(({ tags }) => tags[0] ?? []);
+  const isAlive =
+    separate.length === 0 ||
+    following.size > 0 ||
+    (plain.tags.length > 0 && (roots.some(isProduct) || (await latestOf(repo.dir, newest)) === plain.tags[0]));
+  const main = isAlive ? mainOf(repo, scheme, roots, inStep, paths, separate.length > 0) : null;
+  return { members, memberNamed, main, separate };
+}
+
+const isProduct = ({ name, manifest }: Member): boolean => name !== null && !manifest.isPrivate;
+
+/** It was made private, and has since gone on without tags. */
+const isRetired = ({ manifest, version }: Member, { tags }: Scheme): boolean =>
+  !manifest.isPublishable && !tags.some((tag) => states(version, tag));
+
+/** Crates that inherit one version all change with it, tagged or not. */
+function shareInherited(separate: Subject[], untagged: Member[]): void {
+  const heirs = untagged.filter(({ manifest }) => manifest.inheritsVersion).map((member) => ({ member, scheme: null }));
+  separate.find(({ members }) => members[0]?.manifest.inheritsVersion)?.followers.push(...heirs);
+}
+
+/** It is the root, unless that only holds tooling and one member alone has the tags' version. */
+function mainOf(
+  repo: Repository,
+  scheme: Scheme,
+  roots: Member[],
+  inStep: Follower[],
+  paths: string[],
+  hasSiblings: boolean,
+): Subject {
+  const [sole] = inStep.length === 1 ? inStep : [];
+  const hasChangelog = (folder: string): boolean =>
+    paths.some((path) => isChangelog(path) && posix.dirname(path) === folder);
+  if (
+    sole?.member.path &&
+    !roots.some(isProduct) &&
+    !hasChangelog(".") &&
+    (hasSiblings || hasChangelog(sole.member.path))
+  ) {
+    return subjectOf(sole.member, scheme);
+  }
+  return rootOf(
+    repo,
+    scheme,
+    roots,
+    inStep.filter(({ member }) => member.path),
+  );
+}
+
+/** A root that only holds tooling goes by the name of the member that the repository is named after. */
+function rootOf({ webUrl }: Repository, scheme: Scheme, roots: Member[], followers: Follower[]): Subject {
+  const namesake = followers.find(
+    ({ member }) => member.name && webUrl?.endsWith(`/${posix.basename(member.name)}`),
+  )?.member;
+  const own = roots.find(isProduct) ?? namesake ?? roots.find(({ name }) => name);
+  const version = (roots.find(isProduct) ?? followers[0]?.member ?? own)?.version ?? null;
+  return { path: "", name: own?.name ?? null, version, scheme, members: roots, followers };
+}
+
+/** With no tag to go by, packages at one version are taken to be in lockstep, and others to be each on its own. */
+function firstLayout(repo: Repository, members: Member[], scheme: Scheme): Pick<Layout, "main" | "separate"> {
+  const roots = members.filter(({ path }) => !path);
+  const products = members.filter((member) => isForUsers(member) && parseVersion(member.version ?? ""));
+  const [first] = products;
+  if (!roots.some(isProduct) && products.some(({ version }) => version !== first?.version)) {
+    return { main: null, separate: products.map((member) => subjectOf(member, firstScheme(member, new Map()))) };
+  }
+  const shared = (roots.find(isProduct) ?? first)?.version;
+  const followers = members.filter(
+    (member) =>
+      member.path &&
+      shared &&
+      member.version === shared &&
+      (isForUsers(member) || member.manifest.versions.length === 0),
+  );
+  return {
+    main: rootOf(
+      repo,
+      scheme,
+      roots,
+      followers.map((member) => ({ member, scheme: null })),
+    ),
+    separate: [],
+  };
+}
+
+/** Changesets releases every package on its own, whatever the tags look like. */
+export async function changesetsLayout(repo: Repository, commit: string, members: Member[]): Promise<Layout> {
+  const { memberNamed, schemes, plain } = await readClaims(repo, commit, members);
+  const isPlain = !ownerOf(plain.prefix);
+  const schemeOf = (member: Member): Scheme => {
+    const own = schemes.get(member);
+    const isStated = ({ tags }: Scheme): boolean => tags.some((tag) => states(member.version, tag));
+    if (own && isStated(own)) return own;
+    const sharesTags = !member.path || (isPlain && isStated(plain) && (own || schemes.size === 0));
+    return sharesTags ? plain : (own ?? firstScheme(member, schemes));
+  };
+  return { members, memberNamed, main: null, separate: members.map((member) => subjectOf(member, schemeOf(member))) };
+}
