@@ -27,7 +27,7 @@ export async function planVersionFiles(
   const [own, marked, learned] = await Promise.all([
     Promise.all(release.packages.map(async (bumped) => ({ bumped, ...(await placesOf(tree, bumped, settings)) }))),
     releasePleaseReplacements(dir, tree, release, date),
-    learnReplacements(dir, release, settings, date),
+    learnReplacements(dir, tree, release, settings, date),
   ]);
   const stated = own.flatMap(({ bumped, places }) => places.map((place) => replacing(place, bumped.version)));
   // What a parser found is surer than what was learned, so it comes first.

@@ -4,6 +4,7 @@ import type { Said } from "../../base/said.ts";
 import { parseVersion } from "../../history/version.ts";
 import { say } from "../../messages/say.ts";
 import { canHoldVersion, readManifest } from "../../packages/manifest.ts";
+import { findInJson } from "../../packages/parsers.ts";
 import type { Bumped } from "../../record/release.ts";
 import type { RepoSettings } from "../../settings/types.ts";
 import { dynamicVersionOf, type Place, placesIn, type Tree } from "./companions.ts";
@@ -12,6 +13,7 @@ import { belongsTo, isPlaceholder } from "./numbers.ts";
 import type { OpenTree, TextFile } from "./tree.ts";
 
 const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|\w+\.lock|pnpm-lock\.yaml)$/;
+const JSR = ["jsr.json", "jsr.jsonc", "deno.json", "deno.jsonc"];
 // .NET and Helm keep their manifests in a folder for each project or chart.
 const NESTED_PROJECT = /^(?!.*(example|sample|test))(src\/)?[^/]+\/[^/]+\.((cs|fs|vb)proj|props)$/i;
 const NESTED_CHART = /^(charts?|helm|deploy)\/([^/]+\/|(helm|charts)\/[^/]+\/)?Chart\.yaml$/;
@@ -41,7 +43,14 @@ export async function placesOf(
     if (Array.isArray(found)) places.push(...found);
     else warnings.push(found);
   }
-  return { places, warnings };
+  return { places: [...places, ...(await inJsr(tree, bumped))], warnings };
+}
+
+/** JSR's manifest, where it has the version that the package had. */
+async function inJsr(tree: Tree, { path, previous }: Bumped): Promise<Place[]> {
+  const files = await tree.read(JSR.map((name) => posix.join(path, name)));
+  const found = files.map(async (file) => placesIn(file.path, [(await findInJson(file.text, "version")) ?? []].flat()));
+  return (await Promise.all(found)).flat().filter(({ value }) => value === previous?.version);
 }
 
 /** Where one file holds the version, or a warning that says why it is left alone. */

@@ -11,6 +11,7 @@ import { isChangelogName } from "../changelog/find.ts";
 import { applyEdit, editFromContents } from "../edit.ts";
 import { diffLines } from "../line-diff.ts";
 import { BRANCH } from "./learn/follow.ts";
+import { PROSE } from "./learn/rules.ts";
 import { allIn, DOTTED } from "./learn/slots.ts";
 import { isDevelopment } from "./numbers.ts";
 
@@ -23,6 +24,7 @@ interface Precedent {
   released: Version;
   development: Version;
   subject: string;
+  paths: string[];
 }
 
 /** The commit that follows the release, where earlier releases had one. `edits` are the release commit's. */
@@ -51,10 +53,13 @@ export async function planNextVersion(
   const nextEdits = (await readFiles(dir, release.commit, [...changes.keys()])).flatMap(({ path, bytes }) => {
     const edit = changes.get(path);
     const released = edit && applyEdit(bytes, edit);
-    const reopened = released && reopen(bytes, released, version, numbers);
-    return reopened && !reopened.equals(released) ? editFromContents(path, released, reopened) : [];
+    const after = released && reopen(bytes, released, version, numbers);
+    return after && !after.equals(released) ? editFromContents(path, released, after) : [];
   });
-  if (nextEdits.length === 0) return null;
+  // Half of that commit would leave the project with two versions.
+  const reopened = new Set(nextEdits.map(({ path }) => path));
+  const isLeft = (path: string): boolean => changes.has(path) && !reopened.has(path) && !PROSE.test(path);
+  if (nextEdits.length === 0 || precedent.paths.some(isLeft)) return null;
   const message = messageLike(precedent, next, numbers, lead.version);
   return { version: next, message, why: say("learn.as_in", { tag: precedent.tag }), edits: nextEdits };
 }
@@ -74,14 +79,15 @@ async function precedentOf(
   if (!earlier?.tag || !released) return null;
   const since = await git(dir, ["rev-list", "--ancestry-path", "--reverse", `${earlier.commit}..${head}`, "--"]);
   const nearest = since.split("\n").filter(Boolean).slice(0, NEAREST_COMMITS);
-  const show = ["diff-tree", "--stdin", "-p", "-U0", "--no-ext-diff", "--format=%x00%s"];
+  const show = ["diff-tree", "--stdin", "-p", "-U0", "--no-ext-diff", "--format=%x00%s", "--", ":/"];
   for (const commit of (await git(dir, show, { input: `${nearest.join("\n")}\n` })).split("\0")) {
     const development = commit
       .split(/^@@/m)
       .filter((hunk) => versionsIn(hunk, "-").some((old) => compareNumbers(old, released) === 0))
       .flatMap((hunk) => versionsIn(hunk, "+"))
       .find((next) => isDevelopment(next.text) && compareNumbers(next, released) >= (isStable(released) ? 1 : 0));
-    if (development) return { tag: earlier.tag, released, development, subject: commit.split("\n", 1)[0] ?? "" };
+    const paths = Array.from(commit.matchAll(/^\+\+\+ b\/([^\t\n]+)/gm), ([, path = ""]) => path);
+    if (development) return { tag: earlier.tag, released, development, subject: commit.split("\n", 1)[0] ?? "", paths };
   }
   return null;
 }

@@ -2,6 +2,7 @@
 import type { Said } from "../../../base/said.ts";
 import { compareVersions, parseVersion } from "../../../history/version.ts";
 import { say } from "../../../messages/say.ts";
+import { canHoldVersion } from "../../../packages/manifest.ts";
 import type { Found } from "../../../packages/types.ts";
 import { DATE, formatDateLike } from "../../changelog/dates.ts";
 import type { Replacement } from "../../types.ts";
@@ -35,14 +36,16 @@ export function applyRules(file: FileHistory, rules: Rule[], date: string): { fo
     } else {
       const reworded = rule.declares ? newDeclarations(file, lines) : [];
       if (reworded.length === 1) edits.push(...reworded);
-      else
+      // A manifest that is gone took its package with it.
+      else if (now.text || !canHoldVersion(path))
         missed.push({
           path,
           warning: say(now.text ? "learn.no_line" : "learn.no_file", { path, tag, line: rule.line }),
         });
     }
   }
-  if (edits.some(({ value, text }) => value !== text)) edits.push(...datesOf(file, rules, lines, date));
+  if (edits.some(({ value, text }) => value !== text))
+    edits.push(...datesOf(file, rules, lines, date), ...switchesOf(file, lines));
   const why = say("learn.as_in", { tag });
   return {
     found: edits.map(({ at, value, text }) => ({ path, at, value, text, why })),
@@ -85,5 +88,20 @@ function datesOf(file: FileHistory, rules: Rule[], now: Line[], date: string): (
         ? { ...place, text: formatDateLike([place.value, ...samples], date) }
         : [];
     });
+  });
+}
+
+/** A line such as `IS_RELEASE 0`, which the tagged commit changed to what the tag before it had, and which is back. */
+function switchesOf({ lesson, text, parent, atTags }: FileHistory, now: Line[]): (Found & { text: string })[] {
+  const [before, after] = [linesIn(parent), linesIn(text)];
+  const last = lesson.older[0] && atTags.get(lesson.older[0]);
+  if (!last || before.length !== after.length) return [];
+  const released = new Set(linesIn(last).map((line) => line.text));
+  return before.flatMap(({ text: off }, row) => {
+    const on = after[row]?.text ?? off;
+    if (on === off || !released.has(on) || released.has(off)) return [];
+    const [place, ...others] = now.filter((line) => line.text === off || line.text === on);
+    const isSwitch = /release|dev|snapshot|suffix/i.test(off) && place?.text === off && others.length === 0;
+    return isSwitch ? { at: place.at, value: off, text: on } : [];
   });
 }

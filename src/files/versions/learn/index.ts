@@ -1,18 +1,22 @@
 // Makes the version edits that earlier releases made, in any file.
 import { posix } from "node:path";
+import { say } from "../../../messages/say.ts";
 import type { Release } from "../../../record/release.ts";
 import type { RepoSettings } from "../../../settings/types.ts";
 import { isChangelogName } from "../../changelog/find.ts";
 import type { Replacement } from "../../types.ts";
 import { settledBy } from "../named.ts";
+import type { OpenTree } from "../tree.ts";
 import { applyRules, type Miss } from "./apply.ts";
-import { fileHistories } from "./files.ts";
+import { type FileHistory, fileHistories } from "./files.ts";
 import { lessonsFor } from "./lessons.ts";
+import { inWorkspace, isPin, pinsBeside } from "./pins.ts";
 import { rulesOf } from "./rules.ts";
 
 const NEWS_FOLDER = /(^|\/)(\.changesets?|\.changes|change(s|logs?)(\.d)?|news(fragments|\.d)?|release-?notes)\//i;
 // A new number on an old build would be a lie.
 const BUILT = /(^|\/)(dist|node_modules)\/|\.min\.\w+$|\.map$/;
+const MOST_WRITTEN_PAGES = 20;
 // These have readers of their own.
 const ROOT_LOCKS = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "Cargo.lock", "uv.lock"];
 
@@ -24,6 +28,7 @@ export interface Learned {
 
 export async function learnReplacements(
   dir: string,
+  tree: OpenTree,
   release: Release,
   settings: RepoSettings,
   date: string,
@@ -36,9 +41,29 @@ export async function learnReplacements(
     news.has(path) || isChangelogName(path) || NEWS_FOLDER.test(path) || /^change_?log/i.test(posix.basename(path));
   const isWanted = (path: string): boolean =>
     !isNews(path) && !BUILT.test(path) && !ROOT_LOCKS.includes(path) && !isSettled(path);
-  const results = (await fileHistories(dir, release.commit, lessons, isWanted)).flatMap((file) => {
-    const rules = isWanted(file.now.path) ? rulesOf(file) : [];
-    return rules.length > 0 ? applyRules(file, rules, date) : [];
+  const histories = withoutGeneratedSite(await fileHistories(dir, release.commit, lessons, isWanted));
+  const taught = histories.flatMap((file) => (isWanted(file.now.path) ? { file, rules: rulesOf(file) } : []));
+  const pins = taught.flatMap(({ file, rules }) => rules.flatMap((rule) => (isPin(file, rule) ? { file, rule } : [])));
+  const members = await inWorkspace(
+    tree,
+    pins.map(({ file }) => file.now.path),
+  );
+  const results = taught.flatMap(({ file, rules }) => {
+    const isRange = members.has(file.now.path) && file.lesson.pupil.folder !== null;
+    const kept = rules.filter((rule) => !(isRange && isPin(file, rule)));
+    return kept.length > 0 ? applyRules(file, kept, date) : [];
   });
-  return { found: results.flatMap(({ found }) => found), missed: results.flatMap(({ missed }) => missed) };
+  const examples = pins
+    .filter(({ file }) => !members.has(file.now.path))
+    .map((pin) => ({ ...pin, why: say("learn.as_in", { tag: pin.file.lesson.tag.name }) }));
+  const beside = (await pinsBeside(tree, release.packages, examples)).filter(({ path }) => isWanted(path));
+  return {
+    found: [...results.flatMap(({ found }) => found), ...beside],
+    missed: results.flatMap(({ missed }) => missed),
+  };
+}
+
+function withoutGeneratedSite(files: FileHistory[]): FileHistory[] {
+  const pages = new Set(files.map(({ path }) => path).filter((path) => path.endsWith(".html")));
+  return pages.size > MOST_WRITTEN_PAGES ? files.filter(({ path }) => !pages.has(path)) : files;
 }

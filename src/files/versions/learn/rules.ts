@@ -10,7 +10,9 @@ import { holds, partsIn, type Slot, slotsIn } from "./slots.ts";
 
 // A longer line is minified code or data.
 const LONGEST_LINE = 1000;
-const PROSE = /\.(md|mdx|markdown|rst|adoc|html)$/i;
+const FAMILY_ROWS = 20;
+const RANGE = /([\^~]|[~>]=|~>) ?v?$/;
+export const PROSE = /\.(md|mdx|markdown|rst|adoc|html)$/i;
 
 /** A line with a slot for the version. */
 export interface Rule {
@@ -30,41 +32,53 @@ export interface Rule {
 export function rulesOf(file: FileHistory): Rule[] {
   const { lesson, path } = file;
   const [lines, parent] = [linesIn(file.text), linesIn(file.parent)];
+  const suspects = suspectsIn(file, lines, parent);
+  if (suspects.length === 0) return [];
   const atTags = [...file.atTags].map(([tag, text]) => [tag, linesIn(text)] as const);
   const ruleAt = (row: number, slot: Slot): Rule => {
     const line = lines[row]?.text ?? "";
-    const head = line.slice(0, slot.at);
-    const prefix = slot.form === "whole" && head.endsWith(lesson.tag.prefix) ? lesson.tag.prefix : "";
+    const prefix = slot.form === "whole" && line.endsWith(lesson.tag.prefix, slot.at) ? lesson.tag.prefix : "";
     const trail = trailOf(lines, row, slot, prefix);
-    const declares = slot.form === "part" || declaresVersion(path, head);
+    const declares = isDeclared(path, line, slot);
     const seen = new Map(atTags.map(([tag, others]) => [tag, trail.find(others)]));
     return { line, row, slot, prefix, trail, declares, parent: trail.find(parent), atTags: seen };
   };
-  const isNew = [parent, atTags[0]?.[1] ?? parent].map((before) => newIn(lines, before));
-  const moved = lines
-    .flatMap(({ text }, row) =>
-      text.length <= LONGEST_LINE && isNew.some((test) => test(text))
-        ? slotsIn(path, text, lesson.tag.version)
-            .filter(({ at }) => !tellsOfThePast(text.slice(0, at)))
-            .map((slot) => ruleAt(row, slot))
-        : [],
-    )
-    .filter((rule) => mayBeOurs(lesson, path, rule.line, rule.declares))
+  const moved = suspects
+    .map(({ row, slot }) => ruleAt(row, slot))
     .filter((rule) => (movedInTaggedCommit(file, rule) || keptStep(file, rule)) && suitsRelease(file, rule));
-
-  // A patch release moves one constant, but shows what the others are.
-  const families = new Set(moved.flatMap(({ slot }) => slot.family ?? []));
-  const parts = [...families].flatMap((family) => {
-    const members = lines.flatMap(({ text }, row) =>
-      partsIn(text).flatMap((slot) => (slot.family === family ? { row, slot } : [])),
-    );
-    const near = members.filter(({ row }) =>
-      moved.some((rule) => rule.slot.family === family && Math.abs(rule.row - row) < 20),
-    );
-    const spellsVersion = near.length > 1 && near.every(({ slot }) => holds(slot, slot.value, lesson.tag.version));
-    return spellsVersion ? near.map(({ row, slot }) => ruleAt(row, slot)) : [];
-  });
+  const parts = familiesOf(moved, lines, lesson.tag).map(({ row, slot }) => ruleAt(row, slot));
   return [...moved.filter(({ slot }) => slot.form !== "part"), ...parts];
+}
+
+type Spot = Pick<Rule, "row" | "slot">;
+
+const isDeclared = (path: string, line: string, slot: Slot): boolean =>
+  slot.form === "part" || declaresVersion(path, line.slice(0, slot.at));
+
+/** Where the version stands on lines that came with it, and that may be the package's. */
+function suspectsIn({ lesson, path, atTags }: FileHistory, lines: Line[], parent: Line[]): Spot[] {
+  const last = lesson.older[0] && atTags.get(lesson.older[0]);
+  const isNew = [parent, last ? linesIn(last) : parent].map((before) => newIn(lines, before));
+  return lines.flatMap(({ text }, row) => {
+    if (text.length > LONGEST_LINE || !isNew.some((test) => test(text))) return [];
+    return slotsIn(path, text, lesson.tag.version)
+      .filter((slot) => !tellsOfThePast(text.slice(0, slot.at)))
+      .filter((slot) => mayBeOurs(lesson, path, text, isDeclared(path, text, slot)))
+      .map((slot) => ({ row, slot }));
+  });
+}
+
+/** A patch release moves one constant, but shows what the others are. Together they must spell the version. */
+function familiesOf(moved: Spot[], lines: Line[], { version }: Tag): Spot[] {
+  const parts = moved.filter(({ slot }) => slot.form === "part");
+  const all = parts.length === 0 ? [] : lines.flatMap(({ text }, row) => partsIn(text).map((slot) => ({ row, slot })));
+  const members = parts.flatMap((part) => {
+    const family = all.filter(
+      ({ row, slot }) => slot.family === part.slot.family && Math.abs(row - part.row) <= FAMILY_ROWS,
+    );
+    return family.length > 1 && family.every(({ slot }) => holds(slot, slot.value, version)) ? family : [];
+  });
+  return [...new Set(members)];
 }
 
 /** Tells the lines that `lines` has more of than `before`. */
@@ -126,7 +140,8 @@ function suitsRelease({ lesson, path }: FileHistory, rule: Rule): boolean {
   if (rule.declares && !PROSE.test(path)) return true;
   const seen = [...rule.atTags.keys()].filter((other) => rule.atTags.get(other));
   const inStep = [tag, ...seen.filter((other) => inStepAt(rule, other))];
-  if (skipped.length > 0 && inStep.length < 2) return false;
+  // A range that was left behind still admits the release, so it may have been left on purpose.
+  if (skipped.length > 0 && (inStep.length < 2 || RANGE.test(rule.line.slice(0, rule.slot.at)))) return false;
   if (inStep.some(isAlike)) return true;
   return !seen.some(isAlike) && !(kindOf(pupil.version) === "prerelease" && PROSE.test(path));
 }
