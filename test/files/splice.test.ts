@@ -314,6 +314,7 @@ describe("a pending section that people wrote", () => {
     "[1.x] (date goes here)",
     "1.3.x\n\nUnreleased",
     "1.x",
+    "1.3.0\n\nWork in progress",
     "1.3.0 (PENDING)",
     "(PENDING)",
     "1.3.0",

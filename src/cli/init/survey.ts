@@ -60,10 +60,12 @@ async function surveyChangelogs(root: string, commit: string): Promise<Pick<Surv
   const kept = files[lapses.indexOf(null)];
   if (kept) return { changelog: kept.outline.path, noChangelog: null };
   const [changelog = null, lapse] = [files[0]?.outline.path, lapses[0]];
-  if (lapse) return { changelog, noChangelog: `${changelog} ends at ${lapse.last}, ${lapse.missed} releases ago.` };
+  const { paths } = await listFiles(root, commit);
   // The setting would switch off the packages' changelogs too.
-  const hasNone = !(await listFiles(root, commit)).paths.some((path) => /(^|\/)changelog\.md$/i.test(path));
-  const isHabit = hasNone && releases.length >= SEVERAL;
+  if (paths.some((path) => path !== changelog && /\/changelog\.md$/i.test(path)))
+    return { changelog, noChangelog: null };
+  if (lapse) return { changelog, noChangelog: `${changelog} ends at ${lapse.last}, ${lapse.missed} releases ago.` };
+  const isHabit = releases.length >= SEVERAL;
   return { changelog, noChangelog: isHabit ? `${releases.length} releases were made without one.` : null };
 }
 

@@ -2,7 +2,7 @@ import { git } from "../../base/git.ts";
 import { ownerOf, parseTag } from "../../history/tags.ts";
 import { isStable } from "../../history/version.ts";
 import { inTurn } from "./batch.ts";
-import { compare, type Released, type Section } from "./sections.ts";
+import { compare, isReleased, type Section } from "./sections.ts";
 
 /** One release without a section may be a slip. */
 const ENOUGH = 2;
@@ -27,7 +27,7 @@ export async function releasesUpTo(dir: string, commit: string, like = ""): Prom
 
 export const newestFirst = (sections: Section[]): string[] =>
   sections
-    .filter((section): section is Released => !section.unreleased)
+    .filter(isReleased)
     .map(({ version }) => version)
     .sort((a, b) => compare(b, a));
 

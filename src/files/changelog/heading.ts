@@ -52,10 +52,12 @@ const dateOf = ({ lines }: Outline, { heading, body, version }: Section): string
       .replace(version ?? "", ""),
   )?.[0];
 
-/** The line with the date, where a section opens with some prose and gives the date after that. */
+/** The line with the date, where that stands in or after the prose that opens a section. */
 const lateDateOf = (outline: Outline, section: Section): string | undefined =>
   contentOf(outline, section)
     .slice(0, 3)
+    // What follows "Released on 2025-01-31." is said of that release alone.
+    .map(({ kind, text }) => ({ kind, text: text.split(/(?<=\d\.) /)[0] ?? "" }))
     .find((block) => isStatus(block) && DATE.test(block.text))?.text;
 
 export const isDatedAnywhere = (outline: Outline, section: Section): boolean =>

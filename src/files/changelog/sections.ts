@@ -102,6 +102,8 @@ function openSeries(outline: Outline, heading: Heading, first: Heading | undefin
   return isMarked || (isBare && hasEntries) ? series : null;
 }
 
+export const isReleased = (section: Section): section is Released => !section.unreleased;
+
 export const isEntry = ({ kind }: Block): boolean => kind === "entry";
 
 export const isInSeries = (version: string, series: string | null): boolean =>
@@ -130,9 +132,9 @@ function statusLine(outline: Outline, { end }: Heading): Block | undefined {
   return block && isStatus(block) ? block : undefined;
 }
 
-export function isStatus({ kind, text }: Block): boolean {
+export function isStatus({ kind, text }: Pick<Block, "kind" | "text">): boolean {
   const rest = kind === "text" ? text.replace(DATE, "").replace(UNRELEASED, "") : text;
-  return rest !== text && /^[\W_]*((released?|date|on|published)[\W_]*)*$/i.test(rest);
+  return rest !== text && /^[\W_]*((released?|date|on|published|work|currently)[\W_]*)*$/i.test(rest);
 }
 
 /** A section's blocks, without the comments, rules and footer that follow its last words. */
@@ -147,7 +149,7 @@ export const sectionOf = (sections: Section[], version: string | null): Section 
 
 /** The releases, nearest to `version` first: the older ones downwards, then the newer ones upwards. */
 export function nearestTo(sections: Section[], version: string): Released[] {
-  const released = sections.filter((section): section is Released => !section.unreleased);
+  const released = sections.filter(isReleased);
   const inOrder = isOldestFirst(sections) ? released.toReversed() : released;
   const firstOlder = inOrder.findIndex((section) => compare(section.version, version) < 0);
   const at = firstOlder < 0 ? inOrder.length : firstOlder;

@@ -6,8 +6,9 @@ import {
   compare,
   contentOf,
   isInSeries,
+  isOldestFirst,
+  isReleased,
   isStatus,
-  nearestTo,
   type Section,
   sectionOf,
   sectionsOf,
@@ -35,7 +36,7 @@ export interface Pending {
 
 /** Where releases are dated, a heading beyond the previous release that has no date is still waiting for one. */
 export function withUndated(outline: Outline, sections: Section[], { version, previous }: PackageRelease): Section[] {
-  const [latest, ...older] = nearestTo(sections, "999999");
+  const [latest, ...older] = (isOldestFirst(sections) ? sections.toReversed() : sections).filter(isReleased);
   if (!latest || older.length === 0 || isDatedAnywhere(outline, latest)) return sections;
   const isAhead = previous?.version ? compare(latest.version, previous.version) > 0 : latest.version === version;
   const isWaiting =
