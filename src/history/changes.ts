@@ -9,6 +9,7 @@ import { classify } from "./classify.ts";
 import type { Commit } from "./commits.ts";
 import { readOwnEntries } from "./entries.ts";
 import { type Group, groupCommits, isMerge } from "./group.ts";
+import { touchesNoCode } from "./paths.ts";
 import type { Range } from "./range.ts";
 import { readReleaseConfig } from "./release-config.ts";
 import { findCancelled } from "./reverts.ts";
@@ -29,6 +30,8 @@ interface Evidence {
   config: Awaited<ReturnType<typeof readReleaseConfig>>;
   /** Whether a file is the package's. */
   inside(file: string): boolean;
+  /** Whether it is that of another package below the root. */
+  beside(file: string): boolean;
 }
 
 /** Reads the history once for all `parts`, which end at one commit. `folders` are those of separately tagged packages. */
@@ -61,7 +64,10 @@ export async function readChanges(
   const changes: Change[][] = [];
   for (const [index, part] of parts.entries()) {
     const inside = (file: string): boolean => homeOf(file) === part.path;
-    changes.push(await judge(dir, part, split[index] ?? [], { theirs: span.theirs(part), earlier, config, inside }));
+    const beside = (file: string): boolean => homeOf(file) !== part.path && homeOf(file) !== "";
+    changes.push(
+      await judge(dir, part, split[index] ?? [], { theirs: span.theirs(part), earlier, config, inside, beside }),
+    );
   }
   const descriptions = Object.fromEntries(groups.flatMap(({ id, pull }) => (pull?.body ? [[id, pull.body]] : [])));
   return { changes, order: all.map(({ id }) => id), descriptions, warnings };
@@ -71,7 +77,7 @@ async function judge(
   dir: string,
   { start, path, scheme }: Range,
   groups: Group[],
-  { theirs, earlier, config, inside }: Evidence,
+  { theirs, earlier, config, inside, beside }: Evidence,
 ): Promise<Change[]> {
   const [shipped, entries] = await Promise.all([
     findShipped(dir, groups, theirs, scheme.tags, start?.tag ?? shortSha(start?.commit ?? "")),
@@ -84,15 +90,20 @@ async function judge(
     const ruling = pull && config?.(pull);
     // A merged branch may break one package and only mend another.
     const own = commits.filter((commit) => isMerge(commit) || commit.paths.length === 0 || commit.paths.some(inside));
+    const ownPaths = paths.filter(inside).map((file) => (path ? file.slice(path.length + 1) : file));
     const meaning = classify({
       title,
       body: own.reduce((text, { subject, body }) => `${text}\n${subject}\n${body}`, pull?.body ?? ""),
       labels: pull?.labels ?? [],
-      paths: paths.filter(inside).map((file) => (path ? file.slice(path.length + 1) : file)),
+      paths: ownPaths,
       author: pull?.author ?? authors[0]?.name ?? null,
       stated: ruling ?? entries.get(group),
     });
-    const gone = shipped.get(group) ?? cancelled.get(group) ?? (commits.every(isMerge) ? say("skip.merge") : null);
+    // Work on one package often brushes the manifests of the others.
+    const others = paths.filter(beside);
+    const isOthers = others.length > 0 && !touchesNoCode(others) && touchesNoCode(ownPaths);
+    const idle = commits.every(isMerge) ? say("skip.merge") : isOthers ? say("skip.other_package") : null;
+    const gone = shipped.get(group) ?? cancelled.get(group) ?? idle;
     if (gone) Object.assign(meaning, { skipped: gone, breaking: false });
     return Object.assign({ id, pr, commits: commits.map(({ sha }) => sha), authors }, meaning);
   });

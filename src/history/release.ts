@@ -10,7 +10,8 @@ import type { Release } from "../record/release.ts";
 import type { FindPullRequests } from "./changes.ts";
 import { planFromChangesets } from "./changesets/plan.ts";
 import { readChangesets } from "./changesets/read.ts";
-import { findEnds, parseRequest, rangeOf } from "./range.ts";
+import { readPackage } from "./packages.ts";
+import { findEnds, rangeOf } from "./range.ts";
 import { openRepository } from "./repository.ts";
 import { overlookedTag, parseTag, versionTags } from "./tags.ts";
 import { compareVersions, hidesBreakingChange } from "./version.ts";
@@ -29,7 +30,11 @@ export async function readRelease(
   const repo = await openRepository(dir);
   const ends = await findEnds(repo, query);
   const { commit, branch } = ends.to;
-  const { plan, reading } = await planRelease({ repo, query, ends, layout: NO_WORKSPACE, findPullRequests });
+  const [root, { paths }] = await Promise.all([readPackage(dir, commit, ""), listFiles(dir, commit)]);
+  const { plan, reading } = await planRelease(
+    { repo, query, ends, root, layout: NO_WORKSPACE, findPullRequests },
+    paths,
+  );
 
   const ordered = byProminence(repo, plan.shares, ({ subject }) => subject);
   const [first, ...rest] = [
@@ -63,10 +68,9 @@ export async function readRelease(
 }
 
 /** Changesets decide where a project keeps them, and otherwise the commits do. */
-async function planRelease(start: Reading): Promise<{ plan: Plan; reading: Reading }> {
+async function planRelease(start: Reading, paths: string[]): Promise<{ plan: Plan; reading: Reading }> {
   const { repo, ends } = start;
   const { commit } = ends.to;
-  const { paths } = await listFiles(repo.dir, commit);
   const read = textsAt(repo.dir, commit);
   const [members, changesets] = await Promise.all([readWorkspace(paths, read), readChangesets(paths, read)]);
   const packages = changesets ? await packagesForChangesets(members, read) : [];
@@ -93,15 +97,15 @@ async function packagesForChangesets(members: Member[], read: ReadTexts): Promis
 /** The package whose tag exists already, if the query is for that release's notes. */
 async function findDrafted(reading: Reading): Promise<Wanted | null> {
   const { repo, ends, query } = reading;
-  const version = query.tags?.length === 1 ? query.tags[0] : query.version;
-  const { request, named } = query.tags?.length
-    ? { request: parseTag(version ?? "")?.version ?? null, named: parseTag(version ?? "") }
-    : parseRequest(version);
+  const [version = query.version, another] = query.tags ?? [];
+  const named = parseTag(version ?? "");
+  if (another || (version && !named)) return null;
   const here = versionTags(repo).filter(({ commit }) => commit === ends.to.commit);
   const mayExist = named
     ? here.some((tag) => compareVersions(tag.version, named.version) === 0)
     : here.length > 0 && (ends.to.tag || ends.from);
-  if (!mayExist || (query.tags?.length ?? 0) > 1) return null;
+  if (!mayExist) return null;
+  const request = named?.version ?? null;
   const subject = await findNamed(reading, { ...query, version });
   return (await rangeOf(repo, subject, request, ends)).existing && { subject, request, typed: version ?? "" };
 }

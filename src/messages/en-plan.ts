@@ -2,6 +2,7 @@ import { listSome } from "../base/text.ts";
 
 export const PLAN = {
   "skip.no_changeset": () => "has no changeset",
+  "skip.other_package": () => "concerns another package",
   "version.changeset": ({ bump, path, pre }: { bump: string; path: string; pre: string | null }) =>
     `A ${bump} release, as ${path} says${pre ? `, in pre mode "${pre}"` : ""}.`,
   "version.dependent": ({ name, version }: { name: string; version: string }) =>

@@ -39,6 +39,8 @@ export interface Reading {
   repo: Repository;
   query: ReleaseQuery;
   ends: Ends;
+  /** What the manifest at the repository's root says. */
+  root: Package;
   layout: Layout;
   findPullRequests: FindPullRequests | undefined;
 }

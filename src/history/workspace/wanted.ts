@@ -30,7 +30,7 @@ export async function findWanted(reading: Reading): Promise<Wanted[]> {
 }
 
 /** The one package that a query's path or tags lead to, which need not be in a workspace. */
-export async function findNamed({ repo, ends, layout }: Reading, query: ReleaseQuery): Promise<Subject> {
+export async function findNamed({ repo, ends, root, layout }: Reading, query: ReleaseQuery): Promise<Subject> {
   const tags = [parseRequest(query.version).named, parseTag(ends.to.tag ?? ""), parseTag(ends.from?.tag ?? "")];
   const owned = tags.find((tag) => tag && ownerOf(tag.prefix));
   const member = owned && !query.path ? memberTagged(layout, owned) : undefined;
@@ -52,7 +52,7 @@ export async function findNamed({ repo, ends, layout }: Reading, query: ReleaseQ
           ...main.followers,
         ]
       : [];
-  return { ...(await readPackage(repo.dir, ends.to.commit, path)), scheme, members, followers };
+  return { ...(path ? await readPackage(repo.dir, ends.to.commit, path) : root), scheme, members, followers };
 }
 
 function memberTagged({ main, separate, memberNamed }: Layout, { prefix }: TagName): Subject | undefined {
