@@ -165,6 +165,15 @@ describe("each on its own", () => {
     expect((await readRelease(repo.dir, {})).packages).toMatchObject([{ tag: "v3.0.1", name: "main", path: "p/main" }]);
   });
 
+  test("plain tags that the packages have left behind are not continued", async () => {
+    const repo = history(
+      ["Begin", { ...NPM_ROOT, ...npm("a", "1.0.0"), ...npm("b", "0.1.0") }, "v1.0.0", "a@1.0.0", "b@0.1.0"],
+      ["Release", npm("a", "2.0.0"), "a@2.0.0"],
+      ["fix: a", { "p/a/x.js": "1", "tool.js": "1" }],
+    );
+    expect(await tagsOf(repo)).toEqual(["a@2.0.1"]);
+  });
+
   test("with no tags, the manifests give the first versions", async () => {
     const repo = history([
       "feat: begin",

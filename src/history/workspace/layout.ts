@@ -50,7 +50,7 @@ export async function readLayout(
     last && pastOf(last),
     before && members.some(({ version }) => version) ? pastOf(before) : null,
   ]);
-  const inStep = lastPast ? findFollowers(members, others, lastPast, pastBefore) : [];
+  const inStep = lastPast ? findFollowers(members, scheme, others, lastPast, pastBefore) : [];
   const isOneOfMany = only && inStep.every(({ member }) => member === only[0]);
   const following = new Set(isOneOfMany ? [] : inStep.map(({ member }) => member));
   const separate = [...schemes]
@@ -64,7 +64,7 @@ export async function readLayout(
   const newest = [scheme, ...separate.map((each) => each.scheme)].flatMap(({ tags }) => tags[0] ?? []);
   const isAlive =
     separate.length === 0 ||
-    following.size > 0 ||
+    [...following].some(({ manifest }) => manifest.isPublishable) ||
     (plain.tags.length > 0 && (roots.some(isProduct) || (await latestOf(repo.dir, newest)) === plain.tags[0]));
   const main = isAlive ? mainOf(repo, scheme, roots, inStep, paths, separate.length > 0) : null;
   return { members, memberNamed, main, separate };
@@ -110,11 +110,13 @@ function mainOf(
   );
 }
 
-/** A root that only holds tooling goes by the name of the member that the repository is named after. */
+/** A root that only holds tooling goes by the name of the repository's namesake, or of the one member without a scope. */
 function rootOf({ webUrl }: Repository, scheme: Scheme, roots: Member[], followers: Follower[]): Subject {
-  const namesake = followers.find(
-    ({ member }) => member.name && webUrl?.endsWith(`/${posix.basename(member.name)}`),
-  )?.member;
+  const products = followers.map(({ member }) => member).filter(isProduct);
+  const unscoped = products.filter(({ name }) => !name?.startsWith("@"));
+  const namesake =
+    products.find(({ name }) => webUrl?.endsWith(`/${posix.basename(name ?? "")}`)) ??
+    (unscoped.length === 1 && products.length > 1 ? unscoped[0] : undefined);
   const own = roots.find(isProduct) ?? namesake ?? roots.find(({ name }) => name);
   const version = (roots.find(isProduct) ?? followers[0]?.member ?? own)?.version ?? null;
   return { path: "", name: own?.name ?? null, version, scheme, members: roots, followers };

@@ -24,12 +24,15 @@ export const isForUsers = ({ path, name, manifest }: Member): boolean =>
 /** Those that kept step at the last release, and those that have joined them since. */
 export function findFollowers(
   members: Member[],
+  { tags: [newest] }: Scheme,
   schemes: Map<Member, Scheme>,
   last: Past,
   before: Past | null,
 ): Follower[] {
   const kept = members.flatMap((member): Follower[] => {
     const own = schemes.get(member);
+    // It has left the shared tags behind.
+    if (own?.tags[0] && newest && compareVersions(own.tags[0].version, newest.version) > 0) return [];
     if (own && isTaggedAlong(own, last.tag, before?.tag)) return [{ member, scheme: own }];
     if (own?.tags.some(({ version }) => compareVersions(version, last.tag.version) >= 0)) return [];
     const [then, earlier] = [last, before].map((past) => past?.versions.get(member.manifest.path));
