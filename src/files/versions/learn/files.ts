@@ -3,7 +3,7 @@ import type { Tag } from "../../../history/tags.ts";
 import { addTo, foldersOf } from "../tree.ts";
 import type { Lesson } from "./lessons.ts";
 import { wordsOf } from "./owner.ts";
-import { DOTTED, mayHold } from "./slots.ts";
+import { mayHold } from "./slots.ts";
 import { type Blob, type Comparison, compareTrees, type Difference, readTexts } from "./trees.ts";
 
 // Comparing whole trees for each of many separate releases would cost the square of their number.
@@ -48,7 +48,9 @@ export async function fileHistories(
     (bump) => [bump, [...bump.values()].filter(({ path, other }) => other && isWanted(path))] as const,
   );
   const texts = await readTexts(dir, idsOf(changed.flatMap(([, files]) => files)));
-  const indexes = new Map(changed.map(([bump, files]) => [bump, indexOf(files, texts)]));
+  const isApart = lessons.some(({ pupil }) => pupil.folder !== null);
+  const words = new Map(isApart ? Array.from(texts, ([id, text]) => [id, wordsBesideVersions(text)]) : []);
+  const indexes = new Map(changed.map(([bump, files]) => [bump, indexOf(files, words)]));
   const suspects = lessons.flatMap((lesson) => {
     const { folder, names } = lesson.pupil;
     const keys = folder === null ? ["/"] : [`${folder}/`, ...names];
@@ -84,13 +86,15 @@ export async function fileHistories(
 
 const idsOf = (blobs: Blob[]): string[] => blobs.map(({ id }) => id);
 
-/** Files by each folder above them, as `a/b/`, and by the words beside their versions: no package reads them all. */
-function indexOf(files: Blob[], texts: Map<string, string>): Map<string, Blob[]> {
+const wordsBesideVersions = (text: string): string[] =>
+  (/\d\.\d/.test(text) ? text.split("\n") : []).filter((line) => /\d\.\d/.test(line)).flatMap(wordsOf);
+
+/** Files by each folder above them, as `a/b/`, and by each of their `words`: no package need look at them all. */
+function indexOf(files: Blob[], words: Map<string, string[]>): Map<string, Blob[]> {
   const index = new Map<string, Blob[]>();
   for (const file of files) {
     const folders = ["", ...foldersOf(file.path)].map((folder) => `${folder}/`);
-    const lines = (texts.get(file.id) ?? "").split("\n").filter((line) => DOTTED.test(line));
-    for (const key of new Set([...folders, ...lines.flatMap(wordsOf)])) addTo(index, key, file);
+    for (const key of new Set([...folders, ...(words.get(file.id) ?? [])])) addTo(index, key, file);
   }
   return index;
 }

@@ -1,5 +1,4 @@
 // Makes the version edits that earlier releases made, in any file.
-import { posix } from "node:path";
 import { say } from "../../../messages/say.ts";
 import type { Release } from "../../../record/release.ts";
 import type { RepoSettings } from "../../../settings/types.ts";
@@ -9,11 +8,12 @@ import { settledBy } from "../named.ts";
 import type { OpenTree } from "../tree.ts";
 import { applyRules, type Miss } from "./apply.ts";
 import { type FileHistory, fileHistories } from "./files.ts";
-import { lessonsFor } from "./lessons.ts";
+import { type Lesson, lessonsFor } from "./lessons.ts";
 import { inWorkspace, isPin, pinsBeside } from "./pins.ts";
 import { rulesOf } from "./rules.ts";
 
-const NEWS_FOLDER = /(^|\/)(\.changesets?|\.changes|change(s|logs?)(\.d)?|news(fragments|\.d)?|release-?notes)\//i;
+const NEWS =
+  /(^|\/)(change_?log[^/]*$|(\.changesets?|\.?changes|change(s|logs?)(\.d)?|news(fragments|\.d)?|release-?notes)\/)/i;
 // A new number on an old build would be a lie.
 const BUILT = /(^|\/)(dist|node_modules)\/|\.min\.\w+$|\.map$/;
 const MOST_WRITTEN_PAGES = 20;
@@ -35,12 +35,7 @@ export async function learnReplacements(
 ): Promise<Learned> {
   const lessons = settings.version.learn === false ? [] : await lessonsFor(dir, release.packages);
   if (lessons.length === 0) return { found: [], missed: [] };
-  const isSettled = await settledBy(settings.version.files ?? []);
-  const news = new Set([settings.changelog, ...release.fragments.map(({ path }) => path)]);
-  const isNews = (path: string): boolean =>
-    news.has(path) || isChangelogName(path) || NEWS_FOLDER.test(path) || /^change_?log/i.test(posix.basename(path));
-  const isWanted = (path: string): boolean =>
-    !isNews(path) && !BUILT.test(path) && !ROOT_LOCKS.includes(path) && !isSettled(path);
+  const isWanted = await worthLearning(tree, release, settings, lessons);
   const histories = withoutGeneratedSite(await fileHistories(dir, release.commit, lessons, isWanted));
   const taught = histories.flatMap((file) => (isWanted(file.now.path) ? { file, rules: rulesOf(file) } : []));
   const pins = taught.flatMap(({ file, rules }) => rules.flatMap((rule) => (isPin(file, rule) ? { file, rule } : [])));
@@ -61,6 +56,21 @@ export async function learnReplacements(
     found: [...results.flatMap(({ found }) => found), ...beside],
     missed: results.flatMap(({ missed }) => missed),
   };
+}
+
+async function worthLearning(
+  tree: OpenTree,
+  { fragments }: Release,
+  settings: RepoSettings,
+  lessons: Lesson[],
+): Promise<(path: string) => boolean> {
+  const isSettled = await settledBy(settings.version.files ?? []);
+  // Where each package has its own tags, the readers know all that these hold, and there may be a thousand.
+  const isApart = lessons.every(({ pupil }) => pupil.folder !== null);
+  const manifests = await inWorkspace(tree, isApart ? tree.paths.filter((path) => path.endsWith("/package.json")) : []);
+  const excluded = new Set([...ROOT_LOCKS, ...manifests, settings.changelog, ...fragments.map(({ path }) => path)]);
+  return (path) =>
+    !excluded.has(path) && !NEWS.test(path) && !isChangelogName(path) && !BUILT.test(path) && !isSettled(path);
 }
 
 function withoutGeneratedSite(files: FileHistory[]): FileHistory[] {

@@ -4,6 +4,8 @@ import { git, gitBytes } from "../../../base/git.ts";
 import { decodeLosslessly } from "../../encoding.ts";
 
 const LARGEST_FILE = 1 << 20;
+// Screenshots can outnumber all other files that change.
+const MEDIA = ["png", "jpg", "gif", "webp"].map((ending) => `:(top,exclude)*.${ending}`);
 const HEADER_OR_ENTRY = /(\w+ \w+)\n|:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g;
 
 export interface Blob {
@@ -31,7 +33,7 @@ export async function compareTrees(
   const trees = await describe(dir, comparisons.flatMap(treesOf));
   const pairOf = (comparison: Comparison): string[] => treesOf(comparison).flatMap((name) => trees.get(name)?.id ?? []);
   const pairs = new Set(comparisons.map(pairOf).flatMap((pair) => (pair.length === 2 ? `${pair.join(" ")}\n` : [])));
-  const output = await git(dir, ["diff-tree", "--stdin", "-r", "-z", "--no-renames", "--", ":/"], {
+  const output = await git(dir, ["diff-tree", "--stdin", "-r", "-z", "--no-renames", "--", ":/", ...MEDIA], {
     input: [...pairs].join(""),
   });
   const entries = new Map<string, RegExpMatchArray[]>();
