@@ -42,7 +42,9 @@ describe("lines that moved with the version", () => {
     return {
       ...constant(version),
       "README.md": `Get app-${version}-linux.zip, or ask for app ~> ${major}.${minor}.\n`,
-      "app.h": `#define APP_MAJOR ${major}\n#define APP_MINOR ${minor}\n#define APP_PATCH ${patch}\n#define ABI_MAJOR 1\n`,
+      "app.h": `#define APP_MAJOR ${major}\n#define APP_MINOR ${minor}\n#define APP_PATCH ${patch}\n#define APP_HEX (APP_MAJOR << 16)\n#define ABI_MAJOR 1\n`,
+      "snapshots.md": `app:${version} is out, and app:${major}.${Number(minor) + 1}.0-SNAPSHOT is coming.\n`,
+      "App.php": `const MAJOR_VERSION = ${major};\nconst MINOR_VERSION = ${minor};\nconst RELEASE_VERSION = ${patch};\n`,
       "app.rc": `FILEVERSION ${major},${minor},${patch},0\r\nVALUE "FileVersion", "${version}.0"\n`,
       "native/linux/package.json": `{\n  "version": "${version}"\n}\n`,
     };

@@ -1,7 +1,7 @@
 // The commit that follows a release in projects that work on 1.5.0-SNAPSHOT or 1.5.0.dev0.
 import { git } from "../../base/git.ts";
 import { readFiles } from "../../base/tree.ts";
-import { compareNumbers, isStable, padded, parseVersion, type Version } from "../../history/version.ts";
+import { compareNumbers, isStable, parseVersion, type Version } from "../../history/version.ts";
 import { say } from "../../messages/say.ts";
 import { leadOf } from "../../record/packages.ts";
 import type { FileEdit, NextVersion } from "../../record/proposal.ts";
@@ -13,7 +13,7 @@ import { diffLines } from "../line-diff.ts";
 import { BRANCH } from "./learn/follow.ts";
 import { PROSE } from "./learn/rules.ts";
 import { allIn, DOTTED } from "./learn/slots.ts";
-import { isDevelopment } from "./numbers.ts";
+import { isDevelopment, numbersAfter, renumbered } from "./numbers.ts";
 
 // A changelog's commit or a merge may come between a tag and the commit that follows it.
 const NEAREST_COMMITS = 3;
@@ -47,7 +47,10 @@ export async function planNextVersion(
   if (!precedent) return null;
 
   // A patch that is cut from 1.5.0-SNAPSHOT leaves 1.5.0 still to come.
-  const numbers = compareNumbers(current, version) > 0 ? current.numbers : numbersAfter(version, precedent);
+  const numbers =
+    compareNumbers(current, version) > 0
+      ? current.numbers
+      : numbersAfter(version, precedent.released, precedent.development);
   const next = renumbered(precedent.development.text, numbers);
   const changes = new Map(bumps.map((edit) => [edit.path, edit]));
   const nextEdits = (await readFiles(dir, release.commit, [...changes.keys()])).flatMap(({ path, bytes }) => {
@@ -92,20 +95,6 @@ async function precedentOf(
   return null;
 }
 
-/** The same step as last time. A new major version was a decision, and is no habit. */
-function numbersAfter(version: Version, { released, development }: Precedent): number[] {
-  const numbers = padded(version.numbers, development.numbers.length);
-  if (!isStable(version)) return numbers;
-  const raised = development.numbers.findIndex((number, index) => number !== (released.numbers[index] ?? 0));
-  const place = raised < 0 ? numbers.length - 1 : Math.max(raised, 1);
-  const next = numbers.map((number, index) => (index < place ? number : index === place ? number + 1 : 0));
-  return next.slice(0, Math.max(development.numbers.length, place + 1));
-}
-
-/** `1.4.0.dev3` with other numbers is `1.5.0.dev0`. */
-const renumbered = (development: string, numbers: number[]): string =>
-  numbers.join(".") + development.replace(/^\d+(\.\d+)*/, "").replace(/\d+$/, "0");
-
 /** Where the release took out a development version, puts in the next. A README keeps the released one. */
 function reopen(before: Buffer, released: Buffer, version: Version, numbers: number[]): Buffer {
   const isReleased = (text: string): boolean => {
@@ -128,13 +117,14 @@ function reopen(before: Buffer, released: Buffer, version: Version, numbers: num
   return Buffer.from(lines.join(""), "latin1");
 }
 
-/** The earlier subject, with today's versions and without its pull request. */
+/** The earlier subject, with today's versions and without its pull request, unless it was about something else. */
 function messageLike(
   { subject, released, development }: Precedent,
   next: string,
   numbers: number[],
   now: string,
 ): string {
+  if (!/version|dev|snapshot|next|bump|\d\.\d/i.test(subject)) return `Start ${next}`;
   return subject.replace(/ \(#\d+\)$/, "").replace(new RegExp(DOTTED.source, "gi"), (text) => {
     const found = parseVersion(text);
     if (isDevelopment(text)) return next;

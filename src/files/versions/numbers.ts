@@ -1,10 +1,31 @@
-import { compareNumbers, compareVersions, isStable, parseVersion } from "../../history/version.ts";
+import {
+  compareNumbers,
+  compareVersions,
+  isStable,
+  padded,
+  parseVersion,
+  type Version,
+} from "../../history/version.ts";
 import type { Bumped } from "../../record/release.ts";
 
 /** Tools that take the version from the tag leave one of these in the manifest. */
 export const isPlaceholder = (value: string): boolean => /^v?0\.0\.0\b/.test(value);
 
 export const isDevelopment = (value: string): boolean => /^\d[\d.]*[-_]?(snapshot|dev)/i.test(value);
+
+/** The same step as from `released` to `development`. A new major version was a decision, and is no habit. */
+export function numbersAfter(version: Version, released: Version, development: Version): number[] {
+  const numbers = padded(version.numbers, development.numbers.length);
+  if (!isStable(version)) return numbers;
+  const raised = development.numbers.findIndex((number, index) => number !== (released.numbers[index] ?? 0));
+  const place = raised < 0 ? numbers.length - 1 : Math.max(raised, 1);
+  const next = numbers.map((number, index) => (index < place ? number : index === place ? number + 1 : 0));
+  return next.slice(0, Math.max(development.numbers.length, place + 1));
+}
+
+/** `1.4.0.dev3` with other numbers is `1.5.0.dev0`. */
+export const renumbered = (development: string, numbers: number[]): string =>
+  numbers.join(".") + development.replace(/^\d+(\.\d+)*/, "").replace(/\d+$/, "0");
 
 /**
  * The previous version, this one, or one set on the way, such as 1.3.0-SNAPSHOT. The `main` manifest is the one that

@@ -44,8 +44,7 @@ export function applyRules(file: FileHistory, rules: Rule[], date: string): { fo
         });
     }
   }
-  if (edits.some(({ value, text }) => value !== text))
-    edits.push(...datesOf(file, rules, lines, date), ...switchesOf(file, lines));
+  if (edits.length > 0) edits.push(...datesOf(file, rules, lines, date), ...switchesOf(file, lines));
   const why = say("learn.as_in", { tag });
   return {
     found: edits.map(({ at, value, text }) => ({ path, at, value, text, why })),

@@ -1,6 +1,6 @@
 // Decides which lines of a file moved with the version, and did not merely hold the same number.
 import type { Tag } from "../../../history/tags.ts";
-import { compareVersions, parseVersion } from "../../../history/version.ts";
+import { compareVersions, parseVersion, type Version } from "../../../history/version.ts";
 import { isDevelopment } from "../numbers.ts";
 import type { FileHistory } from "./files.ts";
 import { BRANCH, type Line, linesIn, type Sighting, type Trail, trailOf } from "./follow.ts";
@@ -73,9 +73,11 @@ function familiesOf(moved: Spot[], lines: Line[], { version }: Tag): Spot[] {
   const parts = moved.filter(({ slot }) => slot.form === "part");
   const all = parts.length === 0 ? [] : lines.flatMap(({ text }, row) => partsIn(text).map((slot) => ({ row, slot })));
   const members = parts.flatMap((part) => {
-    const family = all.filter(
+    const near = all.filter(
       ({ row, slot }) => slot.family === part.slot.family && Math.abs(row - part.row) <= FAMILY_ROWS,
     );
+    const plain = near.filter(({ slot }) => !slot.isVague);
+    const family = plain.length > 2 ? plain : near;
     return family.length > 1 && family.every(({ slot }) => holds(slot, slot.value, version)) ? family : [];
   });
   return [...new Set(members)];
@@ -104,6 +106,7 @@ export const isUnreleased = (value: string): boolean =>
 function movedInTaggedCommit({ lesson, now }: FileHistory, rule: Rule): boolean {
   const { slot, parent, declares } = rule;
   if (!replaced(rule, parent)) return false;
+  if (slot.form === "next") return isDevelopment(parent.value) && parent.value.startsWith(lesson.tag.version.text);
   // A placeholder that was filled in once, and never came back, now says when something was added.
   if (isUnreleased(parent.value))
     return declares || inStepAt(rule, lesson.older[0]) || isUnreleased(rule.trail.find(linesIn(now.text))?.value ?? "");
@@ -127,6 +130,8 @@ function keptStep({ lesson }: FileHistory, rule: Rule): boolean {
   return rule.declares && rule.slot.form === "whole" && lesson.older.filter((tag) => inStepAt(rule, tag)).length > 1;
 }
 
+const isMajor = ({ numbers }: Version): boolean => !numbers.slice(1).some(Boolean);
+
 /** A version constant always follows. Other lines may be left out of patches or prereleases, or have been given up. */
 function suitsRelease({ lesson, path }: FileHistory, rule: Rule): boolean {
   const { pupil, tag, newer } = lesson;
@@ -141,7 +146,10 @@ function suitsRelease({ lesson, path }: FileHistory, rule: Rule): boolean {
   const seen = [...rule.atTags.keys()].filter((other) => rule.atTags.get(other));
   const inStep = [tag, ...seen.filter((other) => inStepAt(rule, other))];
   // A range that was left behind still admits the release, so it may have been left on purpose.
-  if (skipped.length > 0 && (inStep.length < 2 || RANGE.test(rule.line.slice(0, rule.slot.at)))) return false;
+  const isRange = RANGE.test(rule.line.slice(0, rule.slot.at));
+  if (skipped.length > 0 && (inStep.length < 2 || isRange)) return false;
+  const isOnlyForMajors = isRange && rule.slot.form === "whole" && latest && inStep.length < 2 && isMajor(tag.version);
+  if (isOnlyForMajors) return isMajor(pupil.version);
   if (inStep.some(isAlike)) return true;
   return !seen.some(isAlike) && !(kindOf(pupil.version) === "prerelease" && PROSE.test(path));
 }

@@ -1,7 +1,14 @@
 // The ways in which a line can hold a version.
-import { compareVersions, isStable, padded, parseVersion, type Version } from "../../../history/version.ts";
+import {
+  compareNumbers,
+  compareVersions,
+  isStable,
+  padded,
+  parseVersion,
+  type Version,
+} from "../../../history/version.ts";
 import type { Found } from "../../../packages/types.ts";
-import { spelledFor } from "../numbers.ts";
+import { isDevelopment, numbersAfter, renumbered, spelledFor } from "../numbers.ts";
 
 const STAGE = "alpha|beta|rc|preview|pre|dev(?:elop(?:ment)?)?|snapshot|next|canary|post|[abm](?=\\d)";
 /** Only known words make a suffix, so that `app-1.2.0-linux.zip` keeps its name. */
@@ -11,17 +18,20 @@ export const DOTTED = new RegExp(
 );
 const LIST = /(?<!\d|\d, ?)\d+(, ?|_)\d+\1\d+/;
 const PACKED = /\b(?:0x)?\d{5,9}\b/;
-const PART = /(major|minor|patch|micro|tiny|teeny|bugfix|revision|subminor)/i;
-const CONSTANT = new RegExp(`(\\w*?)${PART.source}(\\w*)\\W{1,40}?(?:\\w+ *= *\\W?)?(\\d+)(?![.\\d])`, "i");
+const PART = /(major|minor|patch|micro|tiny|teeny|bugfix|subminor|revision|release)/i;
+// `MAJOR << 16` and `MINOR * 100` are sums, and set nothing.
+const CONSTANT = new RegExp(`(\\w*?)${PART.source}(\\w*)[^\\w<*+|&]{1,40}?(?:\\w+ *= *\\W?)?(\\d+)(?![.\\d])`, "i");
 
 export interface Slot extends Found {
-  /** `whole` is the version itself, `series` its first two numbers, and a `part` one of them. */
-  form: "whole" | "series" | "part" | "numbers";
+  /** `whole` is the version itself, `series` its first two numbers, a `part` one of them, and `next` what follows it. */
+  form: "whole" | "series" | "part" | "numbers" | "next";
   /** Matches whatever else may stand there. */
   pattern: RegExp;
   write(version: Version): string;
   /** The name that a part shares with the others, such as `LIB_VERSION_*`. */
   family?: string;
+  /** Its name means the third number only where no other part does. */
+  isVague?: boolean;
 }
 
 export const allIn = (text: string, { source, flags }: RegExp): RegExpExecArray[] => [
@@ -58,7 +68,12 @@ export const slotsIn = (path: string, line: string, version: Version): Slot[] =>
 
 function dottedIn(path: string, line: string, version: Version): Slot[] {
   return allIn(line, DOTTED).map(({ index: at, 0: value }): Slot => {
-    const length = parseVersion(value)?.numbers.length ?? 0;
+    const found = parseVersion(value);
+    const length = found?.numbers.length ?? 0;
+    if (found && isDevelopment(value) && compareNumbers(found, version) > 0) {
+      const write = (next: Version): string => renumbered(value, numbersAfter(next, version, found));
+      return { at, value, form: "next", pattern: DOTTED, write };
+    }
     if (length === 2 && version.numbers.length > 2)
       return { at, value, form: "series", pattern: DOTTED, write: (next) => first(next, 2).join(".") };
     // Windows wants four numbers and nothing else.
@@ -87,6 +102,6 @@ export function partsIn(line: string): Slot[] {
     const place = { major: 0, minor: 1 }[part.toLowerCase()] ?? 2;
     const write = ({ numbers }: Version): string => String(numbers[place] ?? 0);
     const at = index + whole.length - value.length;
-    return { at, value, form: "part", pattern: /\d+/, write, family: `${before}*${after}` };
+    return { at, value, form: "part", pattern: /\d+/, write, family: `${before}*${after}`, isVague: /^re/i.test(part) };
   });
 }
