@@ -65,7 +65,8 @@ export async function planChangelog(
   const fragments = await fragmentSection(dir, reading, release, entries);
   const preamble = fragments?.preamble ?? (await preambleOf(reading.outline));
   const isEmpty = entries.length === 0 && !reading.written.some(isWriting);
-  return spliceRelease(reading, release, isEmpty ? stopgapsFor(release) : entries, date, preamble, fragments);
+  const plan = spliceRelease(reading, release, isEmpty ? stopgapsFor(release) : entries, date, preamble, fragments);
+  return fragments && plan.edit ? { ...plan, hasFragments: true } : plan;
 }
 
 /** The lines that open a new or empty file. */

@@ -37,6 +37,8 @@ export interface ChangelogPlan {
   /** The release's whole section, heading included. It is offered even when the file is left alone. */
   section: string;
   edit: FileEdit | null;
+  /** The edit holds the words of the package's fragments. */
+  hasFragments?: boolean;
   warnings: Said[];
 }
 

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { decodeText } from "../../base/decode.ts";
 import { listFiles, readFiles } from "../../base/tree.ts";
-import { isTrue, textAt } from "../../packages/document.ts";
+import { isTrue, textAt, valuesAt } from "../../packages/document.ts";
 import { parseJson } from "../../packages/parsers.ts";
 import type { PackageRelease } from "../../record/packages.ts";
+import type { Release } from "../../record/release.ts";
 import { blocksOf, readOutline } from "../changelog/outline.ts";
 import type { EntryForm } from "./entry.ts";
 import { UPDATED } from "./precedent.ts";
@@ -34,9 +35,18 @@ export function readGenerator(dir: string, { commit, webUrl }: PackageRelease): 
   return latest.generator;
 }
 
-async function read(dir: string, commit: string, webUrl: string | null): Promise<Generator> {
+async function readConfig(dir: string, commit: string): ReturnType<typeof parseJson> {
   const [config] = await readFiles(dir, commit, [".changeset/config.json"]);
-  const { root } = await parseJson(config ? decodeText(config.bytes) : "{}");
+  return parseJson(config ? decodeText(config.bytes) : "{}");
+}
+
+/** A project may use changesets for its versions alone. */
+export const wantsNoChangelog = async (dir: string, { fragments, commit }: Release): Promise<boolean> =>
+  fragments.some(({ tool }) => tool === "changesets") &&
+  valuesAt((await readConfig(dir, commit)).root, "changelog")[0]?.scalar === false;
+
+async function read(dir: string, commit: string, webUrl: string | null): Promise<Generator> {
+  const { root } = await readConfig(dir, commit);
   const name = textAt(root, "changelog") ?? "@changesets/cli/changelog";
   const examples = name.startsWith("@changesets/") ? [] : await examplesAt(dir, commit);
   if (!name.includes("github")) {

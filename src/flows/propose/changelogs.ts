@@ -9,7 +9,9 @@ import type { Facts } from "./facts.ts";
 import { forEachPackage, keepsChangelog, type Written } from "./writers.ts";
 
 /** A package's changelog, as the release commit leaves it. */
-export type Planned = Written & Pick<ChangelogPlan, "edit" | "warnings"> & Pick<Documents, "changelog">;
+export type Planned = Written &
+  Pick<ChangelogPlan, "edit" | "hasFragments" | "warnings"> &
+  Pick<Documents, "changelog">;
 
 /** Where people keep the changelog by hand, it gets only the entries for the changes in `added`. */
 export function planChangelogs(run: Run, facts: Facts, written: Written[], added: string[]): Promise<Planned[]> {
@@ -27,13 +29,13 @@ export function planChangelogs(run: Run, facts: Facts, written: Written[], added
       .flatMap((entry) => lines([entry]).map(({ markdown }) => ({ changes: entry.changes, markdown })));
     // Under the writer, because it follows from the writer's words.
     const step = within(run.step.under("commit").under("changelog", "changelog"));
-    const { section, edit, warnings } = release.nothingToRelease
+    const { section, ...plan } = release.nothingToRelease
       ? { section: "", edit: null, warnings: [] }
       : await step("plan", async () =>
           planChangelog(await dir(), release, settings, lines(entries), today, lines(entries.filter(isLate))),
         );
     const changelog = { path: survey.path, section, draftedBy: draft.draftedBy, draft, suggested };
-    return { ...each, changelog, edit, warnings };
+    return { ...each, ...plan, changelog };
   });
 }
 

@@ -71,9 +71,12 @@ export async function planReleaseCommit(run: Run, facts: Facts, planning: Promis
 /** Fragments stay unless their words have gone into a changelog, or none is wanted. */
 async function consumeFragments(step: Step, { release, lead, dir }: Facts, changelogs: Planned[]): Promise<Edits> {
   if (release.fragments.length === 0 || lead.tagged) return { edits: [], warnings: [] };
-  const unwritten = changelogs.find((each) => each.release.fragments.length > 0 && each.changelog && !each.edit);
+  const unwritten = changelogs.find(
+    (each) => each.release.fragments.length > 0 && each.changelog && !each.hasFragments,
+  );
   if (unwritten) return { edits: [], warnings: [say("changelog.fragments_stay", { path: unwritten.survey.path })] };
-  return { edits: await step("fragments", async () => fragmentEdits(await dir(), release)), warnings: [] };
+  const section = changelogs[0]?.changelog?.section;
+  return { edits: await step("fragments", async () => fragmentEdits(await dir(), release, section)), warnings: [] };
 }
 
 /** The first edit of a file wins. */

@@ -1,5 +1,6 @@
 import { together } from "../../base/step.ts";
 import { dayOf } from "../../base/text.ts";
+import { wantsNoChangelog } from "../../files/fragments/generator.ts";
 import { readRelease } from "../../history/release.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
 import type { PackageRelease } from "../../record/packages.ts";
@@ -44,6 +45,11 @@ export const findChange = ({ changes }: Release, name: string): Change | undefin
       id === name || id === `#${name}` || (name.length >= 7 && commits.some((sha) => sha.startsWith(name))),
   );
 
+async function settingsFor(dir: string, release: Release): Promise<RepoSettings> {
+  const [settings, none] = await Promise.all([readRepoSettings(dir, release.commit), wantsNoChangelog(dir, release)]);
+  return none ? { ...settings, changelog: settings.changelog ?? false } : settings;
+}
+
 export async function gatherFacts(run: Run, request: ReleaseRequest, release: Release): Promise<Facts> {
   const { step, world, before } = run;
   const dir = (): Promise<string> => world.repository(request.repo).dir();
@@ -51,7 +57,7 @@ export async function gatherFacts(run: Run, request: ReleaseRequest, release: Re
   const remembered = async (): Promise<string[]> =>
     ((await world.store?.rules(request.repo)) ?? []).map(({ text }) => text);
   const [settings, today, rules] = await together([
-    step("settings", async () => readRepoSettings(await dir(), release.commit)),
+    step("settings", async () => settingsFor(await dir(), release)),
     step("today", () => recorded?.date ?? ((before.publication?.landed && before.proposal?.date) || dayOf(Date.now()))),
     step("rules", () => recorded?.rules ?? remembered()),
   ]);

@@ -3,7 +3,7 @@ import { keepEdits } from "../../../agents/writing/hand-edits.ts";
 import { ReleaseError } from "../../base/errors.ts";
 import { say } from "../../messages/say.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
-import { isSameRelease, leadOf, tagsOf } from "../../record/packages.ts";
+import { isSameRelease, leadOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
 import { joinNotes, withNotes } from "../../views/notes.ts";
@@ -21,11 +21,11 @@ export async function refresh(run: Run): Promise<void> {
   if (state === "published") throw published();
   if (!proposal) return prepare(run, request);
   if (state === "cancelled" && run.before.publication?.tagPushed) {
-    // All that is left is the GitHub release, which needs a new approval.
-    const [tag, ...others] = proposal.documents.flatMap((each) => each.tag ?? []);
-    const named = others.length > 0 ? { tags: tagsOf(proposal.release) } : { version: tag };
-    const unnamed = { ...request, version: undefined, tags: undefined, overrides: undefined };
-    return prepare(run, { ...unnamed, ...named, to: `refs/tags/${tag}` });
+    // All that is left is on GitHub, and needs a new approval. Several tags cannot be read back as one release.
+    const { release, briefs } = proposal;
+    if (release.packages.length > 1) return start(run, request, release, { briefs, keepTests: true, keepCommit: true });
+    const { tag } = leadOf(release);
+    return prepare(run, { ...request, version: tag, tags: undefined, overrides: undefined, to: `refs/tags/${tag}` });
   }
   requireUntagged(run);
 
