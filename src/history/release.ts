@@ -82,7 +82,7 @@ async function planRelease(start: Reading, paths: string[]): Promise<{ plan: Pla
     const isTheirs = named.every(({ subject }) => subject.members.length > 0);
     if (isTheirs) return { reading, plan: await planFromChangesets(reading, changesets, named) };
   }
-  const reading = members.length > 0 ? { ...start, layout: await readLayout(repo, commit, paths, members) } : start;
+  const reading = members.length > 0 ? { ...start, layout: await readLayout(start, paths, members) } : start;
   const drafted = members.length > 0 && (await findDrafted(reading));
   return { reading, plan: await planFromCommits(reading, drafted ? [drafted] : await findWanted(reading)) };
 }

@@ -174,6 +174,15 @@ describe("each on its own", () => {
     expect(await tagsOf(repo)).toEqual(["a@2.0.1"]);
   });
 
+  test("a root of another kind keeps its name and its tags beside a nested module", async () => {
+    const repo = history(
+      ["Begin", { "Cargo.toml": '[package]\nname = "top"', "go/go.mod": "module x.test/go" }, "v1.0.0"],
+      ["feat: bindings", { "go/a.go": "1" }, "go/v0.1.0"],
+      ["fix: top", { "src/x.rs": "1" }],
+    );
+    expect((await readRelease(repo.dir, {})).packages).toMatchObject([{ tag: "v1.0.1", name: "top" }]);
+  });
+
   test("with no tags, the manifests give the first versions", async () => {
     const repo = history([
       "feat: begin",

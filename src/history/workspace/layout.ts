@@ -10,7 +10,7 @@ import { latestOf, ownerOf, type Scheme, type Tag } from "../tags.ts";
 import { compareVersions, parseVersion } from "../version.ts";
 import { firstScheme, readClaims } from "./claims.ts";
 import { findFollowers, isForUsers, type Past, states } from "./lockstep.ts";
-import type { Follower, Layout, Subject } from "./types.ts";
+import type { Follower, Layout, Reading, Subject } from "./types.ts";
 
 export const NO_WORKSPACE: Layout = { members: [], main: null, separate: [], memberNamed: () => undefined };
 
@@ -25,15 +25,18 @@ export const subjectOf = (member: Member, scheme: Scheme): Subject => {
 };
 
 /** Sorts a workspace's members into the main package with those that keep step, and those that are tagged on their own. */
-export async function readLayout(
-  repo: Repository,
-  commit: string,
-  paths: string[],
-  members: Member[],
-): Promise<Layout> {
+export async function readLayout({ repo, ends, root }: Reading, paths: string[], members: Member[]): Promise<Layout> {
+  const { commit } = ends.to;
   const { memberNamed, schemes, plain } = await readClaims(repo, commit, members);
-  if (plain.tags.length === 0 && schemes.size === 0)
-    return { members, memberNamed, ...firstLayout(repo, members, plain) };
+  // The root's own manifest may be of a kind that has no workspace here.
+  const isApart = !members.some(({ path, name }) => !path && name === root.name);
+  const layoutOf = ({ main, separate }: Pick<Layout, "main" | "separate">): Layout => ({
+    members,
+    memberNamed,
+    main: main && !main.path && !main.name ? { ...main, name: root.name, version: main.version ?? root.version } : main,
+    separate,
+  });
+  if (plain.tags.length === 0 && schemes.size === 0) return layoutOf(firstLayout(repo, members, plain));
 
   const roots = members.filter(({ path }) => !path);
   // Tags that name the only tagged package may still stand for all.
@@ -65,9 +68,10 @@ export async function readLayout(
   const isAlive =
     separate.length === 0 ||
     [...following].some(({ manifest }) => manifest.isPublishable) ||
-    (plain.tags.length > 0 && (roots.some(isProduct) || (await latestOf(repo.dir, newest)) === plain.tags[0]));
+    (plain.tags.length > 0 &&
+      (isApart || roots.some(isProduct) || (await latestOf(repo.dir, newest)) === plain.tags[0]));
   const main = isAlive ? mainOf(repo, scheme, roots, inStep, paths, separate.length > 0) : null;
-  return { members, memberNamed, main, separate };
+  return layoutOf({ main, separate });
 }
 
 const isProduct = ({ name, manifest }: Member): boolean => name !== null && !manifest.isPrivate;
