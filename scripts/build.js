@@ -54,6 +54,16 @@ const keepApart = {
       APART.includes(path) ? { path: `./${fileOf(path)}.js`, external: true } : null,
     ),
 };
+// Changesets' settings are checked in memory. What would read them from a disk is most of that library's loading time.
+const withoutDisk = {
+  name: "without-disk",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^(fs-extra|@manypkg\/get-packages)$/ }, ({ path, importer }) =>
+      importer.includes(join("@changesets", "config")) ? { path, namespace: "unused" } : null,
+    );
+    onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "module.exports = {};" }));
+  },
+};
 
 rmSync(outdir, { recursive: true, force: true });
 await build({
@@ -61,6 +71,7 @@ await build({
   entryPoints: APART.map((name) => ({ in: name, out: fileOf(name) })),
   // Its main file is UMD, whose `require` calls esbuild cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  plugins: [withoutDisk],
 });
 const { outputFiles } = await build({
   ...common,

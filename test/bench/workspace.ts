@@ -45,12 +45,11 @@ export default async function (args: string[]) {
 function race(dir, runs) {
   const peers = tempDir();
   execFileSync("npm", ["install", "--prefix", peers, "--ignore-scripts", "--silent", PEER]);
-  // A project's own changelog writer and formatter need its dependencies, and often GitHub. The peer is spared both.
+  // A project's own changelog writer needs its dependencies, and often GitHub, so the peer uses the default one.
   const config = join(dir, ".changeset/config.json");
   const plain = {
     ...JSON.parse(readFileSync(config, "utf8")),
     changelog: "@changesets/cli/changelog",
-    prettier: false,
   };
   const peer = () => {
     writeFileSync(config, JSON.stringify(plain));

@@ -64,7 +64,8 @@ function meantBy(typed: string, steps: Step[], waiting: Changeset[], subjects: S
   );
   const areTogether =
     own.length > 0 && own.every(({ version, sharesWith }) => sharesWith && version === own[0]?.version);
-  if (meant.length === 1 || areTogether) return meant;
+  const shareOneTag = new Set(meant.map(({ scheme }) => scheme)).size === 1;
+  if (shareOneTag || areTogether) return meant;
   throw ambiguous(typed, meant.length > 0 ? meant : subjects);
 }
 
