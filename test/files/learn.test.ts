@@ -102,16 +102,23 @@ describe("lines that moved with the version", () => {
   test("are reported when the edit cannot be made", async () => {
     const repo = history((version) => ({
       ...constant(version),
+      "c.c": `// ${version}\n`,
       "a.c": `v = "${version}"\n`,
       "b.c": `v("${version}")\n`,
     }));
-    repo.commit("Rework", { "lib/version.rb": null, "a.c": "v = read()\n", "b.c": 'v("7.0.0")\n' });
+    repo.commit("Rework", {
+      "lib/version.rb": 'PARSER_VERSION = "1.2.0"\n',
+      "c.c": null,
+      "a.c": "v = read()\n",
+      "b.c": 'v("7.0.0")\n',
+    });
     const { files, warnings } = await repo.plan();
     expect(files).toEqual({});
     expect(warnings).toEqual([
       expect.stringContaining('in a.c, but its line is no longer there: v = "1.2.0"'),
       expect.stringContaining("in b.c, but that line now holds 7.0.0"),
-      expect.stringContaining("v1.2.0 set the version in lib/version.rb, which is gone"),
+      expect.stringContaining("v1.2.0 set the version in c.c, which is gone"),
+      expect.stringContaining("in lib/version.rb, but its line is no longer there"),
     ]);
   });
 

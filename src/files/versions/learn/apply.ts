@@ -9,9 +9,11 @@ import type { Replacement } from "../../types.ts";
 import { belongsTo } from "../numbers.ts";
 import type { FileHistory } from "./files.ts";
 import { type Line, linesIn, type Sighting, trailOf } from "./follow.ts";
-import { declaresVersion, tellsOfThePast } from "./owner.ts";
 import { isUnreleased, type Rule } from "./rules.ts";
 import { allIn, holds, slotsIn } from "./slots.ts";
+
+// With no history, `parserVersion` or "since version" could be anybody's.
+const OWN_VERSION = /^\W*((export|public|pub|static|final|const|let|var|val|string|define) +)*_*version_*\W*v?$/i;
 
 /** An edit that the previous release made, and that cannot be made now. */
 export interface Miss {
@@ -66,8 +68,7 @@ function isOurs({ lesson: { pupil } }: FileHistory, { slot }: Rule, value: strin
 function newDeclarations({ lesson, path, text }: FileHistory, lines: Line[]): (Found & { text: string })[] {
   return lines.flatMap((line) =>
     (text.includes(line.text) ? [] : slotsIn(path, line.text, lesson.tag.version)).flatMap((slot) => {
-      const head = line.text.slice(0, slot.at);
-      if (slot.form !== "whole" || !declaresVersion(path, head) || tellsOfThePast(head)) return [];
+      if (slot.form !== "whole" || !OWN_VERSION.test(line.text.slice(0, slot.at))) return [];
       return { at: line.at + slot.at, value: slot.value, text: slot.write(lesson.pupil.version) };
     }),
   );
