@@ -9,3 +9,7 @@ export interface Phrase {
 export type Said = string | Phrase;
 
 export const english = (said: Said): string => (typeof said === "string" ? said : said.en);
+
+/** The file that it speaks of, if any. */
+export const pathIn = (said: Said): string | undefined =>
+  typeof said === "object" && typeof said.args.path === "string" ? said.args.path : undefined;

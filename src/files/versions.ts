@@ -1,4 +1,5 @@
 import type { Said } from "../base/said.ts";
+import { pathIn } from "../base/said.ts";
 import { say, says } from "../messages/say.ts";
 import { leadOf } from "../record/packages.ts";
 import type { FileEdit } from "../record/proposal.ts";
@@ -6,12 +7,12 @@ import type { Release } from "../record/release.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { editFromContents } from "./edit.ts";
 import type { Replacement } from "./types.ts";
-import type { Place } from "./versions/companions.ts";
 import type { Miss } from "./versions/learn/apply.ts";
 import { learnReplacements } from "./versions/learn/index.ts";
 import { placesOf } from "./versions/manifests.ts";
 import { spelledFor } from "./versions/numbers.ts";
 import { releasePleaseReplacements } from "./versions/release-please.ts";
+import type { Place } from "./versions/tree.ts";
 import { addTo, openTree, type TextFile } from "./versions/tree.ts";
 import { workspaceReplacements } from "./versions/workspace.ts";
 
@@ -20,7 +21,7 @@ export async function planVersionFiles(
   dir: string,
   release: Release,
   settings: RepoSettings,
-  date = new Date().toISOString().slice(0, 10),
+  date: string,
 ): Promise<{ edits: FileEdit[]; warnings: Said[] }> {
   if (leadOf(release).tagged) return { edits: [], warnings: [] };
   const tree = await openTree(dir, release.commit);
@@ -41,17 +42,15 @@ export async function planVersionFiles(
   const warnings = [
     ...own
       .flatMap((each) => each.warnings)
-      .filter((said) => !says(said, "untouched.file") || !taught.has(pathOf(said))),
+      .filter((said) => !says(said, "untouched.file") || !taught.has(pathIn(said))),
     ...following.warnings,
     ...[...tree.problems].map(([path, problem]) => say("bump.unreadable", { path, problem })),
   ];
   return {
     edits: files.flatMap((file) => editOf(file, withoutOverlaps(byPath.get(file.path) ?? []))),
-    warnings: [...warnings, ...stillMissed(learned.missed, byPath, new Set(warnings.map(pathOf)))],
+    warnings: [...warnings, ...stillMissed(learned.missed, byPath, new Set(warnings.map(pathIn)))],
   };
 }
-
-const pathOf = (warning: Said): unknown => typeof warning === "object" && warning.args.path;
 
 const replacing = (place: Place, version: string): Replacement => ({
   ...place,

@@ -6,11 +6,6 @@ import { escapeMarkdown as md } from "../base/markdown.ts";
 import type { Said } from "../base/said.ts";
 import { english } from "../base/said.ts";
 import { clip, count, listSome } from "../base/text.ts";
-import { BYHAND } from "./en-byhand.ts";
-import { LEARN } from "./en-learn.ts";
-import { NEWS } from "./en-news.ts";
-import { PLAN } from "./en-plan.ts";
-import { RANGES } from "./en-ranges.ts";
 
 type Tag = { tag: string };
 type Named = { tag: string | null };
@@ -18,6 +13,7 @@ type Repo = { repo: string };
 type Pull = { pr: number };
 type Revision = { revision: number };
 type Path = { path: string };
+type Learned = Path & Tag;
 type Problem = { problem: string };
 type Trouble = Problem & { fix: string };
 type Changes = { changes: string[] };
@@ -49,16 +45,12 @@ const CHECK_STATES = {
   passed: "passed",
 };
 const SETTINGS = "in .github/slipway.yml";
+const BY_HAND = "Change it by hand if it is still needed, or name its file in version.files.";
 const OUT_OF_TIME = "the time for diagnosis (tests.diagnosis) ran out";
 const HELP_ON_GITHUB =
   "Start a comment with `/slipway prepare [VERSION] [from BRANCH] [in PACKAGE]`, `/slipway approve REVISION [REASON]`, `/slipway refresh`, `/slipway retry` or `/slipway cancel`.";
 
 export const EN = {
-  ...LEARN,
-  ...BYHAND,
-  ...NEWS,
-  ...PLAN,
-  ...RANGES,
   // Why users need not read about a change.
   "skip.documentation": () => "documentation",
   "skip.tests": () => "tests",
@@ -79,6 +71,9 @@ export const EN = {
   "skip.reverted": ({ change }: { change: string }) => `reverted by ${change}`,
   "skip.reverts": ({ change }: { change: string }) => `reverts ${change}, which was never released`,
   "skip.shipped": ({ release }: { release: string }) => `already released in ${release}`,
+  "skip.unlisted_fragment": () => "its fragment is not for the changelog",
+  "skip.no_changeset": () => "has no changeset",
+  "skip.other_package": () => "concerns another package",
   "skip.dropped": () => "left out on request",
   "skip.in_notes": ({ why }: { why: Said }) => `not in the notes: ${english(why)}`,
   "skip.in_changelog": ({ why }: { why: Said }) => `not in the CHANGELOG: ${english(why)}`,
@@ -94,6 +89,14 @@ export const EN = {
     `A ${bump} release, because this branch maintains ${previous}.`,
   "version.bumped": ({ bump, previous, cause }: { bump: string; previous: string; cause: Said }) =>
     `A ${bump} release after ${previous}, because ${english(cause)}.`,
+  "version.changeset": ({ bump, path, pre }: { bump: string; path: string; pre: string | null }) =>
+    `A ${bump} release, as ${path} says${pre ? `, in pre mode "${pre}"` : ""}.`,
+  "version.dependent": ({ name, version }: { name: string; version: string }) =>
+    `It must now require ${name} ${version}.`,
+  "version.shared": ({ name }: { name: string | null }) => `It keeps step with ${name ?? "the other packages"}.`,
+  "version.follows": () => "A package that it depends on is released.",
+  "version.pre_exit": () => "It ends the prereleases, as .changeset/pre.json says.",
+  "version.stated": () => "Its manifest already states this version.",
   "cause.none": () => "no change concerns users",
   "cause.patch": () => "nothing is added, removed or broken",
   "cause.breaking": ({ change, others, early }: { change: string; others: number; early: boolean }) =>
@@ -154,6 +157,14 @@ export const EN = {
   "history.hidden_break": ({ version, previous, changes }: Changes & { version: string; previous: string | null }) =>
     `${version} looks compatible with ${previous}, but it has breaking changes: ${changes.join(", ")}.`,
   "history.no_commits": () => "There are no commits in this release's range.",
+  "news.unknown_type": ({ path, types }: { path: string; types: string[] }) =>
+    `${path} was left out, since its name has no known type. Rename it to ISSUE.TYPE, with one of ${types.join(", ")}.`,
+  "history.no_changesets": () =>
+    "No changeset asks for a release. Add one with `changeset add`, or name a version to release without one.",
+  "history.never_released": ({ names }: { names: string[] }) =>
+    `Left out for having no tag yet: ${listSome(names, 8)}. To release one for the first time, name its tag.`,
+  "history.broken_member": ({ path, problem }: { path: string; problem: string | null }) =>
+    `${path} is ${problem}, so its package is left out. Mend the file to release it.`,
   "history.foreign_tags": ({ tag }: Tag) =>
     `Tags such as ${tag} were not counted as releases. If they are a package's, name it with --path; if not, start from one with --from.`,
 
@@ -163,6 +174,11 @@ export const EN = {
   "untouched.retired": () => "it says that it is no longer kept up",
   "untouched.pointer": () => "it lists no releases, and points elsewhere",
   "untouched.no_headings": () => "no release headings were recognised in it",
+  "untouched.abandoned": ({ last, missed }: { last: string; missed: number }) =>
+    `it looks abandoned, since it ends at ${last} and lacks the ${missed} releases after that. ` +
+    "To take it up again, name it in the `changelog` setting. To hear no more of it, set `changelog: false`",
+  "untouched.taken": ({ by, tag }: { by: string; tag: string }) =>
+    `it takes the section of ${by}, so ${tag} gets none. Give each package a changelog in its own folder`,
   "untouched.other_version": ({ version, since }: { version: string; since: string | null }) =>
     `its version, ${version}, does not follow from ${start(since)}`,
   "untouched.inherited": () => "its version is the workspace's",
@@ -179,6 +195,8 @@ export const EN = {
     `${path}: ${count(entries, "entry stays", "entries stay")} under Unreleased, held back since ${start(since)} (${entries > 1 ? "such as " : ""}"${example}").`,
   "changelog.fragments_stay": ({ path }: Path) =>
     `The fragments are not removed, because their words did not go into ${path}.`,
+  "changelog.updates": () => "Update dependencies",
+  "changelog.update": ({ name, version }: { name: string; version: string }) => `Update \`${name}\` to ${version}`,
   "changelog.renamed": ({ path, from, to }: Path & { from: string | null; to: string }) =>
     `${path}: the unreleased section for ${from} becomes ${to}.`,
 
@@ -192,6 +210,20 @@ export const EN = {
   "bump.clash": ({ path }: Path) => `The version step also changed ${path}; that change is left out.`,
   "bump.no_change": () => "version.command changed no file.",
   "bump.failed": ({ problem, fix }: Trouble) => `No version file is bumped. ${problem} ${fix}`,
+
+  // Where an edit was learned, and what could not follow the new version.
+  "learn.as_in": ({ tag }: Tag) => `as in ${tag}`,
+  "learn.marked": () => "marked for release-please",
+  "learn.no_file": ({ path, tag }: Learned) =>
+    `${tag} set the version in ${path}, which is gone. If the version has moved to another file, name that in version.files.`,
+  "learn.no_line": ({ path, tag, line }: Learned & { line: string }) =>
+    `${tag} set the version in ${path}, but its line is no longer there: ${clip(line, 80)}. ${BY_HAND}`,
+  "learn.other_value": ({ path, tag, value }: Learned & { value: string }) =>
+    `${tag} set the version in ${path}, but that line now holds ${value}, which does not follow from it. The line is left as it is: change it by hand if it should follow.`,
+  "ranges.outgrown": ({ path, name, range, version }: { path: string; name: string; range: string; version: string }) =>
+    `${path} asks for ${name} ${range}, which does not admit ${version}. Widen that range, and prepare the release again.`,
+  "ranges.fetched": ({ path, name, lock }: { path: string; name: string; lock: string }) =>
+    `${path} keeps its range on ${name}, because ${lock} takes ${name} from the registry. Update it once the release is published, or use a workspace: range.`,
 
   // What the model did not do.
   "rules.request": ({ why }: { why: string }) => `Rules read the request: ${why}.`,

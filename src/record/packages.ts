@@ -27,19 +27,35 @@ export const documentedIn = ({ packages: [lead, ...others] }: Release): [Tagged,
 /** The folder that the release is of: a package's, or the whole repository for several. */
 export const folderOf = (release: Release): string => (documentedIn(release).length > 1 ? "" : leadOf(release).path);
 
-/** A package with no tag of its own is found under the first one's. */
-export function partOf({ packages, ...release }: Release, bumped: Bumped = packages[0]): PackageRelease {
-  const [changes, fragments] = [new Set(bumped.changes), new Set(bumped.fragments)];
-  return {
+/** For taking many parts of one release. A package with no tag of its own is found under the first one's. */
+export function partsIn({ packages, ...release }: Release): (bumped: Bumped) => PackageRelease {
+  const changesWith = indexed(release.changes, ({ id }) => [id]);
+  const fragmentsAt = indexed(release.fragments, ({ path }) => [path]);
+  const fragmentsFor = indexed(release.fragments, ({ bumps }) => Object.keys(bumps));
+  const byChangesets = release.fragments.some(({ tool }) => tool === "changesets");
+  return (bumped) => ({
     ...release,
     ...bumped,
     siblings: packages,
     tag: bumped.tag ?? packages[0].tag,
-    changes: release.changes.filter(({ id }) => changes.has(id)),
-    fragments: release.fragments.filter(({ path }) => fragments.has(path)),
-    byChangesets: release.fragments.some(({ tool }) => tool === "changesets"),
-    updateFragments: release.fragments.filter(({ bumps }) => bumped.updates.some(({ name }) => bumps[name])),
-  };
+    changes: changesWith(bumped.changes),
+    fragments: fragmentsAt(bumped.fragments),
+    byChangesets,
+    updateFragments: fragmentsFor(bumped.updates.map(({ name }) => name)),
+  });
+}
+
+export const partOf = (release: Release, bumped: Bumped = leadOf(release)): PackageRelease => partsIn(release)(bumped);
+
+/** Finds the items that have any of some keys, in their own order. */
+function indexed<T>(items: T[], keysOf: (item: T) => string[]): (keys: string[]) => T[] {
+  const places = new Map<string, number[]>();
+  for (const [place, item] of items.entries())
+    for (const key of keysOf(item)) places.set(key, [...(places.get(key) ?? []), place]);
+  return (keys) =>
+    [...new Set(keys.flatMap((key) => places.get(key) ?? []))]
+      .sort((a, b) => a - b)
+      .flatMap((place) => items[place] ?? []);
 }
 
 /** The same tags for the same commit. */

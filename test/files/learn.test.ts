@@ -26,7 +26,7 @@ function history(filesOf, { versions = VERSIONS, prefix = "v", early = false } =
     const { edits, warnings } = await planVersionFiles(repo.dir, release, all, "2026-03-04");
     const committed = (path) => Buffer.from(`${repo.git("show", `HEAD:${path}`)}\n`);
     const files = Object.fromEntries(edits.map((edit) => [edit.path, String(applyEdit(committed(edit.path), edit))]));
-    const next = () => planNextVersion(repo.dir, release, all, edits, "2026-03-04");
+    const next = () => planNextVersion(repo.dir, release, all, edits);
     return { files, why: edits.map(({ why }) => why?.en), warnings: inEnglish(warnings), next };
   }
   return { ...repo, plan };

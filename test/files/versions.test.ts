@@ -11,10 +11,8 @@ async function bump(files, { from = "1.2.0", to = "1.3.0", globs, save = Buffer.
   const at = (version) =>
     Object.fromEntries(Object.entries(files).map(([path, text]) => [path, save(text.replaceAll("§", version))]));
   const { dir, release } = releasing(at(from), more);
-  const { edits, warnings } = await planVersionFiles(dir, wholeOf(release), {
-    ...NO_SETTINGS,
-    version: { files: globs },
-  });
+  const settings = { ...NO_SETTINGS, version: { files: globs } };
+  const { edits, warnings } = await planVersionFiles(dir, wholeOf(release), settings, "2026-03-04");
   const result = at(from);
   for (const edit of edits) result[edit.path] = applyEdit(result[edit.path], edit);
   const shown = (all) => Object.entries(all).map(([path, bytes]) => [path, bytes.toString("latin1")]);
@@ -164,7 +162,7 @@ test("a sibling crate's requirement changes once it no longer admits the version
     { "a/Cargo.toml": crate["a/Cargo.toml"].replace("§", "1.2.0"), "b/Cargo.toml": sibling("1.1") },
     { path: "a", version: "2.0.0" },
   );
-  expect((await planVersionFiles(dir, wholeOf(release), NO_SETTINGS)).edits[1].diff).toContain(
+  expect((await planVersionFiles(dir, wholeOf(release), NO_SETTINGS, "2026-03-04")).edits[1].diff).toContain(
     '+a = { path = "../a", version = "2.0.0" }',
   );
 });

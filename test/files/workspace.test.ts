@@ -16,7 +16,7 @@ async function follow(files, versions, { save = (text) => text, previousVersion 
     releaseOf({ path, version, previousVersion, commit: release.commit }),
   );
   const settings = { ...NO_SETTINGS, version: { learn: false } };
-  const { edits, warnings } = await planVersionFiles(dir, { ...release, packages }, settings);
+  const { edits, warnings } = await planVersionFiles(dir, { ...release, packages }, settings, "2026-03-04");
   for (const edit of edits) result[edit.path] = applyEdit(Buffer.from(result[edit.path]), edit).toString();
   expect(result).toEqual(side("$2"));
   return inEnglish(warnings);

@@ -1,4 +1,5 @@
 // Where a package's manifests, and the files that `version.files` names, hold its version.
+
 import { posix } from "node:path";
 import type { Said } from "../../base/said.ts";
 import { parseVersion } from "../../history/version.ts";
@@ -7,10 +8,11 @@ import { canHoldVersion, readManifest } from "../../packages/manifest.ts";
 import { findInJson } from "../../packages/parsers.ts";
 import type { Bumped } from "../../record/release.ts";
 import type { RepoSettings } from "../../settings/types.ts";
-import { dynamicVersionOf, type Place, placesIn, type Tree } from "./companions.ts";
+import { dynamicVersionOf } from "./dynamic.ts";
 import { matchGlobs, mentionsOf } from "./named.ts";
 import { belongsTo, isPlaceholder } from "./numbers.ts";
-import type { OpenTree, TextFile } from "./tree.ts";
+import type { OpenTree, Place, TextFile, Tree } from "./tree.ts";
+import { placesIn } from "./tree.ts";
 
 const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|\w+\.lock|pnpm-lock\.yaml)$/;
 const JSR = ["jsr.json", "jsr.jsonc", "deno.json", "deno.jsonc"];

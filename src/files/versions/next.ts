@@ -33,7 +33,6 @@ export async function planNextVersion(
   release: Release,
   settings: RepoSettings,
   edits: FileEdit[],
-  _date?: string,
 ): Promise<NextVersion | null> {
   const lead = leadOf(release);
   const version = parseVersion(lead.version);

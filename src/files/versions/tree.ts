@@ -1,6 +1,20 @@
 import { type CommittedFile, listFiles, readFiles } from "../../base/tree.ts";
+import type { Found } from "../../packages/types.ts";
 import { type Decoded, decodeLosslessly } from "../encoding.ts";
-import type { Tree } from "./companions.ts";
+
+export interface Tree<File = { path: string; text: string }> {
+  /** Every file of the commit, but no link. */
+  paths: string[];
+  read(paths: string[]): Promise<File[]>;
+  /** Reports a file whose bad syntax may hide a version. */
+  unreadable(path: string, problem: string): void;
+}
+
+export interface Place extends Found {
+  path: string;
+}
+
+export const placesIn = (path: string, found: Found[]): Place[] => found.map((one) => ({ ...one, path }));
 
 export type TextFile = CommittedFile & Decoded;
 

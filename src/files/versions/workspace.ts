@@ -4,7 +4,9 @@ import { readManifest } from "../../packages/manifest.ts";
 import type { Found, Manifest } from "../../packages/types.ts";
 import type { Release } from "../../record/release.ts";
 import type { Replacement } from "../types.ts";
-import { dynamicVersionOf, placesIn, type Tree } from "./companions.ts";
+import { dynamicVersionOf } from "./dynamic.ts";
+import type { Tree } from "./tree.ts";
+import { placesIn } from "./tree.ts";
 import type { Bumping, Follow, Move } from "./workspace/bumping.ts";
 
 const ECOSYSTEMS = new Map<string, () => Promise<Follow>>([

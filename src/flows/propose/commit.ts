@@ -1,5 +1,6 @@
 import { failureOf } from "../../base/errors.ts";
 import type { Said } from "../../base/said.ts";
+import { pathIn } from "../../base/said.ts";
 import type { Step } from "../../base/step.ts";
 import { together } from "../../base/step.ts";
 import { readAt } from "../../base/tree.ts";
@@ -43,9 +44,10 @@ export async function planReleaseCommit(run: Run, facts: Facts, planning: Promis
   const proposed = [...changelogs.flatMap(({ edit }) => edit ?? []), ...versions.edits, ...fragments.edits];
   const [edits, clashes] = onePerFile(proposed);
   const paths = edits.map(({ path }) => path);
+  const warnedOf = versions.warnings.flatMap((said) => pathIn(said) ?? []);
   const [forgotten, next, automation] = await together([
     step("forgotten", async () =>
-      forgottenFiles(await dir(), lead, [...changelogs.map(({ survey }) => survey.path), ...paths]),
+      forgottenFiles(await dir(), lead, [...changelogs.map(({ survey }) => survey.path), ...paths, ...warnedOf]),
     ),
     lead.tagged || edits.length === 0
       ? null

@@ -9,7 +9,7 @@ import type { ChangelogSurvey } from "../../files/types.ts";
 import { say } from "../../messages/say.ts";
 import { usageIn } from "../../model/logged.ts";
 import type { PackageRelease } from "../../record/packages.ts";
-import { documentedIn, partOf } from "../../record/packages.ts";
+import { documentedIn, partsIn } from "../../record/packages.ts";
 import type { Documents, Draft } from "../../record/proposal.ts";
 import type { Run } from "../run.ts";
 import type { Facts } from "./facts.ts";
@@ -43,9 +43,10 @@ export const keepsChangelog = ({ request, settings }: Facts): boolean =>
 
 export function surveyPackages({ step }: Run, facts: Facts, previous: Documents[] = []): Promise<Subject[]> {
   const packages = documentedIn(facts.release);
+  const partFor = partsIn(facts.release);
   const earlier = new Map(previous.map((each) => [each.path, each]));
   return forEachPackage([...packages.entries()], async ([index, bumped]) => {
-    const release = partOf(facts.release, bumped);
+    const release = partFor(bumped);
     const within = (outer: Step): Step => (packages.length > 1 ? outer.under(`package-${index + 1}`) : outer);
     const found = keepsChangelog(facts)
       ? await within(step)("survey", async () => surveyChangelog(await facts.dir(), release, facts.settings))

@@ -6,7 +6,7 @@ import type { LockEdits } from "../../../packages/locks/types.ts";
 import type { Found, Manifest } from "../../../packages/types.ts";
 import type { Release } from "../../../record/release.ts";
 import type { Replacement } from "../../types.ts";
-import type { Tree } from "../companions.ts";
+import type { Tree } from "../tree.ts";
 
 /** A package whose version changes, both versions spelled as its manifest has them. */
 export interface Move {

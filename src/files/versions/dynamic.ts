@@ -1,20 +1,7 @@
 import { posix } from "node:path";
 import { versionAlone, versionInPython } from "../../packages/kinds/lines.ts";
-import type { Found, Manifest } from "../../packages/types.ts";
-
-export interface Tree<File = { path: string; text: string }> {
-  /** Every file of the commit, but no link. */
-  paths: string[];
-  read(paths: string[]): Promise<File[]>;
-  /** Reports a file whose bad syntax may hide a version. */
-  unreadable(path: string, problem: string): void;
-}
-
-export interface Place extends Found {
-  path: string;
-}
-
-export const placesIn = (path: string, found: Found[]): Place[] => found.map((one) => ({ ...one, path }));
+import type { Manifest } from "../../packages/types.ts";
+import { type Place, placesIn, type Tree } from "./tree.ts";
 
 /** Where a Python build backend reads a dynamic version from. */
 export async function dynamicVersionOf(tree: Tree, { path, python }: Manifest): Promise<Place[]> {
