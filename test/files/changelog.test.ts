@@ -38,6 +38,12 @@ test.each([
   expect(text).toContain(`\n\n[Unreleased]: ${SITE}/compare/v1.3.0...HEAD\n[1.3.0]: ${SITE}/compare/v1.2.0...v1.3.0\n`);
 });
 
+test("entries get no bullets where earlier ones have none, unless those are paragraphs", async () => {
+  const section = async (old) => (await plan(releasing({ "Changelog.txt": `1.2.0 - 2026-01-01\n${old}` }))).section;
+  expect(await section("Read CSV\nKeep the order\n")).toBe("1.3.0 - 2026-03-04\nAdd it\nMend it");
+  expect(await section("This release reads CSV, and\nkeeps the order.\n")).toContain("\n- Add it");
+});
+
 test("the setting names the file, and a package has its own", async () => {
   const files = { "CHANGELOG.md": LOG, "notes/log.md": LOG, "ui/changes.md": LOG, "api/a.js": "" };
   const { dir, release } = releasing(files);

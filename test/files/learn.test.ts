@@ -57,6 +57,24 @@ describe("lines that moved with the version", () => {
     expect(warnings).toEqual([]);
   });
 
+  test("are found again after a formatter has spaced them out", async () => {
+    const repo = history((version) => ({ "state.json": `{".":"${version}"}\n` }));
+    repo.commit("Format", { "state.json": '{ ".": "1.2.0" }\n' });
+    expect((await repo.plan()).files).toEqual({ "state.json": '{ ".": "1.3.0" }\n' });
+  });
+
+  test("are found again by their coordinate after a rewrite, and another's coordinate is left alone", async () => {
+    const repo = history((version) => ({ "README.md": `compile 'org.acme:app:${version}'\n` }));
+    const readme = (version) => `implementation("org.acme:app:${version}")\nimplementation("org.other:lib:1.2.0")\n`;
+    repo.commit("Use Kotlin", { "README.md": readme("1.2.0") });
+    expect(await repo.plan()).toMatchObject({ files: { "README.md": readme("1.3.0") }, warnings: [] });
+  });
+
+  test("may be a long row of badges", async () => {
+    const badges = (version) => ({ "README.md": `${"![ci](ci.svg) ".repeat(100)}![v](version-${version}-blue.svg)\n` });
+    expect((await history(badges).plan()).files).toEqual(badges("1.3.0"));
+  });
+
   test("take the release's date, in their own form", async () => {
     const dated = (version, day) => ({
       "app.1": `.TH APP 1 "${day ? `January ${day}, 2026` : "March 4, 2026"}" "app ${version}"\n`,

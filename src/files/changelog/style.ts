@@ -30,6 +30,8 @@ export function styleOf(outline: Outline, nearest: Section[], written: Block[]):
   const examples = nearest
     .slice(0, SEARCHED_FOR_HEADINGS)
     .map((section) => ({ top: section.body, blocks: contentOf(outline, section) }));
+  const latest = examples.filter(({ blocks }) => blocks.length > 0).slice(0, COPIED);
+  if (written.length === 0 && areBare(latest.flatMap(({ blocks }) => blocks))) return bareStyle(latest);
   const recent = examples.filter(({ blocks }) => blocks.some(({ kind }) => kind === "entry")).slice(0, COPIED);
   const known = [...written, ...examples.flatMap(({ blocks }) => blocks)];
   const isGrouped = (blocks: Block[]): boolean =>
@@ -68,6 +70,24 @@ export function styleOf(outline: Outline, nearest: Section[], written: Block[]):
     },
   };
 }
+
+/** Entries without bullets, one on each line. A paragraph that is wrapped has lines that start in lower case. */
+function areBare(blocks: Block[]): boolean {
+  const lines = blocks.flatMap(({ text }) => text.split("\n"));
+  const opening = lines.filter((line) => /^\p{Lu}/u.test(line));
+  return (
+    blocks.every(({ kind }) => kind === "text") && lines.length > blocks.length && opening.length >= 0.9 * lines.length
+  );
+}
+
+const bareStyle = (latest: { top: number; blocks: Block[] }[]): Style => ({
+  grouped: false,
+  nested: null,
+  bullet: "",
+  gap: (above) =>
+    above === "top" ? (commonest(latest.map(({ top, blocks }) => (blocks[0]?.start ?? top) - top)) ?? 0) : 0,
+  heading: (text) => ({ text, lines: [text] }),
+});
 
 /** A heading's lines with another name in the same markup. */
 function renamed(lines: string[], oldTitle: string, newTitle: string): string[] {

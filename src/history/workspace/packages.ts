@@ -1,6 +1,6 @@
 // A plan's shares as the packages of a release.
 import { posix } from "node:path";
-import { say } from "../../messages/say.ts";
+import { say, says } from "../../messages/say.ts";
 import type { Bumped, Change, Tagged } from "../../record/release.ts";
 import type { Repository } from "../repository.ts";
 import { ownerOf } from "../tags.ts";
@@ -23,7 +23,8 @@ export function byProminence<T>({ webUrl }: Repository, items: T[], subjectOf: (
 
 /** A change that several packages have is given as it matters most. */
 export function unionOf(shares: Share[], order: string[]): Change[] {
-  const weight = ({ skipped, breaking }: Change): number => (skipped ? 0 : breaking ? 2 : 1);
+  const weight = ({ skipped, breaking }: Change): number =>
+    says(skipped, "skip.other_package") ? 0 : skipped ? 1 : breaking ? 3 : 2;
   const union = new Map<string, Change | undefined>(order.map((id) => [id, undefined]));
   for (const change of shares.flatMap(({ changes }) => changes)) {
     const known = union.get(change.id);

@@ -10,7 +10,7 @@ import { belongsTo } from "../numbers.ts";
 import type { FileHistory } from "./files.ts";
 import { type Line, linesIn, type Sighting, trailOf } from "./follow.ts";
 import { isUnreleased, type Rule } from "./rules.ts";
-import { allIn, holds, slotsIn } from "./slots.ts";
+import { allIn, holds, type Slot, slotsIn } from "./slots.ts";
 
 // With no history, `parserVersion` or "since version" could be anybody's.
 const OWN_VERSION = /^\W*((export|public|pub|static|final|const|let|var|val|string|define) +)*_*version_*\W*v?$/i;
@@ -36,7 +36,7 @@ export function applyRules(file: FileHistory, rules: Rule[], date: string): { fo
     } else if (place) {
       missed.push({ path, at: place.at, warning: say("learn.other_value", { path, tag, value: place.value }) });
     } else {
-      const reworded = rule.declares ? newDeclarations(file, lines) : [];
+      const reworded = rewordings(file, rule, lines);
       if (reworded.length === 1) edits.push(...reworded);
       // A manifest that is gone took its package with it.
       else if (now.text || !canHoldVersion(path))
@@ -64,11 +64,18 @@ function isOurs({ lesson: { pupil } }: FileHistory, { slot }: Rule, value: strin
   return !!found && !!previous && compareVersions(previous, found) < 0 && compareVersions(found, pupil.version) < 0;
 }
 
-/** Lines that came since the tag, and that declare its version: the lost one may have been rewritten. */
-function newDeclarations({ lesson, path, text }: FileHistory, lines: Line[]): (Found & { text: string })[] {
+/** The name that is joined to a version, as in `org.acme:app:1.2.0`, if it is long enough to be no one else's. */
+const coordinateBefore = (head: string): string | undefined => /[\w@][\w.:/@-]{7,}$/.exec(head.slice(-200))?.[0];
+
+/** A lost line may have been rewritten: as a new one that declares the tag's version, or joins it to the same name. */
+function rewordings({ lesson, path, text }: FileHistory, rule: Rule, lines: Line[]): (Found & { text: string })[] {
+  const coordinate = coordinateBefore(rule.line.slice(0, rule.slot.at));
+  const isAlike = ({ form }: Slot, head: string): boolean =>
+    (rule.declares && form === "whole" && OWN_VERSION.test(head)) ||
+    (form === rule.slot.form && coordinate !== undefined && coordinate === coordinateBefore(head));
   return lines.flatMap((line) =>
     (text.includes(line.text) ? [] : slotsIn(path, line.text, lesson.tag.version)).flatMap((slot) => {
-      if (slot.form !== "whole" || !OWN_VERSION.test(line.text.slice(0, slot.at))) return [];
+      if (!isAlike(slot, line.text.slice(0, slot.at))) return [];
       return { at: line.at + slot.at, value: slot.value, text: slot.write(lesson.pupil.version) };
     }),
   );

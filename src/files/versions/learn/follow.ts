@@ -7,6 +7,7 @@ const CONTEXT = 4;
 /** What stands for a tag between releases, as in Maven's `<tag>HEAD</tag>`. */
 export const BRANCH = /\b(?:HEAD|main|master|trunk|develop|dev|snapshot)\b/i;
 const NUMBER = `(?:${DOTTED.source}|\\d+(?![.]?\\d))`;
+const SPACE = "\\s*";
 const LOOSE = new RegExp(`(${DATE.source})|(${NUMBER})|(\\s+)|(["'])|[^\\w]`, "gi");
 
 export interface Line {
@@ -32,9 +33,11 @@ export const linesIn = (text: string): Line[] =>
 
 /** Other numbers and dates may change, and so may spacing and quotes. */
 const loosely = (text: string): string =>
-  text.replace(LOOSE, (other, date, number, space, quote) =>
-    date ? `(?:${DATE.source})` : number ? NUMBER : space ? "\\s*" : quote ? `["']` : `\\${other}`,
-  );
+  text
+    .replace(LOOSE, (other, date, number, space, quote) =>
+      date ? `(?:${DATE.source})` : number ? NUMBER : space ? SPACE : SPACE + (quote ? `["']` : `\\${other}`) + SPACE,
+    )
+    .replace(/(\\s\*)+/g, SPACE);
 
 /** `slot` is a place on the line `row`. `prefix` is what precedes it there that makes it a tag's name. */
 export function trailOf(lines: Line[], row: number, slot: Found & { pattern: RegExp }, prefix = ""): Trail {

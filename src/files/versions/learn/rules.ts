@@ -8,8 +8,8 @@ import { kindOf } from "./lessons.ts";
 import { declaresVersion, mayBeOurs, namesPackage, tellsOfThePast } from "./owner.ts";
 import { holds, partsIn, type Slot, slotsIn } from "./slots.ts";
 
-// A longer line is minified code or data.
-const LONGEST_LINE = 1000;
+// A longer line is minified code or data. In prose it may be a row of badges.
+const LONGEST_LINE = { code: 1000, prose: 4000 };
 const FAMILY_ROWS = 20;
 const RANGE = /([\^~]|[~>]=|~>) ?v?$/;
 export const PROSE = /\.(md|mdx|markdown|rst|adoc|html)$/i;
@@ -59,8 +59,9 @@ const isDeclared = (path: string, line: string, slot: Slot): boolean =>
 function suspectsIn({ lesson, path, atTags }: FileHistory, lines: Line[], parent: Line[]): Spot[] {
   const last = lesson.older[0] && atTags.get(lesson.older[0]);
   const isNew = [parent, last ? linesIn(last) : parent].map((before) => newIn(lines, before));
+  const longest = LONGEST_LINE[PROSE.test(path) ? "prose" : "code"];
   return lines.flatMap(({ text }, row) => {
-    if (text.length > LONGEST_LINE || !isNew.some((test) => test(text))) return [];
+    if (text.length > longest || !isNew.some((test) => test(text))) return [];
     return slotsIn(path, text, lesson.tag.version)
       .filter((slot) => !tellsOfThePast(text.slice(0, slot.at)))
       .filter((slot) => mayBeOurs(lesson, path, text, isDeclared(path, text, slot)))
