@@ -1,4 +1,14 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { messageOf, ReleaseError } from "../base/errors.ts";
 import { git } from "../base/git.ts";
@@ -17,9 +27,15 @@ export async function writeEdits(dir: string, commit: string, edits: FileEdit[])
     readFiles(dir, commit, paths),
   ]);
   const writes: { path: string; file: string; current: Content; next: Content }[] = [];
+  const links: string[] = [];
+  const top = realpathSync(root);
   for (const edit of edits) {
-    const file = inside(realpathSync(root), edit.path);
     const base = originals.find(({ path }) => path === edit.path)?.bytes ?? null;
+    if (edit.action === "delete" && isLinkTo(resolve(top, edit.path), base)) {
+      links.push(edit.path);
+      continue;
+    }
+    const file = inside(top, edit.path);
     const current = existsSync(file) ? readFileSync(file) : null;
     const next = merge(edit.path, base, applyEdit(base, edit), current);
     if (!same(next, current)) writes.push({ path: edit.path, file, current, next });
@@ -34,7 +50,8 @@ export async function writeEdits(dir: string, commit: string, edits: FileEdit[])
       throw refusal(`${path} could not be written (${messageOf(error)})`, "Make it writable, then try again.");
     }
   }
-  return writes.map(({ path }) => path);
+  for (const link of links) unlinkSync(resolve(top, link));
+  return [...writes.map(({ path }) => path), ...links];
 }
 
 function save(file: string, content: Content): void {
@@ -58,18 +75,24 @@ function inside(root: string, path: string): string {
 
 const isLink = (file: string): boolean => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 
+/** Deleting a committed link removes the link, and not what it names. */
+const isLinkTo = (file: string, target: Content): boolean =>
+  isLink(file) && realpathSync(dirname(file)) === dirname(file) && readlinkSync(file) === target?.toString();
+
 /** What the working file becomes when it takes the change from `base` to `edited`. */
 function merge(path: string, base: Content, edited: Content, current: Content): Content {
   if (same(current, base)) return edited;
   if (same(current, edited)) return current;
-  if (edited && current) {
+  if (current) {
     // A checkout's line endings may differ from the commit's, and then every line would conflict.
     const crlf = current.includes("\r\n");
     const asCheckedOut = (bytes: Buffer): Buffer =>
-      crlf === (base ?? edited).includes("\r\n")
+      crlf === (base ?? edited)?.includes("\r\n")
         ? bytes
         : Buffer.from(bytes.toString("latin1").replace(/\r?\n/g, crlf ? "\r\n" : "\n"), "latin1");
-    const merged = mergeLines(asCheckedOut(base ?? Buffer.alloc(0)), asCheckedOut(edited), current);
+    const before = asCheckedOut(base ?? Buffer.alloc(0));
+    if (!edited && before.equals(current)) return null;
+    const merged = edited && mergeLines(before, asCheckedOut(edited), current);
     if (merged) return merged;
   }
   throw refusal(

@@ -14,6 +14,8 @@ export interface Package {
 }
 
 const MANIFESTS = ["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "pom.xml"];
+// These are not read, so such a package goes by its folder's name.
+const UNREAD = /\/(pubspec\.yaml|mix\.exs|composer\.json|Package\.swift|[^/]+\.gemspec)$/;
 
 /** The package in the folder `wanted`, or else the only one of that name. */
 export async function findPackage({ dir, prefix }: Repository, commit: string, wanted: string): Promise<Package> {
@@ -23,10 +25,14 @@ export async function findPackage({ dir, prefix }: Repository, commit: string, w
     const path = posix.join(base, typed).replace(/^\.?\/|^\.$|\/$/g, "");
     if (path === "" || files.some((file) => file.startsWith(`${path}/`))) return readPackage(dir, commit, path, files);
   }
-  const manifests = files.filter(
-    (file) => MANIFESTS.includes(posix.basename(file)) && !/node_modules\/|fixtures?_*\//.test(file),
-  );
-  const packages = await Promise.all((await readFiles(dir, commit, manifests)).map(packageOf));
+  const own = files.filter((file) => !/node_modules\/|fixtures?_*\//.test(file));
+  const manifests = own.filter((file) => MANIFESTS.includes(posix.basename(file)));
+  const packages = [
+    ...(await Promise.all((await readFiles(dir, commit, manifests)).map(packageOf))),
+    ...own
+      .filter((file) => UNREAD.test(file))
+      .map((file) => ({ path: posix.dirname(file), name: null, version: null })),
+  ];
   const named = packages.filter(({ name }) => name === typed);
   const matches = named.length > 0 ? named : packages.filter((found) => namesOf(found).includes(typed));
   const folders = [...new Set(matches.map(({ path }) => path))];

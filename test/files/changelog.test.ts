@@ -18,6 +18,7 @@ const plan = ({ dir, release }, settings = {}) =>
 
 test.each([
   [{ "ChangeLog.MD": LOG }, "ChangeLog.MD"],
+  [{ "ChangeLog-0.9.md": "## 0.9.0\n\n- Older\n", "ChangeLog-1.x.md": LOG }, "ChangeLog-1.x.md"],
   [{ "History.md": LOG, "README.md": LOG }, "History.md"],
   [{ "CHANGELOG.md": `See ${SITE}\n`, "docs/release-notes.md": LOG }, "docs/release-notes.md"],
   [{ "CHANGES.rst": "Nothing here, see NEWS.txt\n" }, "CHANGES.rst"],

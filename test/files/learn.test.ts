@@ -70,6 +70,11 @@ describe("lines that moved with the version", () => {
     expect(await repo.plan()).toMatchObject({ files: { "README.md": readme("1.3.0") }, warnings: [] });
   });
 
+  test("may hold the numbers in hexadecimal", async () => {
+    const repo = history((version) => ({ "app.h": `#define APP_VERSION_NUM 0x010${version[2]}00\n` }));
+    expect((await repo.plan({ version: "1.26.3" })).files).toEqual({ "app.h": "#define APP_VERSION_NUM 0x011a03\n" });
+  });
+
   test("may be a long row of badges", async () => {
     const badges = (version) => ({ "README.md": `${"![ci](ci.svg) ".repeat(100)}![v](version-${version}-blue.svg)\n` });
     expect((await history(badges).plan()).files).toEqual(badges("1.3.0"));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { editFromContents } from "../../src/files/edit.ts";
 import { writeEdits } from "../../src/files/write.ts";
-import { tempDir, writeFiles } from "../helpers/repo.ts";
+import { createRepo, tempDir, writeFiles } from "../helpers/repo.ts";
 import { releasing } from "./release.ts";
 
 const [OLD, NEW] = ["1.2.0\na\nb\nc\n", "1.3.0\na\nb\nc\n"];
@@ -49,6 +49,21 @@ test.each([
     `${second.path} has changes in the working tree that conflict`,
   );
   expect(read("one")).toBe(OLD);
+});
+
+test("a file is deleted from a CRLF checkout, but not once it was edited", async () => {
+  const { dir, write } = checkout({ one: OLD.replaceAll("\n", "\r\n"), two: `${OLD}mine\n` });
+  await expect(write(edit("two", OLD, null))).rejects.toThrow("conflict");
+  expect(await write(edit("one", OLD, null))).toEqual(["one"]);
+  expect([existsSync(join(dir, "one")), existsSync(join(dir, "two"))]).toEqual([false, true]);
+});
+
+test("deleting a link leaves the file that it names", async () => {
+  const repo = createRepo();
+  symlinkSync("one", join(repo.dir, "link"));
+  const commit = repo.commit("Link", { one: OLD });
+  expect(await writeEdits(repo.dir, commit, [edit("link", "one", null)])).toEqual(["link"]);
+  expect(readdirSync(repo.dir).sort()).toEqual([".git", "one"]);
 });
 
 test("a write that fails takes back those before it", async () => {

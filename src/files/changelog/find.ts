@@ -33,13 +33,14 @@ export async function findCandidates(
   commit: string,
   home: string,
   configured?: string,
+  version = "",
 ): Promise<Candidate[]> {
   const folders = configured ? [posix.dirname(configured)] : FOLDERS.map((folder) => posix.join(home, folder));
   const listing = await listFiles(dir, commit);
   const ranked = folders.flatMap((folder, place) =>
     (byFolder(listing).get(folder) ?? []).flatMap((path) => {
       const { name, ext } = posix.parse(path);
-      const named = NAMES.findIndex((form) => form.test(name.toLowerCase()));
+      const named = NAMES.findIndex((form) => form.test(withoutSeries(name, version).toLowerCase()));
       const ranks = configured
         ? [path.toLowerCase() === configured.toLowerCase() ? Number(path !== configured) : -1]
         : [place, named, EXTENSIONS.indexOf(ext.toLowerCase())];
@@ -54,6 +55,12 @@ export async function findCandidates(
     return [{ ...(listing.links.has(path) ? await follow(dir, commit, { path, bytes }) : { path, bytes }), certain }];
   });
   return (await Promise.all(files)).flat();
+}
+
+/** `ChangeLog-14.2` is the changelog of 14.2.3. */
+function withoutSeries(name: string, version: string): string {
+  const [suffix = "", series] = /[-_]v?(\d+(?:\.\d+)?)(?:\.x)?$/i.exec(name) ?? [];
+  return series && version.startsWith(`${series}.`) ? name.slice(0, -suffix.length) : name;
 }
 
 async function follow(dir: string, commit: string, link: CommittedFile): Promise<CommittedFile> {

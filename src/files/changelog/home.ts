@@ -38,12 +38,12 @@ export async function findHomes(
   const siblings = release.siblings?.filter(({ lockstep }, at) => at === 0 || !lockstep) ?? [];
   const packages: Package[] = siblings.map(homeKey).includes(homeKey(release)) ? siblings : [...siblings, release];
   const named = packages.length === 1 ? await changelogOfFragments(dir, release) : undefined;
-  const lookIn = (folder: string): Promise<ChangelogFile[]> =>
-    changelogsIn(dir, release.commit, folder, configuredPath(folder, settings) ?? named);
+  const lookIn = (folder: string, version?: string): Promise<ChangelogFile[]> =>
+    changelogsIn(dir, release.commit, folder, configuredPath(folder, settings) ?? named, version);
   let atRoot: Promise<ChangelogFile[]> | undefined;
   const found = await Promise.all(
     packages.map(async (each) => {
-      const own = await lookIn(each.path);
+      const own = await lookIn(each.path, each.version);
       if (own.length > 0) return { each, file: mostCurrent(own, each), borrowed: false };
       if (!each.path) {
         const file = settings.changelog ? undefined : await keptBelow(dir, release.commit, each);
@@ -82,8 +82,9 @@ export async function changelogsIn(
   commit: string,
   folder: string,
   configured?: string,
+  version?: string,
 ): Promise<ChangelogFile[]> {
-  const candidates = await findCandidates(dir, commit, folder, configured);
+  const candidates = await findCandidates(dir, commit, folder, configured, version);
   const files = await Promise.all(candidates.map(({ path, bytes }) => parse(path, bytes)));
   const listing = files.filter(({ sections }) => sections.length > 0);
   return listing.length > 0 ? listing : files.filter((_, at) => candidates[at]?.certain).slice(0, 1);

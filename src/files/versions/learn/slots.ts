@@ -17,7 +17,7 @@ export const DOTTED = new RegExp(
   "i",
 );
 const LIST = /(?<!\d|\d, ?)\d+(, ?|_)\d+\1\d+/;
-const PACKED = /\b(?:0x)?\d{5,9}\b/;
+const PACKED = /\b(?:0x[\da-fA-F]{6,9}|\d{5,9})\b/;
 const PART = /(major|minor|patch|micro|tiny|teeny|bugfix|subminor|revision|release)/i;
 // `MAJOR << 16` and `MINOR * 100` are sums, and set nothing.
 const CONSTANT = new RegExp(`(\\w*?)${PART.source}(\\w*)[^\\w<*+|&]{1,40}?(?:\\w+ *= *\\W?)?(\\d+)(?![.\\d])`, "i");
@@ -40,14 +40,20 @@ export const allIn = (text: string, { source, flags }: RegExp): RegExpExecArray[
 
 const first = ({ numbers }: Version, count: number): number[] => padded(numbers, count).slice(0, count);
 
-/** 1.2.3 as 10203, 1002003 and 0x010203. */
-const PACKINGS = [2, 3].flatMap((width) => {
-  const digits = (version: Version): string =>
-    first(version, 3)
-      .map((number) => String(number).padStart(width, "0"))
-      .join("");
-  return [(version: Version) => String(Number(digits(version))), (version: Version) => `0x${digits(version)}`];
-});
+const packed = (version: Version, width: number, radix = 10): string =>
+  first(version, 3)
+    .map((number) => number.toString(radix).padStart(width, "0"))
+    .join("");
+
+/** 1.12.3 as 0x010c03, 11203, 0x011203, 1012003 or 0x001012003. Below ten, the first and third look alike. */
+const PACKINGS: ((version: Version) => string)[] = [
+  (version) => `0x${packed(version, 2, 16)}`,
+  (version) => `0x${packed(version, 2, 16).toUpperCase()}`,
+  ...[2, 3].flatMap((width) => [
+    (version: Version) => String(Number(packed(version, width))),
+    (version: Version) => `0x${packed(version, width)}`,
+  ]),
+];
 
 /** A quick test, which spares most files a closer look. */
 export const mayHold = (text: string, version: Version): boolean =>
