@@ -120,6 +120,5 @@ function tellsOf({ outline, sections }: ChangelogFile, each: Package, byNumbers:
   const isPlain = /^v?\d/.test(previous.tag);
   if (!isPlain && outline.text.replaceAll("%40", "@").includes(previous.tag)) return true;
   if (name && section.heading.title.split(/[\s[\]`*]+/).includes(name)) return true;
-  const isNewest = newestFirst(sections)[0] === section.version;
-  return byNumbers && ((isPlain && isNewest) || endsWithReleasesOf(sections, each));
+  return byNumbers && endsWithReleasesOf(sections, each);
 }
