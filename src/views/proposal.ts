@@ -2,7 +2,7 @@ import { escapeMarkdown } from "../base/markdown.ts";
 import { english } from "../base/said.ts";
 import { count, listSome, shortSha } from "../base/text.ts";
 import { dollars } from "../model/cost.ts";
-import { documentedIn, leadOf, tagsOf } from "../record/packages.ts";
+import { documentedIn, tagsOf } from "../record/packages.ts";
 import type {
   Documents,
   Draft,
@@ -13,7 +13,7 @@ import type {
   TestResult,
   Verdict,
 } from "../record/proposal.ts";
-import type { Bumped, Change, Release } from "../record/release.ts";
+import type { Bumped, Release } from "../record/release.ts";
 import { bullets, changeLink, escapedBullets } from "./markdown.ts";
 import { joinNotes } from "./notes.ts";
 
@@ -176,26 +176,4 @@ function fence(text: string, language = ""): string {
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const mark = "`".repeat(longest + 1);
   return `${mark}${language}\n${text.trimEnd()}\n${mark}`;
-}
-
-const CHANGES_LISTED = 30;
-
-export function describeChanges(release: Release): string {
-  const { changes, webUrl, commit } = release;
-  const { previous, why } = leadOf(release);
-  const previousTag = documentedIn(release).length > 1 ? null : previous?.tag;
-  const since = previousTag ? ` since ${escapeMarkdown(previousTag)}` : "";
-  if (release.nothingToRelease) return `Nothing for users is unreleased${since}.`;
-  const listed = changes.filter(({ skipped }) => !skipped).sort((a, b) => Number(b.breaking) - Number(a.breaking));
-  const line = ({ id, title, category, breaking }: Change): string =>
-    `${changeLink(release, id)} ${escapeMarkdown(title)} (${breaking ? "breaking" : category})`;
-  const more = listed.length > CHANGES_LISTED ? [`and ${listed.length - CHANGES_LISTED} more`] : [];
-  return [
-    `${count(listed.length, "change")} for users${since}, and ${changes.length - listed.length} that they need not read about. ` +
-      escapeMarkdown(`They would be ${releaseName(release)}. ${english(why)}`),
-    bullets([...listed.slice(0, CHANGES_LISTED).map(line), ...more]),
-    webUrl && previousTag && `[Compare](${webUrl}/compare/${encodeURI(previousTag)}...${commit})`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
 }
