@@ -87,11 +87,18 @@ async function planRelease(start: Reading, paths: string[]): Promise<{ plan: Pla
   return { reading, plan: await planFromCommits(reading, drafted ? [drafted] : await findWanted(reading)) };
 }
 
-/** A workspace's root is no package to changesets. With no workspace it is the only one. */
+/** A workspace's root is no package to changesets, unless it lists itself. With no workspace it is the only one. */
 async function packagesForChangesets(members: Member[], read: ReadTexts): Promise<Member[]> {
-  const own = members.filter(({ ecosystem, path, name }) => ecosystem === "npm" && path && name);
-  const [root] = own.length > 0 ? [] : await read(["package.json"]);
-  return root ? [memberOf("npm", await readManifest(root.path, root.text))] : own;
+  const named = members.filter(({ ecosystem, name }) => ecosystem === "npm" && name);
+  const own = named.filter(({ path }) => path);
+  if (own.length === 0) {
+    const [root] = await read(["package.json"]);
+    return root ? [memberOf("npm", await readManifest(root.path, root.text))] : [];
+  }
+  const roots = named.length > own.length ? await read(["package.json", "pnpm-workspace.yaml"]) : [];
+  const manifests = await Promise.all(roots.map(({ path, text }) => readManifest(path, text)));
+  const listsItself = manifests.some(({ workspace }) => workspace?.members.some((glob) => /^\.\/?$/.test(glob)));
+  return listsItself ? named : own;
 }
 
 /** The package whose tag exists already, if the query is for that release's notes. */

@@ -19,6 +19,7 @@ const plan = ({ dir, release }, settings = {}) =>
 test.each([
   [{ "ChangeLog.MD": LOG }, "ChangeLog.MD"],
   [{ "ChangeLog-0.9.md": "## 0.9.0\n\n- Older\n", "ChangeLog-1.x.md": LOG }, "ChangeLog-1.x.md"],
+  [{ "docs/versionhistory.md": LOG }, "docs/versionhistory.md"],
   [{ "History.md": LOG, "README.md": LOG }, "History.md"],
   [{ "CHANGELOG.md": `See ${SITE}\n`, "docs/release-notes.md": LOG }, "docs/release-notes.md"],
   [{ "CHANGES.rst": "Nothing here, see NEWS.txt\n" }, "CHANGES.rst"],
@@ -37,6 +38,13 @@ test.each([
   const text = applyEdit(before, edit).toString();
   expect(parser(text).releases.map(({ version }) => version)).toEqual([undefined, "1.3.0"]);
   expect(text).toContain(`\n\n[Unreleased]: ${SITE}/compare/v1.3.0...HEAD\n[1.3.0]: ${SITE}/compare/v1.2.0...v1.3.0\n`);
+});
+
+test("a heading that is all placeholders is the pending one", async () => {
+  const before = "## vX.X.X (Month DD, YYYY)\n\n- New\n\n## v1.2.0 (May 05, 2025)\n\n- Old\n";
+  const { dir, release } = releasing({ "CHANGELOG.md": before });
+  const { section } = await planChangelog(dir, release, NO_SETTINGS, [], "2026-03-04");
+  expect(section).toBe("## v1.3.0 (March 04, 2026)\n\n- New");
 });
 
 test("entries get no bullets where earlier ones have none, unless those are paragraphs", async () => {

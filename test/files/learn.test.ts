@@ -75,6 +75,14 @@ describe("lines that moved with the version", () => {
     expect((await repo.plan({ version: "1.26.3" })).files).toEqual({ "app.h": "#define APP_VERSION_NUM 0x011a03\n" });
   });
 
+  test("may have come just before the last release, which first set them", async () => {
+    const repo = history(constant, { versions: ["1.0.0", "1.1.0"] });
+    repo.commit("Add a plug-in", { "plugin.json": '"version": "0.1.0"\n' });
+    repo.commit("Release 1.2.0", { ...constant("1.2.0"), "plugin.json": '"version": "1.2.0"\n' });
+    repo.tag("v1.2.0");
+    expect((await repo.plan({ previous: "1.2.0" })).files["plugin.json"]).toBe('"version": "1.3.0"\n');
+  });
+
   test("may be a long row of badges", async () => {
     const badges = (version) => ({ "README.md": `${"![ci](ci.svg) ".repeat(100)}![v](version-${version}-blue.svg)\n` });
     expect((await history(badges).plan()).files).toEqual(badges("1.3.0"));

@@ -22,6 +22,29 @@ const tagsOf = async (repo, query = {}) =>
     ({ tag, path, version, lockstep }) => `${lockstep ? "+" : ""}${tag ?? `${path} ${version}`}`,
   );
 
+test("under Lerna, the packages that changed and their dependents take the version, and a major takes all", async () => {
+  const b = (version) => npm("b", version, { dependencies: { a: "workspace:^" } });
+  const repo = history(
+    ["Start", { ...NPM_ROOT, "lerna.json": "{}", ...npm("a", "1.0.0"), ...b("1.0.0"), ...npm("c", "1.0.0") }, "v1.0.0"],
+    ["Release", npm("c", "1.1.0"), "v1.1.0"],
+    ["fix: mend a", { "p/a/index.js": "1" }],
+  );
+  expect(await tagsOf(repo)).toEqual(["v1.1.1", "+p/a 1.1.1", "+p/b 1.1.1"]);
+  expect(await tagsOf(repo, { version: "major" })).toEqual(["v2.0.0", "+p/a 2.0.0", "+p/b 2.0.0", "+p/c 2.0.0"]);
+});
+
+test("a root that lists itself in its workspace is a package to changesets", async () => {
+  const root = {
+    "package.json": json({ name: "top", version: "1.0.0" }),
+    "pnpm-workspace.yaml": "packages: [p/*, ./]",
+  };
+  const repo = history(
+    ["Start", { ...root, ...npm("a", "1.0.0"), ".changeset/config.json": "{}" }, "top@1.0.0", "a@1.0.0"],
+    ["Add it", { "index.js": "1", ".changeset/add.md": "---\ntop: minor\n---\n\nAdd it\n" }],
+  );
+  expect(await tagsOf(repo)).toEqual(["top@1.1.0"]);
+});
+
 describe("in lockstep", () => {
   const pom = (name, rest) => `<project><artifactId>${name}</artifactId>${rest}</project>`;
   const python = (name, version) => `[project]\nname = "${name}"\nversion = "${version}"\n`;

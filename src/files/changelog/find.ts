@@ -7,7 +7,7 @@ const FOLDERS = ["", "docs", "doc", "docs/source", "doc/source", ".github"];
 const NAMES = [
   /^change[-_ ]?log$/,
   /^changes$/,
-  /^history$/,
+  /^(version[-_ ]?)?history$/,
   /^news$/,
   /^release[-_ ]?notes$/,
   /^releases$/,

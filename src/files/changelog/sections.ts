@@ -22,7 +22,7 @@ const VERSION = new RegExp(
   "gi",
 );
 const UNRELEASED =
-  /\bun-?released?\b|\bnot (yet )?released\b|\bin[ -](progress|development)\b|\bdevelopment version\b|\b(tb[ad]|upcoming|unpublished|date (goes )?here)\b|[([-] ?(next|pending|wip|dev|future|draft)[)\]]?\s*$|xx-xx-xxxx|(yyyy|xxxx|\?{4}|\d{4})-(mm|xx|\?\?|\d\d)-(dd|xx|\?\?)|未发布/i;
+  /\bun-?released?\b|\bnot (yet )?released\b|\bin[ -](progress|development)\b|\bdevelopment version\b|\b(tb[ad]|upcoming|unpublished|date (goes )?here)\b|[([-] ?(next|pending|wip|dev|future|draft)[)\]]?\s*$|xx-xx-xxxx|\bdd,? yyyy|\bv?x\.[xy]\.[xz]\b|(yyyy|xxxx|\?{4}|\d{4})-(mm|xx|\?\?|\d\d)-(dd|xx|\?\?)|未发布/i;
 const UNRELEASED_NAME =
   /^(dev(el(op(ment)?)?)?|v? ?next|main|master|head|trunk|pending|current|latest|wip|future|git|ongoing|staged|v?x [xy] [xz])( (release|version|changes|branch))?$/;
 const SERIES = /(?<![\d.])\d+(?:\.\d+)*(?:\.x)+\b/i;

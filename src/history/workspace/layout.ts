@@ -9,6 +9,7 @@ import type { Repository } from "../repository.ts";
 import { latestOf, ownerOf, type Scheme, type Tag } from "../tags.ts";
 import { compareVersions, parseVersion } from "../version.ts";
 import { firstScheme, readClaims } from "./claims.ts";
+import { followersUnderLerna } from "./lerna.ts";
 import { findFollowers, isForUsers, type Past, states } from "./lockstep.ts";
 import type { Follower, Layout, Reading, Subject } from "./types.ts";
 
@@ -53,7 +54,11 @@ export async function readLayout({ repo, ends, root }: Reading, paths: string[],
     last && pastOf(last),
     before && members.some(({ version }) => version) ? pastOf(before) : null,
   ]);
-  const inStep = lastPast ? findFollowers(members, scheme, others, lastPast, pastBefore) : [];
+  const byLerna =
+    lastPast && others.size === 0 && paths.includes("lerna.json")
+      ? await followersUnderLerna(repo.dir, commit, members, scheme, lastPast)
+      : null;
+  const inStep = byLerna ?? (lastPast ? findFollowers(members, scheme, others, lastPast, pastBefore) : []);
   const isOneOfMany = only && inStep.every(({ member }) => member === only[0]);
   const following = new Set(isOneOfMany ? [] : inStep.map(({ member }) => member));
   const separate = [...schemes]

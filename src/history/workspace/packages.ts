@@ -47,10 +47,11 @@ export function packagesOf([first, ...rest]: [Share, ...Share[]], union: Change[
   const taken = new Set([first, ...rest].map(({ subject }) => subject.path));
   const followers = [first, ...rest].flatMap((share, index) => {
     const leader = others[index - 1] ?? lead;
+    const isMajor = share.version.numbers[0] !== share.range.previous?.version.numbers[0];
     return leader.tagged
       ? []
       : share.subject.followers
-          .filter(({ member }) => !taken.has(member.path))
+          .filter(({ member, isIdle }) => !taken.has(member.path) && (!isIdle || isMajor))
           .map((follower) => followerOf(follower, leader));
   });
   return [lead, ...others, ...followers];
@@ -90,9 +91,9 @@ function packageOf(
   };
 }
 
-function followerOf({ member, scheme }: Follower, leader: Bumped): Bumped {
+function followerOf({ member, scheme, previous }: Follower, leader: Bumped): Bumped {
   const { name, path } = member;
-  const own = scheme?.tags.find(({ version }) => version.text === leader.previous?.version);
+  const own = previous ?? scheme?.tags.find(({ version }) => version.text === leader.previous?.version);
   return {
     ...leader,
     name,

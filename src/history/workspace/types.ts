@@ -6,7 +6,7 @@ import type { FindPullRequests, History } from "../changes.ts";
 import type { Package } from "../packages.ts";
 import type { Ends, Range } from "../range.ts";
 import type { Repository } from "../repository.ts";
-import type { Scheme } from "../tags.ts";
+import type { Scheme, Tag } from "../tags.ts";
 import type { Version } from "../version.ts";
 
 /** A package that is released under a tag of its own. */
@@ -22,6 +22,10 @@ export interface Follower {
   member: Member;
   /** How it is tagged, if it gets a tag of its own. */
   scheme: Scheme | null;
+  /** Its last release, where it does not take part in every one. */
+  previous?: Tag;
+  /** It sits this release out, unless that is a major one. */
+  isIdle?: boolean;
 }
 
 /** How a repository's packages are released, as its tags show. */

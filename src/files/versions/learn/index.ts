@@ -65,8 +65,8 @@ async function worthLearning(
   lessons: Lesson[],
 ): Promise<(path: string) => boolean> {
   const isSettled = await settledBy(settings.version.files ?? []);
-  // Where each package has its own tags, the readers know all that these hold, and there may be a thousand.
-  const isApart = lessons.every(({ pupil }) => pupil.folder !== null);
+  // Where packages are not all released each time, the readers know all that these hold, and there may be a thousand.
+  const isApart = lessons.every(({ pupil }) => pupil.folder !== null) || tree.paths.includes("lerna.json");
   const manifests = await inWorkspace(tree, isApart ? tree.paths.filter((path) => path.endsWith("/package.json")) : []);
   const excluded = new Set([...ROOT_LOCKS, ...manifests, settings.changelog, ...fragments.map(({ path }) => path)]);
   return (path) =>

@@ -114,7 +114,8 @@ function movedInTaggedCommit({ lesson, now }: FileHistory, rule: Rule): boolean 
   const wasOurs = (value: string): boolean => lesson.pupil.past.some(({ version }) => holds(slot, value, version));
   const [old, named] = [parseVersion(parent.value), namesPackage(lesson, rule.line)];
   if (old && compareVersions(old, lesson.tag.version) > 0) return false;
-  if (named || (declares && lesson.older.length === 0)) return true;
+  const isNewLine = lesson.older.every((tag) => !rule.atTags.get(tag));
+  if (named || (declares && isNewLine)) return true;
   // A dependency's update may be in the tagged commit too. Its earlier versions give it away.
   const earlier = lesson.older.slice(0, 2).flatMap((tag) => rule.atTags.get(tag)?.value ?? []);
   return [parent.value, ...earlier].every(wasOurs) || (declares && inStepAt(rule, lesson.older[0]));
