@@ -15,6 +15,7 @@ import { fragmentSection } from "./fragments.ts";
 import type { ChangelogEntry, ChangelogPlan, ChangelogSurvey } from "./types.ts";
 
 const EXAMPLES = 12;
+const RECENT = 3;
 
 export async function surveyChangelog(
   dir: string,
@@ -44,6 +45,12 @@ export async function surveyChangelog(
 
 const isFinished = ({ outline, own }: Reading): boolean => own !== null && isDatedAnywhere(outline, own);
 
+/** A recent release has a heading and nothing below it. */
+const toleratesEmpty = ({ outline, sections }: Reading, version: string): boolean =>
+  nearestTo(sections, version)
+    .slice(0, RECENT)
+    .some((section) => !contentOf(outline, section).some(isWriting));
+
 function recentEntries({ outline, sections }: Reading, version: string): string[] {
   const older = nearestTo(sections, version).filter((section) => compare(section.version, version) < 0);
   const blocks = older.slice(0, EXAMPLES).flatMap((section) => contentOf(outline, section));
@@ -64,7 +71,7 @@ export async function planChangelog(
   if (reading.own && !release.tagged) return topUp(reading, reading.own, release, isFinished(reading) ? late : entries);
   const fragments = await fragmentSection(dir, reading, release, entries);
   const preamble = fragments?.preamble ?? (await preambleOf(reading.outline));
-  const isEmpty = entries.length === 0 && !reading.written.some(isWriting);
+  const isEmpty = entries.length === 0 && !reading.written.some(isWriting) && !toleratesEmpty(reading, release.version);
   const plan = spliceRelease(reading, release, isEmpty ? stopgapsFor(release) : entries, date, preamble, fragments);
   return fragments && plan.edit ? { ...plan, hasFragments: true } : plan;
 }

@@ -99,9 +99,9 @@ async function judge(
       author: pull?.author ?? authors[0]?.name ?? null,
       stated: ruling ?? entries.get(group),
     });
-    // Work on one package often brushes the manifests of the others.
+    // Work on one package often brushes the manifests of the others. An update of dependencies is meant for all.
     const others = paths.filter(beside);
-    const isOthers = others.length > 0 && !touchesNoCode(others) && touchesNoCode(ownPaths);
+    const isOthers = meaning.scope !== "deps" && others.length > 0 && !touchesNoCode(others) && touchesNoCode(ownPaths);
     const idle = commits.every(isMerge) ? say("skip.merge") : isOthers ? say("skip.other_package") : null;
     const gone = shipped.get(group) ?? cancelled.get(group) ?? idle;
     if (gone) Object.assign(meaning, { skipped: gone, breaking: false });

@@ -35,7 +35,7 @@ export function parseTag(name: string): TagName | null {
 
 const parsedRefs = new WeakMap<Repository["refs"], Tag[]>();
 
-/** Every tag that holds a version, highest first. `v2.3.0` precedes a floating `v2.3`. */
+/** Every tag that holds a version, highest first. `v2.3.0` precedes a floating `v2.3`, and a slip such as `2.3.0`. */
 export function versionTags({ refs }: Repository): Tag[] {
   const known = parsedRefs.get(refs);
   if (known) return known;
@@ -44,9 +44,21 @@ export function versionTags({ refs }: Repository): Tag[] {
     const parsed = ref.startsWith("refs/tags/") ? parseTag(name) : null;
     return parsed ? { ...parsed, name, commit } : [];
   });
-  tags.sort((a, b) => compareVersions(b.version, a.version) || b.version.numbers.length - a.version.numbers.length);
+  const uses = usesOf(tags);
+  tags.sort(
+    (a, b) =>
+      compareVersions(b.version, a.version) ||
+      b.version.numbers.length - a.version.numbers.length ||
+      (uses.get(b.prefix) ?? 0) - (uses.get(a.prefix) ?? 0),
+  );
   parsedRefs.set(refs, tags);
   return tags;
+}
+
+function usesOf(tags: TagName[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { prefix } of tags) counts.set(prefix, (counts.get(prefix) ?? 0) + 1);
+  return counts;
 }
 
 /** The package that a prefix names. It is empty for `v`, `release-` and Maven's `parent-`, between which projects drift. */
@@ -85,8 +97,7 @@ export async function findScheme(repo: Repository, commit: string, known: Packag
 export function overlookedTag(repo: Repository, { tags: { length } }: Scheme): string | undefined {
   if (length >= 50) return undefined;
   const tags = versionTags(repo).filter(({ prefix }) => !NOT_RELEASES.test(prefix));
-  const counts = new Map<string, number>();
-  for (const { prefix } of tags) counts.set(prefix, (counts.get(prefix) ?? 0) + 1);
+  const counts = usesOf(tags);
   const busier = tags.find(({ prefix }) => (counts.get(prefix) ?? 0) > 3 * length);
   const bare = length === 0 ? [...repo.refs.keys()].findLast((ref) => /^refs\/tags\/v\d+$/.test(ref)) : undefined;
   return busier?.name ?? bare?.slice("refs/tags/".length);

@@ -47,6 +47,15 @@ test("a heading that is all placeholders is the pending one", async () => {
   expect(section).toBe("## v1.3.0 (March 04, 2026)\n\n- New");
 });
 
+test("a section with nothing to say stays empty where a recent one is", async () => {
+  const section = async (log) => {
+    const { dir, release } = releasing({ "CHANGELOG.md": log }, { updates: [{ name: "core", version: "2.0.0" }] });
+    return (await planChangelog(dir, release, NO_SETTINGS, [], "2026-03-04")).section;
+  };
+  expect(await section(LOG)).toContain("Update `core` to 2.0.0");
+  expect(await section(`${LOG}\n## 1.1.1\n\n## 1.1.0\n\n- Older\n`)).toBe("## 1.3.0");
+});
+
 test("entries get no bullets where earlier ones have none, unless those are paragraphs", async () => {
   const section = async (old) => (await plan(releasing({ "Changelog.txt": `1.2.0 - 2026-01-01\n${old}` }))).section;
   expect(await section("Read CSV\nKeep the order\n")).toBe("1.3.0 - 2026-03-04\nAdd it\nMend it");

@@ -83,6 +83,12 @@ describe("lines that moved with the version", () => {
     expect((await repo.plan({ previous: "1.2.0" })).files["plugin.json"]).toBe('"version": "1.3.0"\n');
   });
 
+  test("may hold HEAD-SNAPSHOT between releases", async () => {
+    const repo = history((version) => ({ "build.xml": `<version>${version}</version>\n` }));
+    repo.commit("Go on", { "build.xml": "<version>HEAD-SNAPSHOT</version>\n" });
+    expect((await repo.plan()).files).toEqual({ "build.xml": "<version>1.3.0</version>\n" });
+  });
+
   test("may be a long row of badges", async () => {
     const badges = (version) => ({ "README.md": `${"![ci](ci.svg) ".repeat(100)}![v](version-${version}-blue.svg)\n` });
     expect((await history(badges).plan()).files).toEqual(badges("1.3.0"));

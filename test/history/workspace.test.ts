@@ -33,6 +33,11 @@ test("under Lerna, the packages that changed and their dependents take the versi
   expect(await tagsOf(repo, { version: "major" })).toEqual(["v2.0.0", "+p/a 2.0.0", "+p/b 2.0.0", "+p/c 2.0.0"]);
 });
 
+test("a release that was also tagged in another form is followed in the usual one", async () => {
+  const repo = history(["Start", undefined, "v1.0.0"], ["Release", undefined, "1.1.0", "v1.1.0"], ["fix: mend it"]);
+  expect(await tagsOf(repo)).toEqual(["v1.1.1"]);
+});
+
 test("a root that lists itself in its workspace is a package to changesets", async () => {
   const root = {
     "package.json": json({ name: "top", version: "1.0.0" }),

@@ -99,7 +99,7 @@ async function keptBelow(dir: string, commit: string, whole: Package): Promise<C
   const version = whole.previous?.version;
   if (!version) return undefined;
   const { paths } = await listFiles(dir, commit);
-  const named = paths.filter((path) => /^([^/]+\/){1,2}changelog\.md$/i.test(path));
+  const named = paths.filter((path) => /^([^/]+\/){1,2}change(log|s)\.md$/i.test(path));
   const contents = await Promise.all(named.map((path) => readSoon(dir, commit, path)));
   const likely = named.flatMap((path, at) => (contents[at]?.includes(version) ? [{ path, bytes: contents[at] }] : []));
   const files = await Promise.all(likely.map(({ path, bytes }) => parse(path, bytes)));

@@ -5,7 +5,7 @@ import { DOTTED } from "./slots.ts";
 
 const CONTEXT = 4;
 /** What stands for a tag between releases, as in Maven's `<tag>HEAD</tag>`. */
-export const BRANCH = /\b(?:HEAD|main|master|trunk|develop|dev|snapshot)\b/i;
+export const BRANCH = /\b(?:HEAD|main|master|trunk|develop|dev|snapshot)(?:-snapshot)?\b/i;
 const NUMBER = `(?:${DOTTED.source}|\\d+(?![.]?\\d))`;
 const SPACE = "\\s*";
 const LOOSE = new RegExp(`(${DATE.source})|(${NUMBER})|(\\s+)|(["'])|[^\\w]`, "gi");
