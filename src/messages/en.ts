@@ -130,12 +130,13 @@ export const EN = {
     `Nothing ${since ? `since ${since}` : "so far"} concerns users. Name a version to release it anyway.`,
   "summary.release": ({
     tag,
+    tags,
     since,
     changes,
     breaking,
     tests,
-  }: Tag & { since: string | null; changes: number; breaking: number; tests: Said }) =>
-    `${tag} brings users ${count(changes, "change")}${since ? ` since ${since}` : ""}${breaking ? `, ${breaking} of them breaking` : ""}. ${english(tests)}`,
+  }: Tag & { tags: number; since: string | null; changes: number; breaking: number; tests: Said }) =>
+    `${tag} ${tags > 1 ? "bring" : "brings"} users ${count(changes, "change")}${since ? ` since ${since}` : ""}${breaking ? `, ${breaking} of them breaking` : ""}. ${english(tests)}`,
   "revised.version": ({ from, to }: { from: string; to: string }) => `Version: ${from} → ${to}`,
   "revised.commit": ({ from, to }: { from: string; to: string }) => `Commit: ${from} → ${to}`,
   "revised.verdict": ({ from, to }: { from: string; to: string }) => `Verdict: ${from} → ${to}`,

@@ -3,7 +3,7 @@ import type { Said } from "../../base/said.ts";
 import { english } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
 import { say, says } from "../../messages/say.ts";
-import { documentedIn, leadOf } from "../../record/packages.ts";
+import { documentedIn, leadOf, tagsOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { joinNotes } from "../../views/notes.ts";
 import { describeTests, releaseName } from "../../views/proposal.ts";
@@ -45,7 +45,14 @@ function plainSummary({ release, leftOut, tests }: Gathered): Said {
   if (release.nothingToRelease) return say("summary.nothing", { since });
   const breaking = release.changes.filter((change) => change.breaking && !change.skipped).length;
   const changes = release.changes.length - leftOut.length;
-  return say("summary.release", { tag: releaseName(release), since, changes, breaking, tests: tests.headline });
+  return say("summary.release", {
+    tag: releaseName(release),
+    tags: tagsOf(release).length,
+    since,
+    changes,
+    breaking,
+    tests: tests.headline,
+  });
 }
 
 export function whatChanged(old: Proposal, now: Gathered): Said[] {
