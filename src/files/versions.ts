@@ -1,3 +1,4 @@
+import { addTo } from "../base/groups.ts";
 import type { Said } from "../base/said.ts";
 import { pathIn } from "../base/said.ts";
 import { say, says } from "../messages/say.ts";
@@ -12,8 +13,8 @@ import { learnReplacements } from "./versions/learn/index.ts";
 import { placesOf } from "./versions/manifests.ts";
 import { spelledFor } from "./versions/numbers.ts";
 import { releasePleaseReplacements } from "./versions/release-please.ts";
-import type { Place } from "./versions/tree.ts";
-import { addTo, openTree, type TextFile } from "./versions/tree.ts";
+import type { Place, TextFile } from "./versions/tree.ts";
+import { openTree } from "./versions/tree.ts";
 import { workspaceReplacements } from "./versions/workspace.ts";
 
 /** One edit for each file, however many packages it concerns. `date` is the release's, as YYYY-MM-DD. */

@@ -1,4 +1,5 @@
 // One reading of the history, split among packages that were last released at different commits.
+import { addTo } from "../base/groups.ts";
 import { type Commit, readBetween, readCommits, readMergedBack } from "./commits.ts";
 import type { Group } from "./group.ts";
 import { touchesNoCode } from "./paths.ts";
@@ -75,8 +76,7 @@ export function splitGroups(groups: Group[], span: Span, parts: Part[], homeOf: 
   const shares = parts.map((part) => ({ part, groups: [] as Group[] }));
   const shareAt = new Map(shares.map((share) => [share.part.path, share]));
   const adopters = new Map<string, string[]>();
-  for (const { path, adopted } of parts)
-    for (const sha of adopted) adopters.set(sha, [...(adopters.get(sha) ?? []), path]);
+  for (const { path, adopted } of parts) for (const sha of adopted) addTo(adopters, sha, path);
   for (const group of groups) {
     const adopting = group.commits.flatMap(({ sha }) => adopters.get(sha) ?? []);
     for (const home of new Set([...adopting, ...homesOf(group.paths, homeOf)])) {

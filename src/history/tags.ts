@@ -104,7 +104,7 @@ export function overlookedTag(repo: Repository, { tags: { length } }: Scheme): s
 }
 
 /** Packages that are released together, and a monorepo's main package, use the plain tags. The manifest shows which do. */
-export function sharesPlain({ version: stated }: Package, own: Tag[], plain: Tag[]): boolean {
+function sharesPlain({ version: stated }: Package, own: Tag[], plain: Tag[]): boolean {
   const version = parseVersion(stated ?? "");
   if (!version) return false;
   const states = (tag: Tag): boolean => compareVersions(tag.version, version) === 0;

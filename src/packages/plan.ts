@@ -1,5 +1,7 @@
 // Which packages must be released together. It knows nothing of git.
+
 import { ReleaseError } from "../base/errors.ts";
+import { addTo } from "../base/groups.ts";
 import type { Dependency, Member } from "./types.ts";
 import { keyOf } from "./workspace.ts";
 
@@ -62,8 +64,7 @@ export function planReleases<T extends Candidate>(
         if (member.version && !admits(member, requirement, member.version) && member.version !== version) continue;
         const { updates } = add(candidate, released);
         if (!updates.some((update) => update.name === name)) updates.push({ name, version });
-        if (kind === "runtime" || kind === "build")
-          waitsFor.set(dependent, [...(waitsFor.get(dependent) ?? []), member]);
+        if (kind === "runtime" || kind === "build") addTo(waitsFor, dependent, member);
       }
     }
   }

@@ -1,3 +1,4 @@
+import { addTo } from "../base/groups.ts";
 import type { Bumped, Fragment, Release, Tagged } from "./release.ts";
 
 /** A release as one of its packages has it. Whatever works on one changelog, manifest or set of notes takes this. */
@@ -50,8 +51,7 @@ export const partOf = (release: Release, bumped: Bumped = leadOf(release)): Pack
 /** Finds the items that have any of some keys, in their own order. */
 function indexed<T>(items: T[], keysOf: (item: T) => string[]): (keys: string[]) => T[] {
   const places = new Map<string, number[]>();
-  for (const [place, item] of items.entries())
-    for (const key of keysOf(item)) places.set(key, [...(places.get(key) ?? []), place]);
+  for (const [place, item] of items.entries()) for (const key of keysOf(item)) addTo(places, key, place);
   return (keys) =>
     [...new Set(keys.flatMap((key) => places.get(key) ?? []))]
       .sort((a, b) => a - b)

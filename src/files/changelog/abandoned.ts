@@ -1,7 +1,7 @@
+import { inTurn } from "../../base/batch.ts";
 import { git } from "../../base/git.ts";
 import { ownerOf, parseTag } from "../../history/tags.ts";
 import { isStable } from "../../history/version.ts";
-import { inTurn } from "./batch.ts";
 import { compare, isReleased, type Section } from "./sections.ts";
 
 /** One release without a section may be a slip. */

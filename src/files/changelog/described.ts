@@ -1,8 +1,9 @@
 // Which changes the maintainers' entries speak of.
+
+import { inTurn } from "../../base/batch.ts";
 import { git } from "../../base/git.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { Change } from "../../record/release.ts";
-import { inTurn } from "./batch.ts";
 import { BULLET } from "./outline.ts";
 
 const NUMBERED =

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
+import { readSoon } from "../../base/batch.ts";
+import { addTo } from "../../base/groups.ts";
 import { type CommittedFile, type Listing, listFiles } from "../../base/tree.ts";
 import type { RepoSettings } from "../../settings/types.ts";
-import { readSoon } from "./batch.ts";
 
 const FOLDERS = ["", "docs", "doc", "docs/source", "doc/source", ".github"];
 const NAMES = [
@@ -79,7 +80,7 @@ function byFolder(listing: Listing): Map<string, string[]> {
   const index = new Map<string, string[]>();
   for (const path of listing.paths) {
     const folder = posix.dirname(path);
-    if (!index.get(folder)?.push(path)) index.set(folder, [path]);
+    addTo(index, folder, path);
   }
   indexes.set(listing, index);
   return index;

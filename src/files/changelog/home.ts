@@ -1,12 +1,12 @@
 // Which file is a package's changelog.
 import { posix } from "node:path";
+import { readSoon } from "../../base/batch.ts";
 import { listFiles } from "../../base/tree.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { Bumped } from "../../record/release.ts";
 import type { RepoSettings } from "../../settings/types.ts";
 import { changelogOfFragments } from "../fragments.ts";
 import { newestFirst } from "./abandoned.ts";
-import { readSoon } from "./batch.ts";
 import { configuredPath, findCandidates } from "./find.ts";
 import { type Outline, readOutline } from "./outline.ts";
 import { type Section, sectionOf, sectionsOf } from "./sections.ts";

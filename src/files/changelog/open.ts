@@ -1,8 +1,8 @@
+import { readSoon } from "../../base/batch.ts";
 import { say } from "../../messages/say.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { RepoSettings } from "../../settings/types.ts";
 import { type Lapse, lapseOf, newestFirst, releasesUpTo } from "./abandoned.ts";
-import { readSoon } from "./batch.ts";
 import { configuredPath } from "./find.ts";
 import { findHomes, type Home, homeKey } from "./home.ts";
 import { type Outline, readOutline } from "./outline.ts";

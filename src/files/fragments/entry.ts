@@ -1,3 +1,4 @@
+import { addTo } from "../../base/groups.ts";
 import { BULLET } from "../changelog/outline.ts";
 import { commonest } from "../changelog/style.ts";
 import { ANY_SLOT, type Cited, fill, findReferences, isFilled, type Spellings } from "./references.ts";
@@ -61,7 +62,7 @@ function sharedByMost(lists: string[][]): string | undefined {
   const alike = new Map<string, string[]>();
   for (const text of lists.flat()) {
     const key = text.replace(/\s+/g, " ");
-    alike.set(key, [...(alike.get(key) ?? []), text]);
+    addTo(alike, key, text);
   }
   const shared = [...alike].filter(([, texts]) => texts.length * 2 >= lists.length + Number(lists.length > 2));
   return commonest(shared.sort(([a], [b]) => b.length - a.length)[0]?.[1] ?? []);

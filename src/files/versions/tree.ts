@@ -1,4 +1,6 @@
-import { type CommittedFile, listFiles, readFiles } from "../../base/tree.ts";
+import { readSoon } from "../../base/batch.ts";
+import { addTo } from "../../base/groups.ts";
+import { type CommittedFile, listFiles } from "../../base/tree.ts";
 import type { Found } from "../../packages/types.ts";
 import { type Decoded, decodeLosslessly } from "../encoding.ts";
 
@@ -30,25 +32,16 @@ export async function openTree(dir: string, commit: string): Promise<OpenTree> {
   const listing = await listFiles(dir, commit);
   const paths = listing.paths.filter((path) => !listing.links.has(path));
   const present = new Set(paths);
-  const opened = new Map<string, TextFile>();
-  let wanted = new Set<string>();
-  let reading = Promise.resolve();
-  const readWanted = async (): Promise<void> => {
-    await new Promise(setImmediate);
-    const unread = [...wanted].filter((path) => !opened.has(path));
-    wanted = new Set();
-    for (const file of await readFiles(dir, commit, unread))
-      opened.set(file.path, { ...file, ...decodeLosslessly(file.bytes) });
+  const opened = new Map<string, Promise<TextFile | null>>();
+  const open = (path: string): Promise<TextFile | null> => {
+    const file =
+      opened.get(path) ??
+      readSoon(dir, commit, path).then((bytes) => bytes && { path, bytes, ...decodeLosslessly(bytes) });
+    opened.set(path, file);
+    return file;
   };
-  const read = async (some: string[]): Promise<TextFile[]> => {
-    const unread = some.filter((path) => present.has(path) && !opened.has(path));
-    if (unread.length > 0) {
-      if (wanted.size === 0) reading = reading.then(readWanted);
-      for (const path of unread) wanted.add(path);
-      await reading;
-    }
-    return some.flatMap((path) => opened.get(path) ?? []);
-  };
+  const read = async (some: string[]): Promise<TextFile[]> =>
+    (await Promise.all(some.filter((path) => present.has(path)).map(open))).filter((file) => file !== null);
   let folders: Map<string, string[]> | undefined;
   const under = (folder: string): string[] => {
     if (!folder) return paths;
@@ -62,12 +55,6 @@ export async function openTree(dir: string, commit: string): Promise<OpenTree> {
 /** The folders above a file, the nearest first, without the root. */
 export const foldersOf = (path: string): string[] =>
   Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index)).reverse();
-
-export function addTo<Value>(groups: Map<string, Value[]>, key: string, value: Value): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
-}
 
 function byFolder(paths: string[]): Map<string, string[]> {
   const folders = new Map<string, string[]>();

@@ -1,5 +1,7 @@
 // How a request narrows or overrules the plan of changesets.
+
 import { ReleaseError } from "../../base/errors.ts";
+import { addTo } from "../../base/groups.ts";
 import { type Changeset, type Changesets, planChangesets, type Step } from "../../packages/changesets.ts";
 import type { Member } from "../../packages/types.ts";
 import { bumped } from "../bump.ts";
@@ -91,7 +93,6 @@ function versionsIn(wanted: Wanted[]): Map<Member, string> {
 
 export function byPackage<T extends Changeset>(changesets: T[]): Map<string, T[]> {
   const own = new Map<string, T[]>();
-  for (const changeset of changesets)
-    for (const name of Object.keys(changeset.bumps)) own.set(name, [...(own.get(name) ?? []), changeset]);
+  for (const changeset of changesets) for (const name of Object.keys(changeset.bumps)) addTo(own, name, changeset);
   return own;
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { decodeText } from "../../base/decode.ts";
 import { git } from "../../base/git.ts";
+import { addTo } from "../../base/groups.ts";
 import { type Listing, readFiles } from "../../base/tree.ts";
 import { isChangelog } from "../paths.ts";
 import { partsOf, withoutComments } from "./parts.ts";
@@ -24,7 +25,7 @@ export function suspectsIn(listing: Listing): Map<string, string[]> {
   for (const path of listing.paths.filter((each) => SUGGESTIVE.test(each))) {
     const { dir: folder, base } = posix.parse(path);
     if (!SUGGESTIVE.test(folder) || FURNITURE.test(base)) continue;
-    if (!folders.get(folder)?.push(path)) folders.set(folder, [path]);
+    addTo(folders, folder, path);
   }
   return folders;
 }

@@ -1,4 +1,5 @@
 // The yarn.lock of Yarn 2 and later. Yarn 1 does not list a workspace's members.
+import { addTo } from "../../base/groups.ts";
 import { entriesAt, foundAt, textAt, type Value } from "../document.ts";
 import { parseYaml } from "../parsers.ts";
 import type { LockEdits, NewRange, Splice } from "./types.ts";
@@ -38,8 +39,7 @@ export async function editYarnLock(text: string, ranges: NewRange[]): Promise<Lo
       continue;
     }
     splices.set(member.at + found.at, { at: member.at + found.at, value: found.value, text: next });
-    if (!isPeer)
-      successors.set(descriptor, [...(successors.get(descriptor) ?? []), descriptor.replace(range.from, range.to)]);
+    if (!isPeer) addTo(successors, descriptor, descriptor.replace(range.from, range.to));
   }
 
   // Yarn drops a descriptor that nothing asks for, and an immutable install fails if it has to.

@@ -1,6 +1,8 @@
 // The files that may have held a release's version, each as it was at the releases around it.
+
+import { addTo } from "../../../base/groups.ts";
 import type { Tag } from "../../../history/tags.ts";
-import { addTo, foldersOf } from "../tree.ts";
+import { foldersOf } from "../tree.ts";
 import type { Lesson } from "./lessons.ts";
 import { wordsOf } from "./owner.ts";
 import { mayHold } from "./slots.ts";

@@ -1,10 +1,10 @@
 // Which earlier releases a package learns from.
 import { posix } from "node:path";
 import { tryGit } from "../../../base/git.ts";
+import { addTo } from "../../../base/groups.ts";
 import { ownerOf, parseTag, type Tag } from "../../../history/tags.ts";
 import { compareVersions, isStable, parseVersion, type Version } from "../../../history/version.ts";
 import type { Bumped } from "../../../record/release.ts";
-import { addTo } from "../tree.ts";
 
 const OLDER_WITNESSES = 3;
 const OLDEST_LESSON = 20;

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import pLimit from "p-limit";
-import { readFiles } from "../../base/tree.ts";
+import { readFiles } from "./tree.ts";
 
 /** Packages are surveyed side by side, and a thousand of them must not start git at the same time. */
 export const inTurn = pLimit(8);
