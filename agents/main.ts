@@ -52,6 +52,10 @@ const planTool = (checkTarget: Desk["checkTarget"]): Tool<Decision & { kind: "pr
         branch,
         path,
         version,
+        tags: z
+          .array(z.string())
+          .optional()
+          .describe("In place of path and version, if the person named several packages: their new tags"),
         briefs: z
           .array(z.object({ agent: z.string(), brief: z.string().max(1500) }))
           .describe("One each for release-notes, test-analysis and changelog"),
@@ -108,9 +112,10 @@ const actions = ({ step }: AgentContext, desk: Desk, message: string): Tool<Deci
       description:
         "Makes a new revision of this thread's proposal. Fill in only what the person asked to change. Not for a thread with no proposal, and not for a standing rule.",
       schema: z.object({
-        version,
+        version: optional("The new version. In a release of several packages, the whole new tag of one of them"),
         drop: z.array(change).optional().describe("Changes to leave out of the notes and the CHANGELOG"),
         restore: z.array(change).optional().describe("Dropped changes to bring back"),
+        add: z.array(change).optional().describe("Changes whose suggested lines go into a CHANGELOG kept by hand"),
         notes: optional("What the release notes writer should change"),
         changelog: optional("What the CHANGELOG writer should change"),
       }),

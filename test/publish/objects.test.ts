@@ -3,8 +3,9 @@ import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { editFromContents } from "../../src/files/edit.ts";
-import { messagesFor } from "../../src/flows/publish/messages.ts";
+import { commitSubject, tagMessage } from "../../src/flows/publish/messages.ts";
 import { makeCommit, makeTag, releaseTree, restore } from "../../src/flows/publish/objects.ts";
+import { wholeOf } from "../files/release.ts";
 import { createRepo, tempDir, writeFiles } from "../helpers/repo.ts";
 
 const by = { name: "Test Bot", email: "bot@example.com", signingKey: null };
@@ -16,6 +17,14 @@ const releaseAfter = (commit) => ({
   previous: { version: "2.2.0", tag: "v2.2.0", commit },
   commit,
   path: "",
+  fragments: [],
+  changes: [],
+  updates: [],
+});
+
+const messagesFor = async (dir, repo, release) => ({
+  commit: await commitSubject(dir, repo, wholeOf(release)),
+  tag: await tagMessage(dir, repo, release),
 });
 
 test.each([

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { useTool } from "../fakes/anthropic.ts";
+import { BRIEFS } from "../fakes/model.ts";
 import { APPROVER, CHANNEL, fakeSlack } from "../fakes/slack.ts";
+import { startBot } from "../helpers/bot.ts";
 import { slipway } from "../helpers/cli.ts";
 import { createRepo } from "../helpers/repo.ts";
 import { until } from "../helpers/service.ts";
@@ -92,6 +95,15 @@ test.each(["direct", "pull-request"])(
     expect(slack.refused).toEqual([]);
   },
 );
+
+test("the main agent can name several packages", async () => {
+  const tags = ["cli@1.1.0", "docs@2.0.0"];
+  const decide = () => useTool("submit_plan", { repo: "acme/widgets", tags, briefs: BRIEFS });
+  const { slack } = await startBot({ repo: workspace(), script: { decide } });
+  const card = await slack.shows(/: ready/, await slack.mention("get cli 1.1 and docs 2 out, and nothing else"));
+  expect(slack.textOf(card).match(/\w+@[\d.]+\d/g)).toEqual(expect.arrayContaining(tags));
+  expect(slack.textOf(card)).not.toContain("core@2.0.0");
+});
 
 test("each package can be renumbered, reworded and refreshed, and gets a release only if it had one", async () => {
   const { slack, hosted, settled, commit, merge } = await startWorkspace([{ triggers: { push: false } }]);

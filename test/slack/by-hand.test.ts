@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { useTool } from "../fakes/anthropic.ts";
 import { startBot } from "../helpers/bot.ts";
 import { slipway } from "../helpers/cli.ts";
 import { createProject } from "../helpers/project.ts";
@@ -38,6 +39,14 @@ test("what a changelog kept by hand lacks is suggested, and `add` puts it in", a
   expect(remote("show", "v1.1.0:CHANGELOG.md")).toMatch(
     /- Spreadsheets can be imported \(#12\)\n- Keep leading zeros \(#13\)\n/,
   );
+});
+
+test("the main agent can add a suggested line", async () => {
+  const decide = () => useTool("revise", { add: ["#13"] });
+  const { slack, propose, say } = await startBot({ repo: curated(), script: { decide } });
+  const { thread } = await propose();
+  await say(thread, "the zeros belong in the changelog too", /Revision 2 is on the card/);
+  expect(slack.textOf(await slack.shows(/New in revision 2/, thread))).not.toMatch(/add #13/);
 });
 
 test("nothing is added unasked, and addMissingEntries adds it all", async () => {

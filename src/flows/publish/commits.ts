@@ -1,12 +1,13 @@
-// The commits of a release. Each is made once, and any worker can put it back.
+// The commits and tags of a release. Each is made once, and any worker can put it back.
 
 import { pinned } from "../../engine/persist.ts";
 import { partOf } from "../../record/packages.ts";
 import type { NextVersion } from "../../record/proposal.ts";
 import type { GitObject } from "../../record/publishing.ts";
+import type { Tagged } from "../../record/release.ts";
 import type { Job } from "./job.ts";
-import { messagesFor } from "./messages.ts";
-import { editedTree, makeCommit, releaseTree, restore } from "./objects.ts";
+import { commitSubject, tagMessage } from "./messages.ts";
+import { editedTree, makeCommit, makeTag, releaseTree, restore } from "./objects.ts";
 
 /** The same commit for a revision, whoever asks and however often. */
 export function releaseCommit({ run, proposal }: Job): Promise<GitObject> {
@@ -14,13 +15,7 @@ export function releaseCommit({ run, proposal }: Job): Promise<GitObject> {
   return pinned(run, { kind: "commit", revision }, null, async () => {
     const dir = await run.world.repository(repo).dir();
     const tree = await releaseTree(dir, proposal);
-    return makeCommit(
-      dir,
-      run.world.committer,
-      tree,
-      [release.commit],
-      (await messagesFor(dir, repo, partOf(release), release)).commit,
-    );
+    return makeCommit(dir, run.world.committer, tree, [release.commit], await commitSubject(dir, repo, release));
   });
 }
 
@@ -28,6 +23,18 @@ export async function restoreCommit(dir: string, { proposal }: Job, commit: GitO
   await releaseTree(dir, proposal);
   await restore(dir, commit);
 }
+
+/** `open` gives a git directory that holds `target`. */
+export const releaseTag = (
+  { run, proposal: { repo, release, revision } }: Job,
+  bumped: Tagged,
+  target: string,
+  open: () => Promise<string>,
+): Promise<GitObject> =>
+  pinned(run, { kind: "tag", revision, name: bumped.tag, target }, null, async () => {
+    const dir = await open();
+    return makeTag(dir, run.world.committer, bumped.tag, target, await tagMessage(dir, repo, partOf(release, bumped)));
+  });
 
 /** The one that moves on to a development version. `open` gives a git directory that holds `parent`. */
 export const nextCommit = (

@@ -1,16 +1,15 @@
 import { type Failure, failureOf, ReleaseError } from "../../base/errors.ts";
 import { git, tryGit } from "../../base/git.ts";
 import { count, shortSha } from "../../base/text.ts";
-import { persist, pinned } from "../../engine/persist.ts";
+import { persist } from "../../engine/persist.ts";
 import { say } from "../../messages/say.ts";
-import { partOf, taggedIn, tagsOf } from "../../record/packages.ts";
+import { taggedIn, tagsOf } from "../../record/packages.ts";
 import type { GitObject, Publication, Result } from "../../record/publishing.ts";
 import { releaseName } from "../../views/proposal.ts";
-import { nextCommit, releaseCommit, restoreCommit, restoreNext } from "./commits.ts";
+import { nextCommit, releaseCommit, releaseTag, restoreCommit, restoreNext } from "./commits.ts";
 import type { Job } from "./job.ts";
 import { did, record } from "./job.ts";
-import { messagesFor } from "./messages.ts";
-import { makeCommit, makeTag, restore } from "./objects.ts";
+import { makeCommit, restore } from "./objects.ts";
 import { branchOf, type Origin, openOrigin, type RefUpdate } from "./remote.ts";
 
 const MOST_ARRIVALS = 30;
@@ -20,7 +19,7 @@ type Stall = { failure: Failure } & Pick<Publication, "offer" | "arrived">;
 /** Puts the release commit on its branch and tags it, in one push of whatever is not there yet. */
 export async function land(job: Job): Promise<Result> {
   const { run, proposal, settings } = job;
-  const { release, repo, revision } = proposal;
+  const { release, revision } = proposal;
   const { landed, route } = job.publication;
   const branch = await branchOf(job);
   const branchRef = `refs/heads/${branch}`;
@@ -38,20 +37,8 @@ export async function land(job: Job): Promise<Result> {
   const next = commit && settings.finish !== "commit" ? proposal.next : null;
   const following = next && (await nextCommit(job, next, target, withTarget));
   const tags = new Map<string, GitObject>();
-  for (const bumped of settings.finish === "commit" ? [] : taggedIn(release)) {
-    const name = bumped.tag;
-    const object = await pinned(run, { kind: "tag", revision, name, target }, null, async () => {
-      const dir = await withTarget();
-      return makeTag(
-        dir,
-        run.world.committer,
-        name,
-        target,
-        (await messagesFor(dir, repo, partOf(release, bumped))).tag,
-      );
-    });
-    tags.set(name, object);
-  }
+  for (const bumped of settings.finish === "commit" ? [] : taggedIn(release))
+    tags.set(bumped.tag, await releaseTag(job, bumped, target, withTarget));
 
   const stall = await persist(
     run,

@@ -1,7 +1,7 @@
 import { git } from "../../base/git.ts";
 import { dayOf } from "../../base/text.ts";
 import type { PackageRelease } from "../../record/packages.ts";
-import { documentedIn } from "../../record/packages.ts";
+import { documentedIn, partOf } from "../../record/packages.ts";
 import type { Release } from "../../record/release.ts";
 import { readRepoSettings } from "../../settings/repo.ts";
 import { releaseName } from "../../views/proposal.ts";
@@ -9,35 +9,34 @@ import { releaseName } from "../../views/proposal.ts";
 const RELEASE_WORDS =
   /^(v|release[sd]?|releasing|bump(ed|s)?|versions?|packages?|prep(are|aring|aration)?|chore|build|ci|publish|tag(ged|ging)?|update|changelog|cut|new|main|master|for|to|the|and|of|a)$/i;
 
-/** The release commit's subject and the tag's message: as set, or else in the form of the previous release's. */
-export async function messagesFor(
-  dir: string,
-  repo: string,
-  release: PackageRelease,
-  whole?: Release,
-): Promise<{ commit: string; tag: string }> {
+/** The release commit's subject: as set, or else in the form of the previous release's. */
+export async function commitSubject(dir: string, repo: string, whole: Release): Promise<string> {
+  const release = partOf(whole);
   const { previous } = release;
-  const [settings, subjects, tagSubject] = await Promise.all([
+  const [settings, subjects] = await Promise.all([
     readRepoSettings(dir, release.commit),
     // A tag may stand on the merge of a release commit, or just after one.
     previous ? git(dir, ["log", "-3", "--topo-order", "--format=%s", previous.commit, "--"]) : "",
-    previous?.tag
-      ? git(dir, ["for-each-ref", "--format=%(if)%(tag)%(then)%(subject)%(end)", `refs/tags/${previous.tag}`])
-      : "",
   ]);
-  const fill = (form?: string): string | undefined =>
-    form?.replace(/\$(VERSION|TAG)/g, (_, name) => (name === "TAG" ? release.tag : release.version));
-  const follow = (earlier: string): string | undefined => inFormOf(earlier, repo, release);
-  const several = whole && documentedIn(whole).length > 1;
   const earlier = subjects.split("\n");
-  const learned =
-    (several ? undefined : earlier.map(follow).find(Boolean)) ??
-    (several || whole?.fragments.length ? earlier.map(withoutNoise).find(namesNoVersion) : undefined);
-  return {
-    commit: fill(settings.release.commit) ?? learned ?? `Release ${several ? releaseName(whole) : release.tag}`,
-    tag: fill(settings.release.tagMessage) ?? follow(tagSubject) ?? release.tag,
-  };
+  const several = documentedIn(whole).length > 1;
+  const withVersion = several ? undefined : earlier.map((subject) => inFormOf(subject, repo, release)).find(Boolean);
+  const timeless = several || whole.fragments.length > 0 ? earlier.map(withoutNoise).find(namesNoVersion) : undefined;
+  return filled(settings.release.commit, release) ?? withVersion ?? timeless ?? `Release ${releaseName(whole)}`;
 }
+
+/** A tag's message: as set, or else in the form of the previous tag's. */
+export async function tagMessage(dir: string, repo: string, release: PackageRelease): Promise<string> {
+  const tag = release.previous?.tag;
+  const [settings, earlier] = await Promise.all([
+    readRepoSettings(dir, release.commit),
+    tag ? git(dir, ["for-each-ref", "--format=%(if)%(tag)%(then)%(subject)%(end)", `refs/tags/${tag}`]) : "",
+  ]);
+  return filled(settings.release.tagMessage, release) ?? inFormOf(earlier, repo, release) ?? release.tag;
+}
+
+const filled = (form: string | undefined, { tag, version }: PackageRelease): string | undefined =>
+  form?.replace(/\$(VERSION|TAG)/g, (_, name) => (name === "TAG" ? tag : version));
 
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z\d]+|\p{L}+/gu) ?? [];
 
