@@ -7,6 +7,8 @@ import type { Release } from "../../record/release.ts";
 
 const prefixOf = (tag: string): string => parseTag(tag)?.prefix ?? "";
 
+const isSamePackage = (tag: string, other = ""): boolean => ownerOf(prefixOf(tag)) === ownerOf(prefixOf(other));
+
 /** The request after `make it VERSION`. Among several packages, the version must be the new tag of one of them. */
 export function withVersion(request: ReleaseRequest, release: Release, version: string): ReleaseRequest {
   const [lead, ...others] = documentedIn(release);
@@ -16,18 +18,27 @@ export function withVersion(request: ReleaseRequest, release: Release, version: 
     const path = request.path ?? (request.version ? undefined : lead.path || undefined);
     return { ...request, version, path };
   }
+  const tag = wholeTag(version, tags);
+  const isAskedFor = request.path ? prefixOf(tag) === prefixOf(lead.tag) : isSamePackage(tag, request.version);
+  return request.version && isAskedFor ? { ...request, version: tag } : withTag(request, tag);
+}
 
+/** `version` in the form of the one tag among `tags` that it is meant to replace. */
+function wholeTag(version: string, tags: string[]): string {
   const written = parseTag(version);
-  const old = tags.length === 1 ? lead.tag : tags.find((tag) => prefixOf(tag) === written?.prefix);
-  if (!old || !written)
-    throw new ReleaseError("ambiguous_version", {
-      problem: `${version} is no tag of one of the packages in ${listSome(tags, 8)}.`,
-      fix: `Give the whole new tag, as in \`make it ${lead.tag}\`.`,
-    });
-  const tag = prefixOf(old) + version.slice(written.prefix.length);
-  const isSame = (other = ""): boolean => ownerOf(prefixOf(other)) === ownerOf(prefixOf(old));
-  if (request.version && (request.path ? old === lead.tag : isSame(request.version)))
-    return { ...request, version: tag };
-  if (request.tags?.some(isSame)) return { ...request, tags: request.tags.map((each) => (isSame(each) ? tag : each)) };
-  return { ...request, overrides: [...(request.overrides ?? []).filter((each) => !isSame(each)), tag] };
+  const old = tags.length === 1 ? tags[0] : tags.find((tag) => prefixOf(tag) === written?.prefix);
+  if (old && written) return prefixOf(old) + version.slice(written.prefix.length);
+  throw new ReleaseError("ambiguous_version", {
+    problem: `${version} is no tag of one of the packages in ${listSome(tags, 8)}.`,
+    fix: `Give the whole new tag, as in \`make it ${tags[0]}\`.`,
+  });
+}
+
+/** A package that the request names gets the tag in place. One that only came along gets an override. */
+function withTag(request: ReleaseRequest, tag: string): ReleaseRequest {
+  const { tags, overrides = [] } = request;
+  const isReplaced = (other: string): boolean => isSamePackage(tag, other);
+  return tags?.some(isReplaced)
+    ? { ...request, tags: tags.map((each) => (isReplaced(each) ? tag : each)) }
+    : { ...request, overrides: [...overrides.filter((each) => !isReplaced(each)), tag] };
 }

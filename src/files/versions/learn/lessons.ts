@@ -1,8 +1,8 @@
 // Which earlier releases a package learns from.
 import { posix } from "node:path";
-import { tryGit } from "../../../base/git.ts";
 import { addTo } from "../../../base/groups.ts";
-import { ownerOf, parseTag, type Tag } from "../../../history/tags.ts";
+import { openRepository } from "../../../history/repository.ts";
+import { ownerOf, parseTag, type Tag, versionTags } from "../../../history/tags.ts";
 import { compareVersions, isStable, parseVersion, type Version } from "../../../history/version.ts";
 import type { Bumped } from "../../../record/release.ts";
 
@@ -41,7 +41,7 @@ export async function lessonsFor(dir: string, packages: Bumped[]): Promise<Lesso
   if (taught.length === 0) return [];
   const byOwner = new Map<string, Tag[]>();
   const byVersion = new Map<string, Set<string>>();
-  for (const tag of await readTags(dir)) {
+  for (const tag of versionTags(await openRepository(dir))) {
     const [owner, { text }] = [ownerOf(tag.prefix), tag.version];
     addTo(byOwner, owner, tag);
     if (owner) byVersion.set(text, (byVersion.get(text) ?? new Set<string>()).add(owner).add(posix.basename(owner)));
@@ -65,8 +65,7 @@ function pupilOf(bumped: Bumped, byOwner: Map<string, Tag[]>): Pupil | null {
   const owner = ownerOf(previous.prefix);
   const tags = (byOwner.get(owner) ?? [])
     .filter((tag) => compareVersions(tag.version, previous.version) <= 0)
-    .filter((tag) => isStable(tag.version) || !isStable(previous.version))
-    .sort((a, b) => compareVersions(b.version, a.version) || b.name.length - a.name.length);
+    .filter((tag) => isStable(tag.version) || !isStable(previous.version));
   // A floating `v2.3` shares its commit with the release that it stands for.
   const commits = new Set<string>();
   const past = tags.filter(({ commit }) => !commits.has(commit) && commits.add(commit));
@@ -74,15 +73,4 @@ function pupilOf(bumped: Bumped, byOwner: Map<string, Tag[]>): Pupil | null {
     .filter(Boolean)
     .map((name) => (name[0] === "@" ? name : posix.basename(name)));
   return { bumped, version, names, folder: owner && bumped.path ? bumped.path : null, past };
-}
-
-async function readTags(dir: string): Promise<Tag[]> {
-  const { stdout } = await tryGit(dir, ["show-ref", "--tags", "--dereference"]);
-  // An annotated tag's commit follows it as `name^{}`, and so replaces it.
-  const lines = stdout.toString().matchAll(/^(\w+) refs\/tags\/(.+?)(?:\^\{\})?$/gm);
-  const commits = new Map(Array.from(lines, ([, commit = "", name = ""]) => [name, commit]));
-  return [...commits].flatMap(([name, commit]) => {
-    const parsed = parseTag(name);
-    return parsed ? { ...parsed, name, commit } : [];
-  });
 }
