@@ -214,6 +214,8 @@ export const EN = {
 
   // Where an edit was learned, and what could not follow the new version.
   "learn.as_in": ({ tag }: Tag) => `as in ${tag}`,
+  "learn.build_number": ({ path, tag, value }: Learned & { value: string }) =>
+    `${tag} raised a number in ${path} to ${value}, and the next one cannot be worked out. Raise it by hand, or with version.command.`,
   "learn.marked": () => "marked for release-please",
   "learn.no_file": ({ path, tag }: Learned) =>
     `${tag} set the version in ${path}, which is gone. If the version has moved to another file, name that in version.files.`,

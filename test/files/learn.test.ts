@@ -43,6 +43,7 @@ describe("lines that moved with the version", () => {
       ...constant(version),
       "README.md": `Get app-${version}-linux.zip, or ask for app ~> ${major}.${minor}.\n`,
       "app.h": `#define APP_MAJOR ${major}\n#define APP_MINOR ${minor}\n#define APP_PATCH ${patch}\n#define APP_HEX (APP_MAJOR << 16)\n#define ABI_MAJOR 1\n`,
+      "tiny.h": `#define TINYAPP_MAJOR ${major}\n#define TINYAPP_MINOR ${minor}\n#define TINYAPP_PATCH ${patch}\n`,
       "snapshots.md": `app:${version} is out, and app:${major}.${Number(minor) + 1}.0-SNAPSHOT is coming.\n`,
       "App.php": `const MAJOR_VERSION = ${major};\nconst MINOR_VERSION = ${minor};\nconst RELEASE_VERSION = ${patch};\n`,
       "app.rc": `FILEVERSION ${major},${minor},${patch},0\r\nVALUE "FileVersion", "${version}.0"\n`,
@@ -86,7 +87,29 @@ describe("lines that moved with the version", () => {
   test("may hold HEAD-SNAPSHOT between releases", async () => {
     const repo = history((version) => ({ "build.xml": `<version>${version}</version>\n` }));
     repo.commit("Go on", { "build.xml": "<version>HEAD-SNAPSHOT</version>\n" });
-    expect((await repo.plan()).files).toEqual({ "build.xml": "<version>1.3.0</version>\n" });
+    const { files, next } = await repo.plan();
+    expect(files).toEqual({ "build.xml": "<version>1.3.0</version>\n" });
+    const { edits, message } = await next();
+    expect(message).toBe("Go back to HEAD-SNAPSHOT");
+    expect(String(applyEdit(Buffer.from(files["build.xml"]), edits[0]))).toBe("<version>HEAD-SNAPSHOT</version>\n");
+  });
+
+  test("may give the minor number three digits and the patch two", async () => {
+    const repo = history((version) => ({ "app.h": `#define APP_VERSION 100${version[2]}00\n` }));
+    expect((await repo.plan({ version: "1.26.3" })).files).toEqual({ "app.h": "#define APP_VERSION 102603\n" });
+  });
+
+  test("may end a span of patches, which a new series does not lengthen", async () => {
+    const table = (version) => ({ "README.md": version === "1.1.0" ? "Soon\n" : `| JDK 21 | 1.2.0 - ${version} |\n` });
+    const repo = history(table, { versions: ["1.1.0", "1.2.1", "1.2.2"] });
+    expect((await repo.plan({ version: "1.2.3" })).files).toEqual(table("1.2.3"));
+    expect((await repo.plan()).files).toEqual({});
+  });
+
+  test("are given up once a release has set them to something else", async () => {
+    const other = (version) => ({ "deps.toml": `[other]\nversion = "${version === "1.2.0" ? "1.1" : version}"\n` });
+    const repo = history((version) => ({ ...constant(version), ...other(version) }));
+    expect(await repo.plan()).toEqual(expect.objectContaining({ files: constant("1.3.0"), warnings: [] }));
   });
 
   test("may be a long row of badges", async () => {
@@ -223,6 +246,51 @@ test("release-please's manifest and marked lines keep step, with no history to l
   };
   const repo = history(() => ({ ...filesOf("1.2.0", "2026-01-01"), ...others }), { versions: ["1.2.0"] });
   expect((await repo.plan()).files).toEqual(filesOf("1.3.0", "2026-03-04"));
+});
+
+test("release-please's manifest may lie in the folder of the only package", async () => {
+  const manifest = (version) => ({ "v1/.release-please-manifest.json": `{"v1": "${version}"}\n` });
+  const example = { "example/.release-please-manifest.json": '{".": "1.2.0"}\n' };
+  expect((await history(manifest, { versions: ["1.2.0"] }).plan()).files).toEqual(manifest("1.3.0"));
+  expect((await history(() => example, { versions: ["1.2.0"] }).plan()).files).toEqual({});
+});
+
+describe("a build number", () => {
+  const app = (version, build) => ({
+    "pubspec.yaml": `version: ${version}+${build}\n`,
+    "build.gradle": `versionCode ${build}\nminSdk ${build < 9 ? build : 8}\n`,
+    "Info.plist": `<key>CFBundleVersion</key>\n<string>${build}</string>\n`,
+  });
+  const numbered = (builds, options) => history((version) => app(version, builds[VERSIONS.indexOf(version)]), options);
+
+  test("goes up by one, unlike a number of another name", async () => {
+    expect(await numbered([6, 7, 8]).plan()).toMatchObject({ files: app("1.3.0", 9), warnings: [] });
+  });
+
+  test("counts the commits", async () => {
+    const repo = numbered([2, 4, 6], { early: true });
+    for (const subject of ["One", "Two"]) repo.commit(subject);
+    expect((await repo.plan()).files["pubspec.yaml"]).toBe("version: 1.3.0+9\n");
+  });
+
+  test("is left with a warning when it follows no rule, and without one when it was raised already", async () => {
+    const repo = numbered([20, 31, 57]);
+    repo.commit("Raise", { "Info.plist": app("1.2.0", 60)["Info.plist"] });
+    const { files, warnings } = await repo.plan();
+    expect(files).toEqual({ "pubspec.yaml": "version: 1.3.0+57\n" });
+    expect(warnings).toEqual([
+      expect.stringContaining("v1.2.0 raised a number in build.gradle to 57"),
+      expect.stringContaining("v1.2.0 raised a number in pubspec.yaml to 57"),
+    ]);
+  });
+});
+
+test("a patch raises libtool's revision, and a minor release asks for a decision", async () => {
+  const flags = (info) => ({ "Makefile.am": `LDFLAGS = -version-info ${info}\n` });
+  const repo = history((version) => flags(`${version[2]}:0:1`));
+  expect(await repo.plan({ version: "1.2.1" })).toMatchObject({ files: flags("2:1:1"), warnings: [] });
+  const { files, warnings } = await repo.plan();
+  expect([files, warnings]).toEqual([{}, [expect.stringContaining("Makefile.am to 2:0:1")]]);
 });
 
 describe("the commit after the release", () => {

@@ -17,6 +17,8 @@ import { isDevelopment, numbersAfter, renumbered } from "./numbers.ts";
 
 // A changelog's commit or a merge may come between a tag and the commit that follows it.
 const NEAREST_COMMITS = 3;
+/** A development version that is the same after every release. */
+const STAND_IN = /(?<![\w.]|\d-)(HEAD|main|master|trunk|develop|dev)-SNAPSHOT\b/i;
 
 /** How an earlier release was followed. */
 interface Precedent {
@@ -37,9 +39,19 @@ export async function planNextVersion(
   const lead = leadOf(release);
   const version = parseVersion(lead.version);
   const bumps = edits.filter(({ path, action }) => action === "change" && !isChangelogName(path));
-  // Without a development version to take out, the last release was not followed by one.
+  if (settings.version.learn === false || !version || isDevelopment(lead.version)) return null;
+  const reopened = (numbers: number[]): Promise<FileEdit[]> =>
+    reopenFiles(dir, release.commit, bumps, version, numbers);
   const [current] = bumps.flatMap(({ diff }) => versionsIn(diff, "-")).filter(({ text }) => isDevelopment(text));
-  if (settings.version.learn === false || !version || !current || isDevelopment(lead.version)) return null;
+  const [standIn] = bumps.flatMap(({ diff }) => linesOf(diff, "-")).flatMap((line) => STAND_IN.exec(line)?.[0] ?? []);
+  // That it is there again shows the habit, even where releases are tagged beside the branch and no commit follows.
+  if (standIn && !current && lead.previous?.tag) {
+    const [why, back] = [say("learn.as_in", { tag: lead.previous.tag }), await reopened(version.numbers)];
+    if (back.length > 0) return { version: standIn, message: `Go back to ${standIn}`, why, edits: back };
+  }
+
+  // Without a development version to take out, the last release was not followed by one.
+  if (!current) return null;
   const precedent =
     (await precedentOf(dir, lead.previous, release.commit)) ??
     (await precedentOf(dir, lead.beforePrevious, release.commit));
@@ -51,26 +63,20 @@ export async function planNextVersion(
       ? current.numbers
       : numbersAfter(version, precedent.released, precedent.development);
   const next = renumbered(precedent.development.text, numbers);
-  const changes = new Map(bumps.map((edit) => [edit.path, edit]));
-  const nextEdits = (await readFiles(dir, release.commit, [...changes.keys()])).flatMap(({ path, bytes }) => {
-    const edit = changes.get(path);
-    const released = edit && applyEdit(bytes, edit);
-    const after = released && reopen(bytes, released, version, numbers);
-    return after && !after.equals(released) ? editFromContents(path, released, after) : [];
-  });
+  const nextEdits = await reopened(numbers);
   // Half of that commit would leave the project with two versions.
-  const reopened = new Set(nextEdits.map(({ path }) => path));
-  const isLeft = (path: string): boolean => changes.has(path) && !reopened.has(path) && !PROSE.test(path);
+  const left = new Set(bumps.map(({ path }) => path));
+  for (const { path } of nextEdits) left.delete(path);
+  const isLeft = (path: string): boolean => left.has(path) && !PROSE.test(path);
   if (nextEdits.length === 0 || precedent.paths.some(isLeft)) return null;
   const message = messageLike(precedent, next, numbers, lead.version);
   return { version: next, message, why: say("learn.as_in", { tag: precedent.tag }), edits: nextEdits };
 }
 
+const linesOf = (diff: string, sign: "+" | "-"): string[] => diff.split("\n").filter((line) => line.startsWith(sign));
+
 const versionsIn = (diff: string, sign: "+" | "-"): Version[] =>
-  diff
-    .split("\n")
-    .filter((line) => line.startsWith(sign))
-    .flatMap((line) => allIn(line, DOTTED).flatMap(([text]) => parseVersion(text) ?? []));
+  linesOf(diff, sign).flatMap((line) => allIn(line, DOTTED).flatMap(([text]) => parseVersion(text) ?? []));
 
 async function precedentOf(
   dir: string,
@@ -92,6 +98,22 @@ async function precedentOf(
     if (development) return { tag: earlier.tag, released, development, subject: commit.split("\n", 1)[0] ?? "", paths };
   }
   return null;
+}
+
+async function reopenFiles(
+  dir: string,
+  commit: string,
+  bumps: FileEdit[],
+  version: Version,
+  numbers: number[],
+): Promise<FileEdit[]> {
+  const changes = new Map(bumps.map((edit) => [edit.path, edit]));
+  return (await readFiles(dir, commit, [...changes.keys()])).flatMap(({ path, bytes }) => {
+    const edit = changes.get(path);
+    const released = edit && applyEdit(bytes, edit);
+    const after = released && reopen(bytes, released, version, numbers);
+    return after && !after.equals(released) ? editFromContents(path, released, after) : [];
+  });
 }
 
 /** Where the release took out a development version, puts in the next. A README keeps the released one. */

@@ -14,11 +14,12 @@ import { allIn, DOTTED } from "./learn/slots.ts";
 import { belongsTo, spelledFor } from "./numbers.ts";
 import { foldersOf, type OpenTree, type TextFile } from "./tree.ts";
 
-const MANIFEST = /^(\.github\/)?\.?release-please-manifest\.json$/;
-const CONFIG = /^(\.github\/)?\.?release-please-config\.json$/;
+const MANIFEST = /^([^/]+\/)?\.?release-please-manifest\.json$/;
+const CONFIG = /^([^/]+\/)?\.?release-please-config\.json$/;
 // In quotes it is only being talked about.
 const MARKER = /(?<![`"'])x-release-please-(start-)?(version-date|version|major|minor|patch|date|end)\b/;
 const SAMPLES = /(^|\/)(\w*fixtures?\w*|testdata|\w*snapshots\w*|node_modules|vendor)\//i;
+const USUAL_HOMES = [".", ".github"];
 const PARTS = ["major", "minor", "patch"];
 
 export async function releasePleaseReplacements(
@@ -33,7 +34,15 @@ export async function releasePleaseReplacements(
     markedFiles(dir, tree, release.commit),
   ]);
   const released = new Map(release.packages.map((bumped) => [bumped.path || ".", bumped]));
-  const entries = manifest ? entriesAt(manifest.root) : [];
+  // A manifest in another folder counts only if it is about that folder. Otherwise it is an example's.
+  const home = posix.dirname(manifest?.path ?? "");
+  const entries = (manifest ? entriesAt(manifest.root) : []).filter(
+    ([key]) => USUAL_HOMES.includes(home) || key === home,
+  );
+  // A repository with plain tags may keep its only package in a folder, such as Go's `v2`.
+  const whole = entries.length === 1 ? released.get(".") : undefined;
+  for (const [folder, { found }] of entries)
+    if (found && found.value === whole?.previous?.version) released.set(folder, whole);
   const inManifest = entries.flatMap(([folder, { found }]) => {
     const version = released.get(folder)?.version;
     return manifest && found && version ? { ...found, path: manifest.path, text: version } : [];
@@ -51,7 +60,9 @@ export async function releasePleaseReplacements(
 }
 
 async function readJson(tree: OpenTree, name: RegExp): Promise<{ path: string; root: Value } | null> {
-  const [file] = await tree.read(tree.paths.filter((path) => name.test(path)));
+  const paths = tree.paths.filter((path) => name.test(path) && !SAMPLES.test(path));
+  const usual = paths.filter((path) => USUAL_HOMES.includes(posix.dirname(path)));
+  const [file] = await tree.read(usual.length > 0 ? usual : paths);
   if (!file) return null;
   const { root, problem } = await parseJson(file.text);
   if (problem) tree.unreadable(file.path, problem);

@@ -23,7 +23,13 @@ export interface Miss {
   warning: Said;
 }
 
-export function applyRules(file: FileHistory, rules: Rule[], date: string): { found: Replacement[]; missed: Miss[] } {
+export interface Learned {
+  /** The latest lesson first. */
+  found: Replacement[];
+  missed: Miss[];
+}
+
+export function applyRules(file: FileHistory, rules: Rule[], date: string): Learned {
   const { lesson, now } = file;
   const [{ path }, lines, tag] = [now, linesIn(now.text), lesson.tag.name];
   const edits: (Found & { text: string })[] = [];

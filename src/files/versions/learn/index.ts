@@ -3,12 +3,13 @@ import { say } from "../../../messages/say.ts";
 import type { Release } from "../../../record/release.ts";
 import type { RepoSettings } from "../../../settings/types.ts";
 import { isChangelogName } from "../../changelog/find.ts";
-import type { Replacement } from "../../types.ts";
 import { settledBy } from "../named.ts";
 import type { OpenTree } from "../tree.ts";
-import { applyRules, type Miss } from "./apply.ts";
+import { applyRules, type Learned } from "./apply.ts";
+import { buildNumbers } from "./builds.ts";
 import { type FileHistory, fileHistories } from "./files.ts";
 import { type Lesson, lessonsFor } from "./lessons.ts";
+import { libtoolVersions } from "./libtool.ts";
 import { inWorkspace, isPin, pinsBeside } from "./pins.ts";
 import { rulesOf } from "./rules.ts";
 
@@ -19,12 +20,6 @@ const BUILT = /(^|\/)(dist|node_modules)\/|\.min\.\w+$|\.map$/;
 const MOST_WRITTEN_PAGES = 20;
 // These have readers of their own.
 const ROOT_LOCKS = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "Cargo.lock", "uv.lock"];
-
-export interface Learned {
-  /** The latest lesson first. */
-  found: Replacement[];
-  missed: Miss[];
-}
 
 export async function learnReplacements(
   dir: string,
@@ -37,7 +32,8 @@ export async function learnReplacements(
   if (lessons.length === 0) return { found: [], missed: [] };
   const isWanted = await worthLearning(tree, release, settings, lessons);
   const histories = withoutGeneratedSite(await fileHistories(dir, release.commit, lessons, isWanted));
-  const taught = histories.flatMap((file) => (isWanted(file.now.path) ? { file, rules: rulesOf(file) } : []));
+  const files = histories.filter(({ now }) => isWanted(now.path));
+  const taught = files.map((file) => ({ file, rules: rulesOf(file) }));
   const pins = taught.flatMap(({ file, rules }) => rules.flatMap((rule) => (isPin(file, rule) ? { file, rule } : [])));
   const members = await inWorkspace(
     tree,
@@ -52,9 +48,11 @@ export async function learnReplacements(
     .filter(({ file }) => !members.has(file.now.path))
     .map((pin) => ({ ...pin, why: say("learn.as_in", { tag: pin.file.lesson.tag.name }) }));
   const beside = (await pinsBeside(tree, release.packages, examples)).filter(({ path }) => isWanted(path));
+  // These come last, since a number that spells the version also goes up by one with each patch.
+  const counters = [await buildNumbers(dir, release.commit, files), ...files.map(libtoolVersions)];
   return {
-    found: [...results.flatMap(({ found }) => found), ...beside],
-    missed: results.flatMap(({ missed }) => missed),
+    found: [...results.flatMap(({ found }) => found), ...beside, ...counters.flatMap(({ found }) => found)],
+    missed: [...results, ...counters].flatMap(({ missed }) => missed),
   };
 }
 

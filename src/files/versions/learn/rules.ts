@@ -1,10 +1,10 @@
 // Decides which lines of a file moved with the version, and did not merely hold the same number.
 import type { Tag } from "../../../history/tags.ts";
-import { compareVersions, parseVersion, type Version } from "../../../history/version.ts";
+import { compareVersions, isStable, parseVersion, type Version } from "../../../history/version.ts";
 import { isDevelopment } from "../numbers.ts";
 import type { FileHistory } from "./files.ts";
 import { BRANCH, type Line, linesIn, type Sighting, type Trail, trailOf } from "./follow.ts";
-import { kindOf } from "./lessons.ts";
+import { kindOf, type Pupil } from "./lessons.ts";
 import { declaresVersion, mayBeOurs, namesPackage, tellsOfThePast } from "./owner.ts";
 import { holds, partsIn, type Slot, slotsIn } from "./slots.ts";
 
@@ -12,6 +12,7 @@ import { holds, partsIn, type Slot, slotsIn } from "./slots.ts";
 const LONGEST_LINE = { code: 1000, prose: 4000 };
 const FAMILY_ROWS = 20;
 const RANGE = /([\^~]|[~>]=|~>) ?v?$/;
+const SPAN = /\d\.\d+ +(-|–|to) +v?$/;
 export const PROSE = /\.(md|mdx|markdown|rst|adoc|html)$/i;
 
 /** A line with a slot for the version. */
@@ -134,11 +135,20 @@ function keptStep({ lesson }: FileHistory, rule: Rule): boolean {
 
 const isMajor = ({ numbers }: Version): boolean => !numbers.slice(1).some(Boolean);
 
+/** A line is gone, or was given a value that no release would have written: it had only been swept along. */
+function isGivenUp({ past }: Pupil, { slot, atTags }: Rule, latest: Tag): boolean {
+  const value = atTags.get(latest)?.value;
+  if (value === undefined) return true;
+  const found = slot.form === "whole" && value !== slot.value ? parseVersion(value) : null;
+  if (!found || !isStable(found) || holds(slot, value, latest.version)) return false;
+  return !past.some(({ version }) => slot.write(version) === value);
+}
+
 /** A version constant always follows. Other lines may be left out of patches or prereleases, or have been given up. */
 function suitsRelease({ lesson, path }: FileHistory, rule: Rule): boolean {
   const { pupil, tag, newer } = lesson;
   const [latest] = newer;
-  if (latest && !rule.atTags.get(latest)) return false;
+  if (latest && isGivenUp(pupil, rule, latest)) return false;
   const isAlike = ({ version }: Tag): boolean => kindOf(version) === kindOf(pupil.version);
   const skipped = newer.filter(
     (other) => !inStepAt(rule, other) && (isAlike(other) || kindOf(other.version) === "feature"),
@@ -153,5 +163,7 @@ function suitsRelease({ lesson, path }: FileHistory, rule: Rule): boolean {
   const isOnlyForMajors = isRange && rule.slot.form === "whole" && latest && inStep.length < 2 && isMajor(tag.version);
   if (isOnlyForMajors) return isMajor(pupil.version);
   if (inStep.some(isAlike)) return true;
+  // Patches lengthen `1.2.0 - 1.2.3` in a table of what works together, but the next series may get a row of its own.
+  if (SPAN.test(rule.line.slice(0, rule.slot.at))) return false;
   return !seen.some(isAlike) && !(kindOf(pupil.version) === "prerelease" && PROSE.test(path));
 }

@@ -16,11 +16,15 @@ export const DOTTED = new RegExp(
   `(?<!\\d\\.?)\\d+(?:\\.\\d+){1,3}(?:[-._]?(?:${STAGE})(?![a-z])(?:[.-]?\\d+)*|\\.final|\\.release)*`,
   "i",
 );
+export const BUILD_NAME = /version_?code|build_?number|CFBundleVersion|CURRENT_(PROJECT_)?VERSION/i;
+export const LIBTOOL_NAME = /version.?info/i;
 const LIST = /(?<!\d|\d, ?)\d+(, ?|_)\d+\1\d+/;
 const PACKED = /\b(?:0x[\da-fA-F]{6,9}|\d{5,9})\b/;
 const PART = /(major|minor|patch|micro|tiny|teeny|bugfix|subminor|revision|release)/i;
+// In `TINYLIB_MINOR` the later word counts.
+const LAST_PART = `${PART.source}(?!\\w*(?:major|minor|patch|micro))`;
 // `MAJOR << 16` and `MINOR * 100` are sums, and set nothing.
-const CONSTANT = new RegExp(`(\\w*?)${PART.source}(\\w*)[^\\w<*+|&]{1,40}?(?:\\w+ *= *\\W?)?(\\d+)(?![.\\d])`, "i");
+const CONSTANT = new RegExp(`(\\w*?)${LAST_PART}(\\w*)[^\\w<*+|&]{1,40}?(?:\\w+ *= *\\W?)?(\\d+)(?![.\\d])`, "i");
 
 export interface Slot extends Found {
   /** `whole` is the version itself, `series` its first two numbers, a `part` one of them, and `next` what follows it. */
@@ -45,7 +49,7 @@ const packed = (version: Version, width: number, radix = 10): string =>
     .map((number) => number.toString(radix).padStart(width, "0"))
     .join("");
 
-/** 1.12.3 as 0x010c03, 11203, 0x011203, 1012003 or 0x001012003. Below ten, the first and third look alike. */
+/** 1.12.3 as 0x010c03, 11203, 0x011203, 1012003, 0x001012003 or 101203. Below ten, the first and third look alike. */
 const PACKINGS: ((version: Version) => string)[] = [
   (version) => `0x${packed(version, 2, 16)}`,
   (version) => `0x${packed(version, 2, 16).toUpperCase()}`,
@@ -53,13 +57,15 @@ const PACKINGS: ((version: Version) => string)[] = [
     (version: Version) => String(Number(packed(version, width))),
     (version: Version) => `0x${packed(version, width)}`,
   ]),
+  (version) => String(first(version, 3).reduce((sum, number, place) => sum * (place === 1 ? 1000 : 100) + number)),
 ];
 
 /** A quick test, which spares most files a closer look. */
 export const mayHold = (text: string, version: Version): boolean =>
   [".", ",", ", ", "_"].some((joint) => text.includes(first(version, 2).join(joint))) ||
   PACKINGS.some((pack) => text.includes(pack(version))) ||
-  /minor/i.test(text);
+  /minor/i.test(text) ||
+  [BUILD_NAME, LIBTOOL_NAME].some((name) => name.test(text));
 
 export function holds({ form, write }: Slot, value: string, version: Version): boolean {
   const found = form === "whole" ? parseVersion(value) : null;
