@@ -25,8 +25,8 @@ export async function surveyChangelog(
   const reading = await openChangelog(dir, release, settings);
   const { path } = reading.outline;
   const passages = passagesIn(reading.written);
-  // A section that has its date is finished, whoever wrote it.
-  const isOpen = !release.tagged && !isFinished(reading);
+  const isOpen = !release.tagged;
+  const finished = isOpen && isFinished(reading);
   const texts = passages.map(({ text }) => text);
   const { described, subjects } = await describedIn(texts, dir, path, release);
   const inFile = passages.flatMap(({ aside, ...passage }, at) =>
@@ -38,8 +38,9 @@ export async function surveyChangelog(
     recentEntries: recentEntries(reading, release.version),
     described: [...new Set([...(isOpen ? described : []), ...fragments.flatMap(({ change }) => change ?? [])])],
     written: await inPlainText(inFile),
-    // An empty section is of no use to anyone, so it is filled whoever wrote the earlier ones.
-    byHand: (isOpen && passages.length > 0) || fragments.length > 0,
+    // An empty section is of no use to anyone, so it is filled unless it has its date.
+    byHand: finished || (isOpen && passages.length > 0) || fragments.length > 0,
+    finished,
   };
 }
 
@@ -58,18 +59,17 @@ function recentEntries({ outline, sections }: Reading, version: string): string[
   return entries.map((entry) => clip(squeezed(entry), 400));
 }
 
-/** `date` is `YYYY-MM-DD`. `late` are entries for a section that an earlier revision has left in the file. */
+/** `date` is `YYYY-MM-DD`. */
 export async function planChangelog(
   dir: string,
   release: PackageRelease,
   settings: RepoSettings,
   entries: ChangelogEntry[],
   date: string,
-  late: ChangelogEntry[] = [],
 ): Promise<ChangelogPlan> {
   const reading = await openChangelog(dir, release, settings);
-  if (reading.own && !release.tagged) return topUp(reading, reading.own, release, isFinished(reading) ? late : entries);
-  const fragments = await fragmentSection(dir, reading, release, entries);
+  if (reading.own && !release.tagged) return topUp(reading, reading.own, release, entries);
+  const fragments = await fragmentSection(dir, reading, release, entries, date);
   const preamble = fragments?.preamble ?? (await preambleOf(reading.outline));
   const isEmpty = entries.length === 0 && !reading.written.some(isWriting) && !toleratesEmpty(reading, release.version);
   const plan = spliceRelease(reading, release, isEmpty ? stopgapsFor(release) : entries, date, preamble, fragments);

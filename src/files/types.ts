@@ -30,6 +30,8 @@ export interface ChangelogSurvey {
   written?: Written[];
   /** People write its entries themselves, so one that it lacks is suggested and not added. */
   byHand: boolean;
+  /** The release has its dated section already, whoever wrote it. */
+  finished?: boolean;
 }
 
 export interface ChangelogPlan {

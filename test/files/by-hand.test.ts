@@ -16,6 +16,7 @@ describe("who keeps it", () => {
     ["an entry is pending", `## Unreleased\n\n- Written\n\n${LOG}`, true],
     ["only prose is pending", `## Unreleased\n\nThis is a rewrite.\n\n${LOG}`, true],
     ["the version has an undated section, as all do", "## 1.3.0\n\n- Written\n\n## 1.2.0\n\n- Old\n", true],
+    ["the version has its dated section", `## 1.3.0 - 2026-03-01\n\n- Written\n\n${LOG}`, true],
     ["the pending section is an empty form", `## Unreleased\n\n### Fixed\n\n- Nothing yet\n\n${LOG}`, false],
     ["nothing is pending", LOG, false],
   ])("when %s", async (_, file, byHand) => {

@@ -89,7 +89,7 @@ section = [{ path = "" }, { path = "web", name = "Web" }]
   const fragments = [news("news/web/3.feature", "Long ".repeat(14).trim(), "feature", "3")];
   const { edit } = await plan(files, { fragments });
   expect(`${applyEdit(Buffer.from(files["CHANGELOG.md"]), edit)}`).toBe(
-    `${files["CHANGELOG.md"]}\n## [1.3.0] - 2026-03-01\n\n### Web\n\n#### Features\n\n- ${"Long ".repeat(14).trim()}\n  ([3](${URL}/issues/3))\n`,
+    `${files["CHANGELOG.md"]}\n# 1.3.0 (2026-03-01)\n\n## Web\n\n### Features\n\n- ${"Long ".repeat(14).trim()}\n  ([3](${URL}/issues/3))\n`,
   );
 });
 

@@ -49,6 +49,20 @@ test("the main agent can add a suggested line", async () => {
   expect(slack.textOf(await slack.shows(/New in revision 2/, thread))).not.toMatch(/add #13/);
 });
 
+test("`add` reaches a section that people have dated already", async () => {
+  const repo = curated();
+  const dated = "# Changelog\n\n## 1.1.0 - 2026-02-01\n\n- Spreadsheets can be imported (#12)\n";
+  repo.commit("docs: date the changelog", { "CHANGELOG.md": `${dated}\n${OLD}` });
+  const { slack, propose, say, remote } = await startBot({ repo });
+  const { thread, card } = await propose();
+  expect(slack.textOf(card)).toMatch(/`add #13`: Keep leading zeros/);
+  await say(thread, "add #12", /No line is suggested for #12/);
+  await say(thread, "add #13", /Revision 2 is on the card/);
+  await slack.click(await slack.shows(/New in revision 2/, thread), "approve");
+  await slack.shows(/: published/, thread);
+  expect(remote("show", "v1.1.0:CHANGELOG.md")).toBe(`${dated}- Keep leading zeros (#13)\n\n${OLD}`.trim());
+});
+
 test("nothing is added unasked, and addMissingEntries adds it all", async () => {
   const { changelog } = await prepare(curated());
   expect(changelog.section).not.toMatch(/#13/);

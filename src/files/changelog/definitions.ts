@@ -19,15 +19,16 @@ interface NewDefinitions {
   replaced: Map<number, string | null>;
 }
 
-/** The link of a pending heading that is gone gives its place to the new release's. */
+/** The link of a pending heading that is gone gives its place to the new release's. `opening` is the new headings. */
 export function planDefinitions(
   outline: Outline,
   sections: Section[],
   nearest: Released[],
   pending: Pending | null,
   release: PackageRelease,
+  opening: string,
 ): NewDefinitions {
-  const plan = defineRelease(outline, sections, nearest, release);
+  const plan = defineRelease(outline, sections, nearest, release, opening);
   if (!pending?.becomesRelease || pending.keepsLink) return plan;
   const stale = definitionFor(pending.section.heading.title, definitionsOf(outline));
   if (!stale || swapVersion(stale.label, release.version, "") !== stale.label) return plan;
@@ -41,6 +42,7 @@ function defineRelease(
   sections: Section[],
   nearest: Released[],
   release: PackageRelease,
+  opening: string,
 ): NewDefinitions {
   const plan: NewDefinitions = { own: [], inserted: new Map(), replaced: new Map() };
   const definitions = definitionsOf(outline);
@@ -66,10 +68,12 @@ function defineRelease(
   if (early) return plan;
   const base = release.webUrl ?? /^(.+)\/(compare|commits|tree)\//.exec(unreleased?.url ?? "")?.[1];
   if (!like) {
-    if (nearest.length > 0 || !base || outline.syntax !== "markdown") return plan;
+    const isWanted = (label: string): boolean => opening.replace(/\[[^\]]*\]\(/g, "").includes(`[${label}]`);
+    if (nearest.length > 0 || !base || !isWanted(release.version) || outline.syntax !== "markdown") return plan;
     const line = `[${release.version}]: ${releaseUrl(base, release)}`;
     if (unreleased) plan.inserted.set(unreleased.line + 1, [line]);
-    else plan.own.push(...(outline.text.trim() ? [] : [`[Unreleased]: ${base}/compare/${release.tag}...HEAD`]), line);
+    else
+      plan.own.push(...(isWanted("Unreleased") ? [`[Unreleased]: ${base}/compare/${release.tag}...HEAD`] : []), line);
     return plan;
   }
   // A first release links to its tag, and the second to a comparison.

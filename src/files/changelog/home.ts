@@ -5,7 +5,7 @@ import { listFiles } from "../../base/tree.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { Bumped } from "../../record/release.ts";
 import type { RepoSettings } from "../../settings/types.ts";
-import { changelogOfFragments } from "../fragments.ts";
+import { changelogOfFragments, newsSettingsOf } from "../fragments.ts";
 import { newestFirst } from "./abandoned.ts";
 import { configuredPath, findCandidates } from "./find.ts";
 import { type Outline, readOutline } from "./outline.ts";
@@ -38,6 +38,7 @@ export async function findHomes(
   const siblings = release.siblings?.filter(({ lockstep }, at) => at === 0 || !lockstep) ?? [];
   const packages: Package[] = siblings.map(homeKey).includes(homeKey(release)) ? siblings : [...siblings, release];
   const named = packages.length === 1 ? await changelogOfFragments(dir, release) : undefined;
+  const usual = (await newsSettingsOf(dir, release))?.usualChangelog;
   const lookIn = (folder: string, version?: string): Promise<ChangelogFile[]> =>
     changelogsIn(dir, release.commit, folder, configuredPath(folder, settings) ?? named, version);
   let atRoot: Promise<ChangelogFile[]> | undefined;
@@ -45,6 +46,7 @@ export async function findHomes(
     packages.map(async (each) => {
       const own = await lookIn(each.path, each.version);
       if (own.length > 0) return { each, file: mostCurrent(own, each), borrowed: false };
+      if (named) return { each, file: undefined, borrowed: false };
       if (!each.path) {
         const file = settings.changelog ? undefined : await keptBelow(dir, release.commit, each);
         return { each, file, borrowed: true };
@@ -62,7 +64,8 @@ export async function findHomes(
   const writers = new Map<string, Package>();
   for (const { each, file } of found.toSorted((a, b) => Number(a.borrowed) - Number(b.borrowed))) {
     const configured = configuredPath(each.path, settings);
-    const path = file?.outline.path ?? configured ?? posix.join(each.path, "CHANGELOG.md");
+    const ofTool = packages.length === 1 ? (named ?? usual) : undefined;
+    const path = file?.outline.path ?? configured ?? ofTool ?? posix.join(each.path, "CHANGELOG.md");
     const takenBy = writers.get(path) ?? null;
     writers.set(path, takenBy ?? each);
     const unwanted = !file && !configured && !areKept;

@@ -2,6 +2,7 @@ import { readSoon } from "../../base/batch.ts";
 import { say } from "../../messages/say.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { RepoSettings } from "../../settings/types.ts";
+import { newsSettingsOf } from "../fragments.ts";
 import { type Lapse, lapseOf, newestFirst, releasesUpTo } from "./abandoned.ts";
 import { configuredPath } from "./find.ts";
 import { findHomes, type Home, homeKey } from "./home.ts";
@@ -38,7 +39,8 @@ export function openChangelog(dir: string, release: PackageRelease, settings: Re
 
 async function read(dir: string, release: PackageRelease, settings: RepoSettings, home: Home): Promise<Reading> {
   const { bytes, outline, sections, takenBy, unwanted } = home;
-  const reading = await readFor(release, bytes, outline, () => atPreviousTag(dir, release, home), sections);
+  const { marker } = (await newsSettingsOf(dir, release)) ?? {};
+  const reading = await readFor(release, bytes, outline, () => atPreviousTag(dir, release, home), sections, marker);
   if (release.tagged) return reading;
   if (unwanted) return { ...reading, leaveAlone: true, warnings: [] };
   if (takenBy) {

@@ -3,6 +3,7 @@ import { clip } from "../../base/text.ts";
 import { say } from "../../messages/say.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import { nameOf } from "./categories.ts";
+import { belowMarker } from "./marker.ts";
 import { type Block, blocksOf, type Outline } from "./outline.ts";
 import { compare, contentOf, isInSeries, isOldestFirst, type Section, sectionOf, sectionsOf } from "./sections.ts";
 import { type Pending, pendingFor, sortPending, squeezed, withUndated } from "./unreleased.ts";
@@ -18,6 +19,8 @@ export interface Reading {
   written: Block[];
   /** The section that this release has already. */
   own: Section | null;
+  /** The first line after the marker at which a tool writes releases. */
+  marked: number | null;
   leaveAlone: boolean;
   warnings: Said[];
 }
@@ -35,13 +38,25 @@ export async function readFor(
   outline: Outline,
   earlier: () => Promise<Outline | null>,
   listed: Section[] = sectionsOf(outline),
+  marker?: string | null,
 ): Promise<Reading> {
   const sections = release.tagged ? listed : withUndated(outline, listed, release);
   const own = ownSection(sections, release);
   const written = own ? contentOf(outline, own) : [];
-  const reading: Reading = { bytes, outline, sections, pending: null, written, own, leaveAlone: true, warnings: [] };
+  const marked = belowMarker(outline, marker);
+  const reading: Reading = {
+    bytes,
+    outline,
+    sections,
+    pending: null,
+    written,
+    own,
+    marked,
+    leaveAlone: true,
+    warnings: [],
+  };
   if (release.tagged) return reading;
-  const why = own ? say("untouched.has_section", { version: release.version }) : whyNot(outline, sections, release);
+  const why = own ? say("untouched.has_section", { version: release.version }) : whyNot(reading, release);
   if (why) return leftAlone(reading, why);
   const section = pendingFor(sections, release);
   const pending = section ? sortPending(outline, section, await earlier(), release) : null;
@@ -73,14 +88,14 @@ function ownSection(sections: Section[], release: PackageRelease): Section | nul
   return own && !isAncestor ? own : null;
 }
 
-function whyNot(outline: Outline, sections: Section[], release: PackageRelease): Said | null {
+function whyNot({ outline, sections, marked }: Reading, release: PackageRelease): Said | null {
   const preamble = blocksOf(outline, { start: 0, end: sections[0]?.start ?? outline.lines.length });
   const words = preamble
     .map(({ kind, text }) => (kind === "marker" ? "" : text))
     .join(" ")
     .replace(/\s+/g, " ");
   if (RETIRED.test(words) && !sectionOf(sections, release.previous?.version ?? null)) return say("untouched.retired");
-  if (sections.length > 0) return null;
+  if (sections.length > 0 || marked !== null) return null;
   const kinds = preamble.map(({ kind }) => kind);
   if (words.length < 1000 && POINTER.test(words.replace(/\]\((?=http)/g, " ").replace(CONVENTIONS, "")))
     return say("untouched.pointer");

@@ -34,7 +34,7 @@ export function spliceRelease(
   const plan = { path: outline.path, section: textOf(outline, section), warnings };
   if (reading.leaveAlone) return { ...plan, edit: null };
 
-  const links = planDefinitions(outline, sections, nearest, pending, release);
+  const links = planDefinitions(outline, sections, nearest, pending, release, [...preamble, ...heading].join("\n"));
   if (links.own.length > 0 && written.at(-1)?.kind !== "definition") section.push("");
   section.push(...links.own);
   // What each old line, and the end of the file, becomes.
@@ -54,7 +54,7 @@ export function spliceRelease(
   }
   for (const [at, lines] of links.inserted) slots[at] = [...lines, ...(slots[at] ?? [])];
   if (!pending?.becomesRelease) {
-    const { at, before, after } = placeOf(outline, sections, nearest, release.version);
+    const { at, before, after } = placeOf(reading, nearest, release.version);
     slots[at] = [...preamble, ...before, ...section, ...after, ...(slots[at] ?? [])];
   }
   return { ...plan, edit: editOf(reading, slots.flat(), replaced) };
@@ -113,8 +113,7 @@ function withGaps({ lines }: Outline, top: number, blocks: Block[]): Line[] {
 
 /** The line that the section goes before, and the spacing on each side. */
 function placeOf(
-  outline: Outline,
-  sections: Section[],
+  { outline, sections, marked }: Reading,
   nearest: Released[],
   version: string,
 ): { at: number; before: string[]; after: string[] } {
@@ -124,6 +123,11 @@ function placeOf(
   const gap = gaps.find((lines) => /^[-*_ ]*$/.test(lines.join(""))) ?? [""];
   const neighbour = nearest[0];
   const isNewer = neighbour && compare(version, neighbour.version) > 0;
+  // A backport keeps to version order, and a marker among the releases is no longer in use.
+  const next = sections.find(({ start }) => start >= (marked ?? 0));
+  const isOnTop = marked !== null && next === neighbour && nearest.every(({ start }) => start >= marked);
+  if (isOnTop && (!neighbour || (isNewer && outline.lines.slice(marked, neighbour.start).join("").trim())))
+    return { at: marked, before: [""], after: outline.lines[marked]?.trim() ? [""] : [] };
   if (neighbour && isNewer !== isOldestFirst(sections)) return { at: neighbour.start, before: [], after: gap };
   const last = neighbour ?? sections.at(-1);
   const preamble = (): Block[] => blocksOf(outline, { start: 0, end: outline.lines.length });

@@ -1,6 +1,6 @@
 import { blanks } from "../changelog/body.ts";
 import { nameOf } from "../changelog/categories.ts";
-import { ADORNMENT } from "../changelog/outline.ts";
+import { ADORNMENT, DEFINITION } from "../changelog/outline.ts";
 import { commonest } from "../changelog/style.ts";
 import { blocksIn, type Precedent, UPDATED } from "./precedent.ts";
 
@@ -48,7 +48,9 @@ export function layOut(precedent: Precedent, groups: Group[], spaced = false): s
       ? (gapBetween(precedent, between) ?? Math.max(usual, Number(spaced || between === "paragraphs")))
       : usual;
     // A link target must stand apart from the list around it.
-    const standsApart = [above?.lines.at(-1), lines[0]].some((line) => line?.startsWith(".. "));
+    const standsApart = [above?.lines.at(-1), lines[0]].some(
+      (line) => line?.startsWith(".. ") || DEFINITION.test(line ?? ""),
+    );
     return [...blanks(Math.max(gap, Number(standsApart))), ...lines];
   });
 }
@@ -74,14 +76,14 @@ function gapBetween({ sections }: Precedent, pair: ReturnType<typeof pairOf>): n
 
 /** A heading in the markup of the last one at that depth. */
 function headingLines(precedent: Precedent, title: string, depth: number): string[] {
-  const { outline, level, version } = precedent;
+  const { outline, level, marks, version } = precedent;
   const headings = blocksIn(precedent, "heading");
   const model = headings.find((block) => block.level === (headings[0]?.level ?? 0) + depth);
   if (!model) {
     if (outline.syntax === "markdown") return [`${"#".repeat(level + 1 + depth)} ${title}`];
     // In reStructuredText, a mark that the file has not used yet opens a deeper level.
     const used = [...outline.headings.values()].map(({ line }) => outline.lines[line + 1]?.charAt(0));
-    const free = [...(precedent.sections.length > 0 ? "-~^+" : "~^+")].filter((mark) => !used.includes(mark));
+    const free = marks ?? [...(precedent.sections.length > 0 ? "-~^+" : "~^+")].filter((mark) => !used.includes(mark));
     return [title, (free[headings.length > 0 ? 0 : depth] ?? "'").repeat(title.length)];
   }
   const bare = (text: string): string => text.replace(/^[*_\s]+|[*_:\s]+$/g, "");

@@ -50,6 +50,7 @@ export function newsGroups(
       // A template of the project's own may leave out a type altogether.
       if (type?.shown === false && settings?.templated && !spelled) return [];
       const items = itemsOf(own, form, precedent.style.bullet);
+      items.push(...linksOf(own, settings?.issueFormat ?? ""));
       return items.length > 0 ? [{ heading: spelled ?? type?.heading ?? null, depth, items }] : [];
     });
     const ordered = inLastOrder(precedent, groups).map((group) =>
@@ -108,13 +109,23 @@ function formOf(precedent: Precedent, settings: NewsSettings | null): EntryForm 
   const learned = learnForm(latestEntries(precedent, hasWords), usual);
   const citesIssues = `${learned.before}${learned.after}`.includes(SLOTS.issue);
   // A bare number is there for the project's template to dress.
-  const format = settings?.issueFormat?.replaceAll("{issue}", "{}").replace(/^#?\{\}$/, "");
+  const format = settings?.issueFormat
+    ?.replace(/(?<=\]): .*/, "")
+    .replaceAll("{issue}", "{}")
+    .replace(/^#?\{\}$/, "");
   const form = citesIssues ? learned : { ...learned, before: usual.before, after: usual.after, dropsStop: false };
   return {
     ...form,
     after: settings?.wrap ? form.after.replace(/^\s+/, " ") : form.after,
     spellings: { ...form.spellings, issue: format || form.spellings.issue },
   };
+}
+
+/** Where the format of an issue is a link definition, entries cite its label and the definitions follow them. */
+function linksOf(notes: Note[], format: string): string[][] {
+  const issues = [...new Set(notes.flatMap(({ issues }) => issues))].filter((issue) => /^\d+$/.test(issue));
+  if (!format.includes("]: ") || issues.length === 0) return [];
+  return [issues.sort((a, b) => Number(a) - Number(b)).map((issue) => format.replaceAll("{issue}", issue))];
 }
 
 /** Equal texts are one entry. Entries go by their first issue, and those without one come last. */

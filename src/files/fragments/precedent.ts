@@ -24,6 +24,8 @@ export interface Precedent {
   grouped: boolean;
   /** The level of a release's own heading. */
   level: number;
+  /** The underlines that the settings give to the headings below it. */
+  marks?: string[];
   version: string;
 }
 

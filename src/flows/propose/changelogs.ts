@@ -21,8 +21,11 @@ export function planChangelogs(run: Run, facts: Facts, written: Written[], added
     const { release, survey, draft, within } = each;
     if (!keepsChangelog(facts)) return { ...each, changelog: null, edit: null, warnings: [] };
     const lines = (entries: Entry[]): ChangelogEntry[] => changelogEntries({ ...draft, entries }, release);
-    const goesIn = ({ changes }: Entry): boolean =>
-      !survey.byHand || !!settings.addMissingEntries || changes.some((id) => added.includes(id));
+    const goesIn = (entry: Entry): boolean =>
+      !survey.byHand ||
+      !!settings.addMissingEntries ||
+      entry.changes.some((id) => added.includes(id)) ||
+      (!!survey.finished && isLate(entry));
     const entries = draft.entries.filter(goesIn);
     const suggested = draft.entries
       .filter((entry) => !goesIn(entry))
@@ -31,9 +34,7 @@ export function planChangelogs(run: Run, facts: Facts, written: Written[], added
     const step = within(run.step.under("commit").under("changelog", "changelog"));
     const { section, ...plan } = release.nothingToRelease
       ? { section: "", edit: null, warnings: [] }
-      : await step("plan", async () =>
-          planChangelog(await dir(), release, settings, lines(entries), today, lines(entries.filter(isLate))),
-        );
+      : await step("plan", async () => planChangelog(await dir(), release, settings, lines(entries), today));
     const changelog = { path: survey.path, section, draftedBy: draft.draftedBy, draft, suggested };
     return { ...each, ...plan, changelog };
   });

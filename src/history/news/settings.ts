@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { decodeText } from "../../base/decode.ts";
 import { ReleaseError } from "../../base/errors.ts";
-import { listFiles, readFiles } from "../../base/tree.ts";
+import { type Listing, listFiles, readFiles } from "../../base/tree.ts";
 import { entriesAt, has, isTrue, textAt, textsAt, type Value, valuesAt } from "../../packages/document.ts";
 import { parseToml, parseYaml } from "../../packages/parsers.ts";
 
@@ -15,6 +15,15 @@ export interface NewsType {
   bump?: string | null;
 }
 
+/** What towncrier makes a release's heading of. */
+export interface NewsTitle {
+  format: string | null;
+  /** The project's, or empty. */
+  name: string;
+  /** For each level of heading, the release's first. */
+  underlines: string[];
+}
+
 /** What a project tells its tool about its fragments. Paths are from the repository's root. */
 export interface NewsSettings {
   tool: "towncrier" | "scriv" | "changie";
@@ -22,7 +31,13 @@ export interface NewsSettings {
   sections: { folder: string; heading: string | null }[];
   /** In the order of their headings. */
   types: NewsType[];
+  /** Towncrier's may hold `{version}`, for a file of each release's own. */
   changelog: string | null;
+  /** The file that the tool writes when the settings name none. */
+  usualChangelog?: string;
+  /** The text in the changelog below which a release goes. */
+  marker?: string | null;
+  title?: NewsTitle;
   /** The names of files that are not fragments, whatever they look like. */
   ignored?: string[];
   orphanPrefix?: string;
@@ -47,9 +62,24 @@ const TOWNCRIER_TYPES: NewsType[] = [
 ];
 const SCRIV_CATEGORIES = ["Removed", "Added", "Changed", "Deprecated", "Fixed", "Security"];
 
+// The fragments, the changelog and the section each ask for them.
+const known = new WeakMap<Listing, Map<string, NewsSettings | null>>();
+
 /** The settings in the folder `base`; null when no tool is set up there. */
 export async function readNewsSettings(dir: string, commit: string, base: string): Promise<NewsSettings | null> {
-  const { paths } = await listFiles(dir, commit);
+  const listing = await listFiles(dir, commit);
+  const byBase = known.get(listing) ?? new Map<string, NewsSettings | null>();
+  known.set(listing, byBase);
+  if (!byBase.has(base)) byBase.set(base, await settingsAmong(listing, dir, commit, base));
+  return byBase.get(base) ?? null;
+}
+
+async function settingsAmong(
+  { paths }: Listing,
+  dir: string,
+  commit: string,
+  base: string,
+): Promise<NewsSettings | null> {
   const present = FILES.map((name) => posix.join(base, name)).filter((path) => paths.includes(path));
   for (const { path, bytes } of await readFiles(dir, commit, present)) {
     const text = decodeText(bytes);
@@ -58,7 +88,7 @@ export async function readNewsSettings(dir: string, commit: string, base: string
     if (!/towncrier|scriv/.test(text)) continue;
     const root = path.endsWith(".toml") ? await parse(path, text, parseToml) : scrivIni(text);
     const [ofTowncrier, ofScriv] = ["towncrier", "scriv"].map((tool) => valuesAt(root, "tool", tool)[0]);
-    if (ofTowncrier) return towncrier(ofTowncrier, base);
+    if (ofTowncrier) return towncrier(ofTowncrier, base, textAt(root, "project", "name"));
     if (ofScriv) return scriv(ofScriv, base);
   }
   return null;
@@ -75,7 +105,7 @@ async function parse(path: string, text: string, parser: typeof parseToml): Prom
 
 const join = (...parts: string[]): string => posix.join(...parts).replace(/\/$/, "");
 
-function towncrier(table: Value, base: string): NewsSettings {
+function towncrier(table: Value, base: string, project: string | null): NewsSettings {
   const text = (key: string): string | null => textAt(table, key);
   const [directory, filename] = [text("directory"), text("filename")];
   const folderOf = (section: string): string =>
@@ -93,11 +123,20 @@ function towncrier(table: Value, base: string): NewsSettings {
   );
   const named = entriesAt(table, "fragment").map(([key, type]) => typeOf(key, type));
   named.sort((a, b) => (a.key < b.key ? -1 : 1));
+  const underlines = textsAt(table, "underlines").filter(Boolean);
+  const ofPackage = text("package")?.replace(/(?<![a-z])[a-z]/gi, (letter) => letter.toUpperCase());
   return {
     tool: "towncrier",
     sections: sections.map((each) => ({ folder: folderOf(textAt(each, "path") ?? ""), heading: textAt(each, "name") })),
     types: [listed, named].find((types) => types.length > 0) ?? TOWNCRIER_TYPES,
     changelog: filename && join(base, filename),
+    usualChangelog: join(base, "NEWS.rst"),
+    marker: text("start_string"),
+    title: {
+      format: text("title_format"),
+      name: text("name") ?? project ?? ofPackage ?? "",
+      underlines: underlines.length > 0 ? underlines : ["=", "-", "~"],
+    },
     ignored: [...textsAt(table, "ignore"), posix.basename(text("template") ?? "")],
     orphanPrefix: text("orphan_prefix") ?? "+",
     issueFormat: text("issue_format"),
@@ -114,6 +153,7 @@ function scriv(table: Value, base: string): NewsSettings {
     sections: [{ folder: join(base, textAt(table, "fragment_directory") ?? "changelog.d"), heading: null }],
     types: (categories.length > 0 ? categories : SCRIV_CATEGORIES).map((key) => ({ key, heading: key, shown: true })),
     changelog: output && !output.includes("${") ? join(base, output) : null,
+    marker: textAt(table, "start_marker") ?? textAt(table, "insert_marker"),
     ignored: textsAt(table, "skip_fragments"),
   };
 }
