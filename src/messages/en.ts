@@ -178,6 +178,8 @@ export const EN = {
   "untouched.abandoned": ({ last, missed }: { last: string; missed: number }) =>
     `it looks abandoned, since it ends at ${last} and lacks the ${missed} releases after that. ` +
     "To take it up again, name it in the `changelog` setting. To hear no more of it, set `changelog: false`",
+  "untouched.behind": ({ version }: { version: string }) =>
+    `it has no section for ${version}, so it seems to be kept up no longer`,
   "untouched.taken": ({ by, tag }: { by: string; tag: string }) =>
     `it takes the section of ${by}, so ${tag} gets none. Give each package a changelog in its own folder`,
   "untouched.other_version": ({ version, since }: { version: string; since: string | null }) =>
@@ -196,6 +198,7 @@ export const EN = {
     `${path}: ${count(entries, "entry stays", "entries stay")} under Unreleased, held back since ${start(since)} (${entries > 1 ? "such as " : ""}"${example}").`,
   "changelog.fragments_stay": ({ path }: Path) =>
     `The fragments are not removed, because their words did not go into ${path}.`,
+  "changelog.bump_only": () => "Version bump only.",
   "changelog.updates": () => "Update dependencies",
   "changelog.update": ({ name, version }: { name: string; version: string }) => `Update \`${name}\` to ${version}`,
   "changelog.renamed": ({ path, from, to }: Path & { from: string | null; to: string }) =>

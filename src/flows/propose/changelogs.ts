@@ -1,8 +1,12 @@
 import { changelogEntries } from "../../../agents/writing/index.ts";
+import { escapeMarkdown } from "../../base/markdown.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
 import { planChangelog } from "../../files/changelog.ts";
+import type { SharedEntry } from "../../files/member-changelogs.ts";
 import type { ChangelogEntry, ChangelogPlan } from "../../files/types.ts";
+import { partsIn } from "../../record/packages.ts";
 import type { Documents, Entry } from "../../record/proposal.ts";
+import type { Change } from "../../record/release.ts";
 import { eventsOf } from "../../record/view.ts";
 import type { Run } from "../run.ts";
 import type { Facts } from "./facts.ts";
@@ -14,10 +18,10 @@ export type Planned = Written &
   Pick<Documents, "changelog">;
 
 /** Where people keep the changelog by hand, it gets only the entries for the changes in `added`. */
-export function planChangelogs(run: Run, facts: Facts, written: Written[], added: string[]): Promise<Planned[]> {
+export async function planChangelogs(run: Run, facts: Facts, written: Written[], added: string[]): Promise<Planned[]> {
   const { settings, today, dir } = facts;
   const isLate = arrivedSinceMerge(run);
-  return forEachPackage(written, async (each): Promise<Planned> => {
+  const planned = await forEachPackage(written, async (each): Promise<Planned> => {
     const { release, survey, draft, within } = each;
     if (!keepsChangelog(facts)) return { ...each, changelog: null, edit: null, warnings: [] };
     const lines = (entries: Entry[]): ChangelogEntry[] => changelogEntries({ ...draft, entries }, release);
@@ -38,6 +42,55 @@ export function planChangelogs(run: Run, facts: Facts, written: Written[], added
     const changelog = { path: survey.path, section, draftedBy: draft.draftedBy, draft, suggested };
     return { ...each, ...plan, changelog };
   });
+  return withMembers(run, facts, planned);
+}
+
+/** Adds, after the others, the changelogs of the packages that only keep step. They have no documents of their own. */
+async function withMembers(run: Run, facts: Facts, planned: Planned[]): Promise<Planned[]> {
+  const { release, today, dir } = facts;
+  const [lead, ...others] = planned;
+  const members = release.packages.filter(({ lockstep, path }) => lockstep && path);
+  if (!lead || members.length === 0 || !keepsChangelog(facts) || release.nothingToRelease) return planned;
+  const plans = await run.step.under("commit").under("changelog", "changelog")("members", async () => {
+    const { planMemberChangelogs } = await import("../../files/member-changelogs.ts");
+    const taken = planned.map(({ survey }) => survey.path);
+    return planMemberChangelogs(await dir(), members.map(partsIn(release)), planned.flatMap(toShare), taken, today);
+  });
+  // A project that keeps its changelogs with its packages wants no other at the root.
+  const isUnwanted = lead.edit?.action === "create" && !lead.hasFragments && !facts.settings.changelog;
+  return [
+    isUnwanted && plans.some(({ edit }) => edit) ? { ...lead, edit: null } : lead,
+    ...others,
+    ...plans.map(({ path, edit, warnings }) => ({
+      ...lead,
+      survey: { ...lead.survey, path },
+      changelog: null,
+      edit,
+      warnings,
+    })),
+  ];
+}
+
+/** A draft's entries, and the titles of the changes that it passed over because people had described them. */
+function toShare({ release, draft, survey }: Written): SharedEntry[] {
+  const byId = new Map(release.changes.map((change) => [change.id, change]));
+  const changesOf = (ids: string[]): Change[] => ids.flatMap((id) => byId.get(id) ?? []);
+  const drafted = new Set(draft.entries.flatMap(({ changes }) => changes));
+  const described = changesOf(survey.described.filter((id) => !drafted.has(id)));
+  return [
+    ...draft.entries
+      .toSorted((a, b) => Number(b.breaking) - Number(a.breaking))
+      .flatMap((entry) =>
+        changelogEntries({ ...draft, entries: [entry] }, { ...release, changes: changesOf(entry.changes) }).map(
+          (line) => ({ ...line, changes: changesOf(entry.changes) }),
+        ),
+      ),
+    ...described.map((change) => ({
+      category: change.category,
+      markdown: escapeMarkdown(change.title) + (change.pr === null ? "" : ` (#${change.pr})`),
+      changes: [change],
+    })),
+  ];
 }
 
 /** The changelog as an earlier revision's commit has it. */
