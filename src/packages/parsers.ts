@@ -1,5 +1,5 @@
 // Each library is loaded when a file first needs it, since loading takes longer than parsing.
-import type { Node as JsonNode } from "jsonc-parser";
+import type { ParseError as JsonError, Node as JsonNode } from "jsonc-parser";
 import type { AST } from "toml-eslint-parser";
 import { messageOf } from "../base/errors.ts";
 import { type Document, entriesFor, stringBetween, type Value, valuesAt } from "./document.ts";
@@ -8,8 +8,14 @@ import type { Found } from "./types.ts";
 const invalid = (syntax: string, reason: string): string => `not valid ${syntax} (${reason.replace(/\.$/, "")})`;
 
 /** npm refuses a comment or a trailing comma, so either is a problem, but neither hides a field. */
-export async function parseJson(source: string): Promise<Document> {
-  const { parseTree } = await import("jsonc-parser");
+export const parseJson = async (source: string): Promise<Document> => ({
+  root: (await parseJsonc(source)).root,
+  problem: jsonProblem(source),
+});
+
+/** JSON that may have comments and trailing commas. */
+export async function parseJsonc(source: string): Promise<Document> {
+  const { parseTree, printParseErrorCode } = await import("jsonc-parser");
   const convert = ({ type, value, offset, length, children = [] }: JsonNode): Value[] => {
     if (type === "array") return children.flatMap(convert);
     if (type === "string") return [stringBetween(source, offset + 1, offset + length - 1, value)];
@@ -18,9 +24,15 @@ export async function parseJson(source: string): Promise<Document> {
     );
     return [{ scalar: type === "boolean" ? value : undefined, entries }];
   };
-  const tree = parseTree(source);
+  const errors: JsonError[] = [];
+  const tree = parseTree(source, errors, { allowTrailingComma: true });
   const [root = { entries: [] }] = tree?.type === "object" ? convert(tree) : [];
-  return { root, problem: jsonProblem(source) };
+  const [first] = errors;
+  const lineOf = ({ offset }: JsonError): number => source.slice(0, offset).split("\n").length;
+  return {
+    root,
+    problem: first ? invalid("JSON", `line ${lineOf(first)}: ${printParseErrorCode(first.error)}`) : null,
+  };
 }
 
 export function jsonProblem(source: string): string | null {

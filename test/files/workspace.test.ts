@@ -57,6 +57,27 @@ const WORKSPACES = {
       )
       .join("")}packages:\n  not: [parsed\n`,
   },
+  Bun: {
+    "package.json": json({ workspaces: ["p/*"], devDependencies: { a: RANGE } }),
+    ...A,
+    ...member("b", "1.2.0", { dependencies: { a: `workspace:${RANGE}` }, peerDependencies: { a: RANGE } }),
+    "bun.lock": `{
+  "workspaces": {
+    "": { "devDependencies": { "a": "${RANGE}", }, },
+    "p/a": { "name": "a", "version": "«1.2.0→2.0.0»", },
+    "p/b": {
+      "version": "1.2.0",
+      "dependencies": { "a": "workspace:${RANGE}", },
+      "peerDependencies": { "a": "${RANGE}", },
+    },
+  },
+  "packages": {
+    "a": ["a@workspace:p/a"],
+    "b": ["b@workspace:p/b", { "dependencies": { "a": "workspace:${RANGE}" } }],
+    "other": ["other@1.2.0", "", { "dependencies": { "a": "^1.2.0" } }, "sha512-"],
+  }
+}`,
+  },
   Yarn: {
     ...ROOT,
     ...A,
@@ -151,6 +172,20 @@ test("a sibling that pnpm takes from the registry keeps its range", async () => 
     "pnpm-lock.yaml": "importers:\n  p/b:\n    dependencies:\n      a: {specifier: ^1.2.0, version: 1.2.0}\n",
   };
   expect(await follow(files, { "p/a": "2.0.0" })).toEqual([expect.stringContaining("takes a from the registry")]);
+});
+
+test("a sibling that Bun takes from the registry keeps its range, and a broken bun.lock is reported", async () => {
+  const files = { ...ROOT, ...A, ...member("b", "1.0.0", { dependencies: { a: "^1.2.0" } }) };
+  const lock = json({
+    workspaces: { "p/b": { dependencies: { a: "^1.2.0" } } },
+    packages: { a: ["a@workspace:p/a"], "b/a": ["a@1.2.0", "", {}, "sha512-"] },
+  });
+  expect(await follow({ ...files, "bun.lock": lock }, { "p/a": "2.0.0" })).toEqual([
+    expect.stringContaining("bun.lock takes a from the registry"),
+  ]);
+  expect(await follow({ ...ROOT, ...A, "bun.lock": "{\n<<<<<<< HEAD\n}" }, { "p/a": "2.0.0" })).toEqual([
+    expect.stringMatching(/bun\.lock.*not valid JSON \(line 2/),
+  ]);
 });
 
 test("yarn.lock keeps a descriptor that a published package still asks for", async () => {

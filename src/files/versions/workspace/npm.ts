@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { say } from "../../../messages/say.ts";
+import { editBunLock } from "../../../packages/locks/bun.ts";
 import { editNpmLock } from "../../../packages/locks/npm.ts";
 import { editPnpmLock } from "../../../packages/locks/pnpm.ts";
 import type { LockEdits, NewRange } from "../../../packages/locks/types.ts";
@@ -9,7 +10,9 @@ import { type Bumping, inLock, type Move, upwards } from "./bumping.ts";
 import type { RangeChange } from "./npm-ranges.ts";
 
 const LOCKS = ["package-lock.json", "npm-shrinkwrap.json"];
-const LOCKS_OF_RANGES = ["pnpm-lock.yaml", "yarn.lock"];
+// It has no version for a package that stands alone.
+const BUN_LOCK = "bun.lock";
+const LOCKS_OF_RANGES = ["pnpm-lock.yaml", "yarn.lock", BUN_LOCK];
 const FIELDS: Record<string, string> = {
   dev: "devDependencies",
   peer: "peerDependencies",
@@ -24,7 +27,7 @@ export async function followNpm(bumping: Bumping, moves: Move[]): Promise<Replac
   const roots = above.filter(({ workspace }) => workspace);
   const changes = roots.length > 0 ? await (await import("./npm-ranges.ts")).rangeChanges(bumping, roots, moves) : [];
 
-  const movesUnder = byLock(moves, LOCKS);
+  const movesUnder = byLock(moves, roots.length > 0 ? [...LOCKS, BUN_LOCK] : LOCKS);
   const changesUnder = byLock(changes, [...LOCKS, ...LOCKS_OF_RANGES]);
   const replacements: Replacement[][] = [];
   const held = new Set<RangeChange>();
@@ -42,9 +45,9 @@ export async function followNpm(bumping: Bumping, moves: Move[]): Promise<Replac
 
 function editLock(path: string, text: string, moves: Move[], ranges: NewRange[]): Promise<LockEdits> {
   if (path.endsWith(".yaml")) return editPnpmLock(text, ranges);
-  if (path.endsWith(".lock")) return editYarnLock(text, ranges);
+  if (path.endsWith("yarn.lock")) return editYarnLock(text, ranges);
   const versions = moves.map(({ manifest, to }) => ({ folder: folderFrom(path, manifest.path), to }));
-  return editNpmLock(text, versions, ranges);
+  return (path.endsWith(BUN_LOCK) ? editBunLock : editNpmLock)(text, versions, ranges);
 }
 
 /** Each item under every path where a lock file may list its manifest. */
