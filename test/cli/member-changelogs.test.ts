@@ -49,7 +49,7 @@ test("each member in lockstep gets its own entries, or the note that earlier rel
 
 test("where members are only written about when they change, an unchanged one is left alone", async () => {
   const [a, b] = [[section("1.0.0")], [section("1.1.0"), section("0.9.0")]];
-  expect(await release({ a, b, c: BOTH }, ["a"])).toMatchObject({
+  expect(await release({ a, b, c: BOTH, d: BOTH }, ["a"])).toMatchObject({
     a: changelog(section("1.1.1", "- Mend a (#1)"), ...a),
     b: changelog(...b),
     c: changelog(...BOTH),

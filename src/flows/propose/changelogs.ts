@@ -6,7 +6,7 @@ import type { SharedEntry } from "../../files/member-changelogs.ts";
 import type { ChangelogEntry, ChangelogPlan } from "../../files/types.ts";
 import { partsIn } from "../../record/packages.ts";
 import type { Documents, Entry } from "../../record/proposal.ts";
-import type { Change } from "../../record/release.ts";
+import type { Bumped, Change } from "../../record/release.ts";
 import { eventsOf } from "../../record/view.ts";
 import type { Run } from "../run.ts";
 import type { Facts } from "./facts.ts";
@@ -53,8 +53,10 @@ async function withMembers(run: Run, facts: Facts, planned: Planned[]): Promise<
   if (!lead || members.length === 0 || !keepsChangelog(facts) || release.nothingToRelease) return planned;
   const plans = await run.step.under("commit").under("changelog", "changelog")("members", async () => {
     const { planMemberChangelogs } = await import("../../files/member-changelogs.ts");
+    const partFor = partsIn(release);
+    const parts = members.map((member) => partFor(underSharedTags(member, planned)));
     const taken = planned.map(({ survey }) => survey.path);
-    return planMemberChangelogs(await dir(), members.map(partsIn(release)), planned.flatMap(toShare), taken, today);
+    return planMemberChangelogs(await dir(), parts, planned.flatMap(toShare), taken, today);
   });
   // A project that keeps its changelogs with its packages wants no other at the root.
   const isUnwanted = lead.edit?.action === "create" && !lead.hasFragments && !facts.settings.changelog;
@@ -69,6 +71,14 @@ async function withMembers(run: Run, facts: Facts, planned: Planned[]): Promise<
       warnings,
     })),
   ];
+}
+
+/** A member with no tag links to the tags that it shares, even if it sat out the last release. */
+function underSharedTags(member: Bumped, planned: Planned[]): Bumped {
+  const leader = planned.find(({ release }) => release.version === member.version)?.release;
+  if (member.tag || !leader) return member;
+  const previous = member.previous && { ...member.previous, tag: leader.previous?.tag ?? null };
+  return { ...member, tag: leader.tag, previous };
 }
 
 /** A draft's entries, and the titles of the changes that it passed over because people had described them. */
