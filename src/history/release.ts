@@ -4,7 +4,7 @@ import { listFiles } from "../base/tree.ts";
 import { say } from "../messages/say.ts";
 import { readManifest } from "../packages/manifest.ts";
 import type { Member } from "../packages/types.ts";
-import { memberOf, type ReadTexts, readWorkspace } from "../packages/workspace.ts";
+import { memberOf, type ReadTexts } from "../packages/workspace.ts";
 import type { ReleaseQuery } from "../record/inputs.ts";
 import type { Release } from "../record/release.ts";
 import type { FindPullRequests } from "./changes.ts";
@@ -15,7 +15,8 @@ import { findEnds, rangeOf } from "./range.ts";
 import { openRepository } from "./repository.ts";
 import { overlookedTag, parseTag, versionTags } from "./tags.ts";
 import { compareVersions, hidesBreakingChange } from "./version.ts";
-import { changesetsLayout, NO_WORKSPACE, readLayout, textsAt } from "./workspace/layout.ts";
+import { changesetsLayout, NO_WORKSPACE, readLayout } from "./workspace/layout.ts";
+import { readMembers, textsAt } from "./workspace/members.ts";
 import { byProminence, packagesOf, unionOf } from "./workspace/packages.ts";
 import { planFromCommits } from "./workspace/plan.ts";
 import type { Plan, Reading, Share } from "./workspace/types.ts";
@@ -72,7 +73,7 @@ async function planRelease(start: Reading, paths: string[]): Promise<{ plan: Pla
   const { repo, ends } = start;
   const { commit } = ends.to;
   const read = textsAt(repo.dir, commit);
-  const [members, changesets] = await Promise.all([readWorkspace(paths, read), readChangesets(paths, read)]);
+  const [members, changesets] = await Promise.all([readMembers(paths, read), readChangesets(paths, read)]);
   const packages = changesets ? await packagesForChangesets(members, read) : [];
   if (changesets && packages.length > 0) {
     const reading = { ...start, layout: await changesetsLayout(repo, commit, packages) };
@@ -89,7 +90,7 @@ async function planRelease(start: Reading, paths: string[]): Promise<{ plan: Pla
 
 /** A workspace's root is no package to changesets, unless it lists itself. With no workspace it is the only one. */
 async function packagesForChangesets(members: Member[], read: ReadTexts): Promise<Member[]> {
-  const named = members.filter(({ ecosystem, name }) => ecosystem === "npm" && name);
+  const named = members.filter(({ ecosystem, name, home }) => ecosystem === "npm" && name && !home);
   const own = named.filter(({ path }) => path);
   if (own.length === 0) {
     const [root] = await read(["package.json"]);

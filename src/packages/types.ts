@@ -69,6 +69,8 @@ export interface Member {
   /** Its own, or the one that it inherits. */
   version: string | null;
   manifest: Manifest;
+  /** The folder of its workspace, where that is below the repository's root. */
+  home?: string;
 }
 
 /** The part of a manifest that the reader of one kind fills in. */

@@ -1,24 +1,17 @@
 import { posix } from "node:path";
-import { decodeText } from "../../base/decode.ts";
-import { readFiles } from "../../base/tree.ts";
+import { isNestedRoot } from "../../packages/nested.ts";
 import type { Member } from "../../packages/types.ts";
-import { type ReadTexts, readWorkspace } from "../../packages/workspace.ts";
 import { isChangelog } from "../paths.ts";
-import { findPrevious } from "../previous.ts";
 import type { Repository } from "../repository.ts";
-import { latestOf, ownerOf, type Scheme, type Tag } from "../tags.ts";
-import { compareVersions, parseVersion } from "../version.ts";
+import { latestOf, ownerOf, type Scheme } from "../tags.ts";
+import { parseVersion } from "../version.ts";
 import { firstScheme, readClaims } from "./claims.ts";
 import { followersUnderLerna } from "./lerna.ts";
-import { findFollowers, isForUsers, type Past, states } from "./lockstep.ts";
+import { findFollowers, isForUsers, states } from "./lockstep.ts";
+import { readPasts } from "./members.ts";
 import type { Follower, Layout, Reading, Subject } from "./types.ts";
 
 export const NO_WORKSPACE: Layout = { members: [], main: null, separate: [], memberNamed: () => undefined };
-
-export const textsAt =
-  (dir: string, commit: string): ReadTexts =>
-  async (paths) =>
-    (await readFiles(dir, commit, paths)).map(({ path, bytes }) => ({ path, text: decodeText(bytes) }));
 
 export const subjectOf = (member: Member, scheme: Scheme): Subject => {
   const { path, name, version } = member;
@@ -37,36 +30,46 @@ export async function readLayout({ repo, ends, root }: Reading, paths: string[],
     main: main && !main.path && !main.name ? { ...main, name: root.name, version: main.version ?? root.version } : main,
     separate,
   });
-  if (plain.tags.length === 0 && schemes.size === 0) return layoutOf(firstLayout(repo, members, plain));
-
   const roots = members.filter(({ path }) => !path);
+  if (plain.tags.length === 0 && schemes.size === 0) {
+    // Only tags could show that a workspace in a folder is released with the package at the root.
+    const isAside = roots.length === 0 && root.name && root.version && members.some(({ home }) => home);
+    return isAside ? NO_WORKSPACE : layoutOf(firstLayout(repo, members, plain));
+  }
+
   // Tags that name the only tagged package may still stand for all.
-  const [only] = plain.tags.length === 0 && schemes.size === 1 ? schemes : [];
+  const [only] =
+    plain.tags.length === 0 && schemes.size === 1 ? [...schemes].filter(([its]) => !isNestedRoot(its)) : [];
   const scheme = only?.[1] ?? plain;
   const others = new Map(only ? [] : schemes);
-  const last = await findPrevious(repo, scheme, null, commit);
-  const before = last && scheme.tags.find(({ version }) => compareVersions(version, last.version) < 0);
-  const pastOf = async (tag: Tag): Promise<Past> => {
-    const then = await readWorkspace(paths, textsAt(repo.dir, tag.commit));
-    return { tag, versions: new Map(then.map(({ manifest, version }) => [manifest.path, version])) };
+  const followersOf = async (folder: string, shared: Scheme, rivals: Map<Member, Scheme>): Promise<Follower[]> => {
+    const among = folder ? members.filter(({ path, home }) => home === folder && path !== folder) : members;
+    const [last, before] = await readPasts(repo, commit, paths, among, shared);
+    if (!last) return [];
+    const homes = new Set([folder, ...among.flatMap(({ home }) => home ?? [])]);
+    const usesLerna = [...homes].some((home) => paths.includes(posix.join(home, "lerna.json")));
+    const byLerna =
+      usesLerna && !among.some((member) => rivals.has(member))
+        ? await followersUnderLerna(repo.dir, commit, among, shared, last)
+        : null;
+    return byLerna ?? findFollowers(among, shared, rivals, last, before);
   };
-  const [lastPast, pastBefore] = await Promise.all([
-    last && pastOf(last),
-    before && members.some(({ version }) => version) ? pastOf(before) : null,
-  ]);
-  const byLerna =
-    lastPast && others.size === 0 && paths.includes("lerna.json")
-      ? await followersUnderLerna(repo.dir, commit, members, scheme, lastPast)
-      : null;
-  const inStep = byLerna ?? (lastPast ? findFollowers(members, scheme, others, lastPast, pastBefore) : []);
+  const inStep = await followersOf("", scheme, others);
   const isOneOfMany = only && inStep.every(({ member }) => member === only[0]);
   const following = new Set(isOneOfMany ? [] : inStep.map(({ member }) => member));
   const separate = [...schemes]
-    .filter(([member, own]) => !following.has(member) && !isRetired(member, own))
+    .filter(([member, own]) => !following.has(member) && (isNestedRoot(member) || !isRetired(member, own)))
     .map(([member, own]) => subjectOf(member, own));
+  const led = new Set<Member>();
+  // Tags such as `js-v1.2.0` are to the workspace in `js` what the plain ones are to one at the root.
+  for (const subject of separate.filter(({ members }) => members.some(isNestedRoot))) {
+    const own = await followersOf(subject.path, subject.scheme, schemes);
+    subject.followers = own.filter(({ member }) => !following.has(member) && !schemes.has(member));
+    for (const { member } of subject.followers) led.add(member);
+  }
   shareInherited(
     separate,
-    members.filter((member) => !following.has(member) && !schemes.has(member)),
+    members.filter((member) => !following.has(member) && !led.has(member) && !schemes.has(member)),
   );
 
   const newest = [scheme, ...separate.map((each) => each.scheme)].flatMap(({ tags }) => tags[0] ?? []);
@@ -87,8 +90,11 @@ const isRetired = ({ manifest, version }: Member, { tags }: Scheme): boolean =>
 
 /** Crates that inherit one version all change with it, tagged or not. */
 function shareInherited(separate: Subject[], untagged: Member[]): void {
-  const heirs = untagged.filter(({ manifest }) => manifest.inheritsVersion).map((member) => ({ member, scheme: null }));
-  separate.find(({ members }) => members[0]?.manifest.inheritsVersion)?.followers.push(...heirs);
+  const heirs = untagged.filter(({ manifest }) => manifest.inheritsVersion);
+  for (const home of new Set(heirs.map((heir) => heir.home))) {
+    const leader = separate.find(({ members: [first] }) => first?.manifest.inheritsVersion && first.home === home);
+    leader?.followers.push(...heirs.filter((heir) => heir.home === home).map((member) => ({ member, scheme: null })));
+  }
 }
 
 /** It is the root, unless that only holds tooling and one member alone has the tags' version. */

@@ -71,7 +71,7 @@ function isTaggedAlong({ tags }: Scheme, last: Tag, before: Tag | undefined): bo
 
 /** The same for separately tagged packages that share one version: by inheritance, or at each of their last three releases. */
 export function groupOf(members: Member[], { tags }: Scheme): string | null {
-  if (members.some(({ manifest }) => manifest.inheritsVersion)) return "inherited";
+  if (members.some(({ manifest }) => manifest.inheritsVersion)) return `inherited ${members[0]?.home ?? ""}`;
   return tags.length < 3
     ? null
     : tags
