@@ -67,9 +67,7 @@ test("a workspace with versions of its own stays out of the root's release", asy
 });
 
 test("release-please's manifest is found by a workflow or by its name, and another line of releases is left", async () => {
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: It is an expression of GitHub Actions.
-  const step =
-    "uses: googleapis/release-please-action@v4\n        with:\n          manifest-file: ./meta/versions-${{ github.ref_name }}.json";
+  const step = `uses: googleapis/release-please-action@v4\n        with:\n          manifest-file: ./meta/versions-\${{ github.ref_name }}.json`;
   const files = {
     ".github/workflows/release.yml": `jobs:\n  release:\n    steps:\n      - ${step}\n`,
     "meta/versions-main.json": json({ ".": "0.9.0" }),
