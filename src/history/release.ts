@@ -73,7 +73,7 @@ async function planRelease(start: Reading, paths: string[]): Promise<{ plan: Pla
   const { repo, ends } = start;
   const { commit } = ends.to;
   const read = textsAt(repo.dir, commit);
-  const [members, changesets] = await Promise.all([readMembers(paths, read), readChangesets(paths, read)]);
+  const [members, changesets] = await Promise.all([readMembers(paths, read), readChangesets(repo.dir, commit, paths)]);
   const packages = changesets ? await packagesForChangesets(members, read) : [];
   if (changesets && packages.length > 0) {
     const reading = { ...start, layout: await changesetsLayout(repo, commit, packages) };

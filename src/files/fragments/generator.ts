@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import { decodeText } from "../../base/decode.ts";
 import { listFiles, readFiles } from "../../base/tree.ts";
-import { isTrue, textAt, valuesAt } from "../../packages/document.ts";
-import { parseJson } from "../../packages/parsers.ts";
+import { readConfig, type Settings } from "../../history/changesets/config.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { Release } from "../../record/release.ts";
 import { blocksOf, readOutline } from "../changelog/outline.ts";
@@ -35,25 +34,21 @@ export function readGenerator(dir: string, { commit, webUrl }: PackageRelease): 
   return latest.generator;
 }
 
-async function readConfig(dir: string, commit: string): ReturnType<typeof parseJson> {
-  const [config] = await readFiles(dir, commit, [".changeset/config.json"]);
-  return parseJson(config ? decodeText(config.bytes) : "{}");
-}
-
 /** A project may use changesets for its versions alone. */
 export const wantsNoChangelog = async (dir: string, { fragments, commit }: Release): Promise<boolean> =>
-  fragments.some(({ tool }) => tool === "changesets") &&
-  valuesAt((await readConfig(dir, commit)).root, "changelog")[0]?.scalar === false;
+  fragments.some(({ tool }) => tool === "changesets") && (await readConfig(dir, commit)).changelog === false;
 
 async function read(dir: string, commit: string, webUrl: string | null): Promise<Generator> {
-  const { root } = await readConfig(dir, commit);
-  const name = textAt(root, "changelog") ?? "@changesets/cli/changelog";
+  // It is a module's name, or that and its options.
+  const [module, given] = [(await readConfig(dir, commit)).changelog].flat();
+  const name = typeof module === "string" && module ? module : "@changesets/cli/changelog";
+  const options: Settings = given instanceof Object ? { ...given } : {};
   const examples = name.startsWith("@changesets/") ? [] : await examplesAt(dir, commit);
   if (!name.includes("github")) {
     const entry = { before: `${COMMIT}: `, after: "", spellings: PLAIN };
     return { entry, updates: `Updated dependencies [${COMMIT}]`, spaced: false, examples };
   }
-  const repo = textAt(root, "changelog", "repo");
+  const repo = typeof options.repo === "string" && options.repo;
   const host = /^https?:\/\/[^/]+/.exec(webUrl ?? "")?.[0] ?? "https://github.com";
   const base = repo ? `${host}/${repo}` : webUrl;
   const linked = {
@@ -61,7 +56,7 @@ async function read(dir: string, commit: string, webUrl: string | null): Promise
     commit: `[\`{short}\`](${base}/commit/{})`,
     login: `[@{}](${host}/{})`,
   };
-  const thanks = isTrue(root, "changelog", "disableThanks") ? "" : `Thanks ${LOGIN}! `;
+  const thanks = options.disableThanks === true ? "" : `Thanks ${LOGIN}! `;
   const entry = { before: `${PULL} ${COMMIT} ${thanks}- `, after: "", spellings: { ...PLAIN, ...(base && linked) } };
   return { entry, updates: `Updated dependencies [${COMMIT}]:`, spaced: true, examples };
 }

@@ -1,19 +1,20 @@
 import { posix } from "node:path";
 import { messageOf, ReleaseError } from "../../base/errors.ts";
 import { type Changeset, type Changesets, defaultOf } from "../../packages/changesets.ts";
-import type { ReadTexts } from "../../packages/workspace.ts";
+import { textsAt } from "../workspace/members.ts";
+import { CONFIG, objectIn, readConfig } from "./config.ts";
 
-const [CONFIG, PRE] = [".changeset/config.json", ".changeset/pre.json"];
+const PRE = ".changeset/pre.json";
 const CHANGESET = /^\.changeset\/(pre\/)?(?!\.|(readme|agents|claude|gemini)\.md$)[^/]+\.md$/i;
 
 /** What a commit holds for changesets; null if the project does not use it. */
-export async function readChangesets(paths: string[], read: ReadTexts): Promise<Changesets | null> {
-  const own = paths.filter((path) => path === CONFIG || path === PRE || CHANGESET.test(path));
+export async function readChangesets(dir: string, commit: string, paths: string[]): Promise<Changesets | null> {
+  const own = paths.filter((path) => path === PRE || CHANGESET.test(path));
   // Tools for other languages keep a folder of this name too.
-  if (own.length === 0 || !paths.some((path) => path === "package.json" || path === "pnpm-workspace.yaml")) return null;
-  const files = await read([...own, "package.json", "pnpm-workspace.yaml"]);
+  const roots = paths.filter((path) => path === "package.json" || path === "pnpm-workspace.yaml");
+  if (roots.length === 0 || (own.length === 0 && !paths.includes(CONFIG))) return null;
+  const [config, files] = await Promise.all([readConfig(dir, commit), textsAt(dir, commit)([...own, ...roots])]);
   const textOf = (wanted: string): string | undefined => files.find(({ path }) => path === wanted)?.text;
-  const config = objectIn(CONFIG, textOf(CONFIG) ?? "{}");
   const state = own.includes(PRE) ? objectIn(PRE, textOf(PRE) ?? "") : null;
   const pre = state && preOf(state);
 
@@ -43,20 +44,6 @@ async function parseChangeset({ path, text }: { path: string; text: string }): P
       fix: 'Begin it with a line such as `"my-package": patch` between two lines of `---`. The bump is major, minor, patch or none.',
     });
   }
-}
-
-function objectIn(path: string, text: string): Record<string, unknown> {
-  let cause = "it holds no object";
-  try {
-    const value: unknown = JSON.parse(text);
-    if (value instanceof Object && !Array.isArray(value)) return { ...value };
-  } catch (error) {
-    cause = messageOf(error);
-  }
-  throw new ReleaseError("bad_changesets", {
-    problem: `${path} cannot be read: ${cause}.`,
-    fix: "Make it a valid JSON object.",
-  });
 }
 
 function preOf({ mode, tag }: Record<string, unknown>): Changesets["pre"] {
