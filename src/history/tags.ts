@@ -96,7 +96,9 @@ export async function findScheme(repo: Repository, commit: string, known: Packag
 /** A tag of a kind that far outnumbers those of `scheme`, which may then be a leftover, or a bare `v2` if it has none. */
 export function overlookedTag(repo: Repository, { tags: { length } }: Scheme): string | undefined {
   if (length >= 50) return undefined;
-  const tags = versionTags(repo).filter(({ prefix }) => !NOT_RELEASES.test(prefix));
+  // Tags with the repository's own name were weighed already, and lost only because they are older.
+  const isWeighed = (prefix: string): boolean => repo.webUrl?.endsWith(`/${ownerOf(prefix)}`) === true;
+  const tags = versionTags(repo).filter(({ prefix }) => !NOT_RELEASES.test(prefix) && !isWeighed(prefix));
   const counts = usesOf(tags);
   const busier = tags.find(({ prefix }) => (counts.get(prefix) ?? 0) > 3 * length);
   const bare = length === 0 ? [...repo.refs.keys()].findLast((ref) => /^refs\/tags\/v\d+$/.test(ref)) : undefined;
