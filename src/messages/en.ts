@@ -220,6 +220,7 @@ export const EN = {
   "learn.build_number": ({ path, tag, value }: Learned & { value: string }) =>
     `${tag} raised a number in ${path} to ${value}, and the next one cannot be worked out. Raise it by hand, or with version.command.`,
   "learn.marked": () => "marked for release-please",
+  "learn.usual": () => "the usual place for the version",
   "learn.no_file": ({ path, tag }: Learned) =>
     `${tag} set the version in ${path}, which is gone. If the version has moved to another file, name that in version.files.`,
   "learn.no_line": ({ path, tag, line }: Learned & { line: string }) =>

@@ -255,6 +255,22 @@ test("release-please's manifest may lie in the folder of the only package", asyn
   expect((await history(() => example, { versions: ["1.2.0"] }).plan()).files).toEqual({});
 });
 
+test("an ecosystem's usual place is bumped although no release has shown it", async () => {
+  const usual = (version, locked) => ({
+    ...constant(version),
+    "lib/app/version.rb": `VERSION = "${version}".freeze\n`,
+    "App.podspec": `s.version = '${version}'\ns.swift_version = '1.2.0'\n`,
+    "Gemfile.lock": `PATH\n  remote: .\n  specs:\n    app (${locked})\n\nGEM\n  specs:\n    other (1.2.0)\n`,
+  });
+  const repo = history(constant);
+  repo.commit("Package it", {
+    ...usual("1.2.0", "1.1.0"),
+    "mix.exs": '@version "0.4.0"\n',
+    "shard.yml": "version: 0.1.0\ndependencies:\n  other:\n    version: 1.2.0\n",
+  });
+  expect((await repo.plan()).files).toEqual(usual("1.3.0", "1.3.0"));
+});
+
 describe("a build number", () => {
   const app = (version, build) => ({
     "pubspec.yaml": `version: ${version}+${build}\n`,

@@ -5,6 +5,7 @@ import type { RepoSettings } from "../../../settings/types.ts";
 import { isChangelogName } from "../../changelog/find.ts";
 import { settledBy } from "../named.ts";
 import type { OpenTree } from "../tree.ts";
+import { usualReplacements } from "../usual.ts";
 import { applyRules, type Learned } from "./apply.ts";
 import { buildNumbers } from "./builds.ts";
 import { type FileHistory, fileHistories } from "./files.ts";
@@ -31,8 +32,11 @@ export async function learnReplacements(
   const lessons = settings.version.learn === false ? [] : await lessonsFor(dir, release.packages);
   if (lessons.length === 0) return { found: [], missed: [] };
   const isWanted = await worthLearning(tree, release, settings, lessons);
-  const histories = withoutGeneratedSite(await fileHistories(dir, release.commit, lessons, isWanted));
-  const files = histories.filter(({ now }) => isWanted(now.path));
+  const [histories, usual] = await Promise.all([
+    fileHistories(dir, release.commit, lessons, isWanted),
+    usualReplacements(tree, release.packages),
+  ]);
+  const files = withoutGeneratedSite(histories).filter(({ now }) => isWanted(now.path));
   const taught = files.map((file) => ({ file, rules: rulesOf(file) }));
   const pins = taught.flatMap(({ file, rules }) => rules.flatMap((rule) => (isPin(file, rule) ? { file, rule } : [])));
   const members = await inWorkspace(
@@ -47,11 +51,13 @@ export async function learnReplacements(
   const examples = pins
     .filter(({ file }) => !members.has(file.now.path))
     .map((pin) => ({ ...pin, why: say("learn.as_in", { tag: pin.file.lesson.tag.name }) }));
-  const beside = (await pinsBeside(tree, release.packages, examples)).filter(({ path }) => isWanted(path));
+  const unlearned = [...(await pinsBeside(tree, release.packages, examples)), ...usual].filter(({ path }) =>
+    isWanted(path),
+  );
   // These come last, since a number that spells the version also goes up by one with each patch.
   const counters = [await buildNumbers(dir, release.commit, files), ...files.map(libtoolVersions)];
   return {
-    found: [...results.flatMap(({ found }) => found), ...beside, ...counters.flatMap(({ found }) => found)],
+    found: [...results.flatMap(({ found }) => found), ...unlearned, ...counters.flatMap(({ found }) => found)],
     missed: [...results, ...counters].flatMap(({ missed }) => missed),
   };
 }
