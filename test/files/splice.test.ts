@@ -1,28 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { formatDateLike } from "../../src/files/changelog/dates.ts";
-import { readOutline } from "../../src/files/changelog/outline.ts";
-import { readFor } from "../../src/files/changelog/reading.ts";
 import { toRst } from "../../src/files/changelog/rst.ts";
-import { spliceRelease } from "../../src/files/changelog/splice.ts";
-import { applyEdit } from "../../src/files/edit.ts";
-import { inEnglish } from "../helpers/release.ts";
-import { releaseOf } from "./release.ts";
+import { FIX, write } from "./write.ts";
 
-const FIX = [{ category: "fixed", markdown: "New fix" }];
 const OLD = "## 1.2.0\n\n- Old\n";
 const NEW = "## 1.3.0\n\n- New fix\n\n";
 const GROUPED = "## 1.2.0\n\n### Fixed\n\n- Old\n";
 const SITE = "https://example.com/acme/widgets";
-
-async function write(file, { path = "CHANGELOG.md", entries = FIX, earlier = null, ...more } = {}) {
-  const [bytes, release] = [Buffer.from(file), releaseOf(more)];
-  const before = async () => earlier && readOutline(path, Buffer.from(earlier));
-  const reading = await readFor(release, bytes, await readOutline(path, bytes), before);
-  const plan = spliceRelease(reading, release, entries, "2026-03-04");
-  const after = plan.edit && applyEdit(bytes, plan.edit);
-  return { ...inEnglish(plan), bytes: after, text: after?.toString() };
-}
 
 describe("the place", () => {
   test.each([

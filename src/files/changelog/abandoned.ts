@@ -2,7 +2,7 @@ import { inTurn } from "../../base/batch.ts";
 import { git } from "../../base/git.ts";
 import { ownerOf, parseTag } from "../../history/tags.ts";
 import { isStable } from "../../history/version.ts";
-import { compare, isReleased, type Section } from "./sections.ts";
+import { compare, isPatch, isReleased, type Section } from "./sections.ts";
 
 /** One release without a section may be a slip. */
 const ENOUGH = 2;
@@ -35,7 +35,6 @@ export const newestFirst = (sections: Section[]): string[] =>
 export function lapseOf(listed: string[], releases: string[]): Lapse | null {
   const [last] = listed;
   if (!last) return null;
-  const isPatch = (version: string): boolean => /^\d+\.\d+\.[1-9]/.test(version);
   const skipsPatches = listed.length > 1 && !listed.slice(0, RECENT).some(isPatch);
   const { length: missed } = releases.filter(
     (version) => compare(version, last) > 0 && !(skipsPatches && isPatch(version)),

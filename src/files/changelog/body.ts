@@ -37,7 +37,7 @@ export function renderBody(outline: Outline, style: Style, written: Block[], ent
       const at = endOfGroup(parts, style.grouped ? groupFor(parts, style, category, breaking) : -1);
       const above = parts[at - 1];
       const bullet = above?.kind === "entry" && style.bullet ? bulletOf(above.text) : style.bullet;
-      const rendered = batch.map((markdown) => renderEntry(outline, markdown, bullet));
+      const rendered = batch.map((markdown) => renderEntry(outline, style.labelled(markdown, category), bullet));
       parts.splice(at, 0, ...rendered.map((text): Part => ({ kind: "entry", text, lines: [text] })));
     }
   }

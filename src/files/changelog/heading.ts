@@ -2,7 +2,7 @@ import type { PackageRelease } from "../../record/packages.ts";
 import { DATE, formatDateLike } from "./dates.ts";
 import { linkLike, swapVersion, URL } from "./links.ts";
 import { ADORNMENT, type Outline } from "./outline.ts";
-import { contentOf, isStatus, type Released, type Section } from "./sections.ts";
+import { contentOf, isPatch, isStatus, type Released, type Section } from "./sections.ts";
 
 const NEIGHBOURS = 6;
 
@@ -27,7 +27,6 @@ function modelAmong(outline: Outline, nearest: Released[], version: string): Rel
   const isDated = (section: Released): boolean => dateOf(outline, section) !== undefined;
   const dated = nearest.slice(0, 3).filter(isDated).length * 2 >= Math.min(nearest.length, 3);
   const usual = nearest.slice(0, 100).filter((section) => isDated(section) === dated);
-  const isPatch = (text: string): boolean => /^\d+\.\d+\.[1-9]/.test(text);
   const at = usual.findIndex((section) => isPatch(section.version) === isPatch(version));
   const [first, ofKind, beyond] = [
     usual[0],

@@ -32,12 +32,12 @@ export interface Outline extends Decoded {
   opaque: Map<number, number>;
 }
 
-export const BULLET = /^\s*(?:[-*+•]|\d+\.)\s+(?=\S)/;
+export const BULLET = /^\s*(?:[-*+•]|\*\)|\d+\.)\s+(?=\S)/;
 export const DEFINITION = /^(?: {0,3}\[([^\]^]+)\]|\.\. _`?([^:`]+)`?):\s+(\S+)/;
 export const ADORNMENT = /^([-=~^*+#"'`_.:])\1+\s*$/;
 const LABEL = /^(?:\*\*[^*]{2,40}\*\*:?|__[^_]{2,40}__:?|[A-Z][\w/&-]*(?: [\w/&-]+){0,3}:)\s*$/;
 const VERSION_LINE =
-  /^(?:[*_[]{0,3}(?:(?:version|release) +)?|(?:\*+ )?(?:\w\S* )?(?:changes|new|news|version) (?:(?:in|for|with|between|from) (?:[a-z]\S* ){0,2})?|\d{4}[-./]\d\d[-./]\d\d\W+(?:version )?)v?\d+\.\d|^[*_[]{0,3}unreleased\W*$|\(\?{4}-/i;
+  /^(?:[*_[]{0,3}(?:(?:version|release) +)?|(?:\*+ )?(?:\w\S* )?(?:changes|new|news|version) (?:(?:in|for|with|between|from) (?:[a-z]\S* ){0,2})?|\d{4}[-./]\d\d[-./]\d\d\W+(?:version )?)v?\d+\.\d|^[*_[]{0,3}unreleased\W*$|\(\?{4}-|^\{\{\$NEXT\}\}/i;
 
 export async function readOutline(path: string, bytes: Buffer): Promise<Outline> {
   const decoded = decodeLosslessly(bytes);

@@ -3,9 +3,19 @@ import { clip } from "../../base/text.ts";
 import { say } from "../../messages/say.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import { nameOf } from "./categories.ts";
+import { headlessIn } from "./headless.ts";
 import { belowMarker } from "./marker.ts";
 import { type Block, blocksOf, type Outline } from "./outline.ts";
-import { compare, contentOf, isInSeries, isOldestFirst, type Section, sectionOf, sectionsOf } from "./sections.ts";
+import {
+  compare,
+  contentOf,
+  IN_DEVELOPMENT,
+  isInSeries,
+  isOldestFirst,
+  type Section,
+  sectionOf,
+  sectionsOf,
+} from "./sections.ts";
 import { type Pending, pendingFor, sortPending, squeezed, withUndated } from "./unreleased.ts";
 
 /** A changelog as one release finds it. */
@@ -31,7 +41,7 @@ const POINTER =
 const RETIRED =
   /\b(file|changelog|document|page)\b.{0,30}\b(no longer (being )?(updated|maintained|used)|has (been )?moved|is (deprecated|frozen|archived))/i;
 
-/** `earlier` gives the changelog at the previous tag. It is asked for only when there is a pending section. */
+/** `earlier` gives the changelog at the previous tag. It is asked for only when something may be pending. */
 export async function readFor(
   release: PackageRelease,
   bytes: Buffer | null,
@@ -59,7 +69,9 @@ export async function readFor(
   const why = own ? say("untouched.has_section", { version: release.version }) : whyNot(reading, release);
   if (why) return leftAlone(reading, why);
   const section = pendingFor(sections, release);
-  const pending = section ? sortPending(outline, section, await earlier(), release) : null;
+  const pending = section
+    ? sortPending(outline, section, await earlier(), release)
+    : await headlessIn(outline, sections, earlier);
   const warnings = pending ? warningsAbout(pending, outline.path, release) : [];
   const previous = release.previous?.version;
   const hasGap =
@@ -113,8 +125,12 @@ function warningsAbout({ section, held, becomesRelease }: Pending, path: string,
     const since = release.previous?.tag ?? null;
     return [say("changelog.held", { path, entries: held.length, since, example: clip(squeezed(first), 60) })];
   }
-  const named = section.version?.replace(/[-.]?(dev|snapshot|wip)$/i, "");
+  const named = section.version?.replace(IN_DEVELOPMENT, "");
   const renamed =
-    becomesRelease && named && compare(named, release.version) !== 0 && !isInSeries(release.version, named);
+    becomesRelease &&
+    named !== release.previous?.version &&
+    named &&
+    compare(named, release.version) !== 0 &&
+    !isInSeries(release.version, named);
   return renamed ? [say("changelog.renamed", { path, from: section.version, to: release.version })] : [];
 }

@@ -24,11 +24,14 @@ const VERSION = new RegExp(
 const UNRELEASED =
   /\bun-?released?\b|\bnot (yet )?released\b|\bin[ -](progress|development)\b|\bdevelopment version\b|\b(tb[ad]|upcoming|unpublished|date (goes )?here)\b|[([-] ?(next|pending|wip|dev|future|draft)[)\]]?\s*$|xx-xx-xxxx|\bdd,? yyyy|\bv?x\.[xy]\.[xz]\b|(yyyy|xxxx|\?{4}|\d{4})-(mm|xx|\?\?|\d\d)-(dd|xx|\?\?)|未发布/i;
 const UNRELEASED_NAME =
-  /^(dev(el(op(ment)?)?)?|v? ?next|main|master|head|trunk|pending|current|latest|wip|future|git|ongoing|staged|v?x [xy] [xz])( (release|version|changes|branch))?$/;
+  /^(dev(el(op(ment)?)?)?|v? ?next|main|master|head|trunk|pending|current|latest|wip|future|git|ongoing|staged|edge|nightly|v?x [xy] [xz])( (release|version|changes|branch))?$/;
+const SINCE = /^\W*((new|changes) )?(in \w+ )?since (the )?((last|latest|previous) (release|version)|v?\d[\w.-]*)\W*$/i;
+/** R gives `1.2.0.9000` to the work that follows 1.2.0. */
+export const IN_DEVELOPMENT = /[-.]?(dev|snapshot|wip)$|(?<=\d\.\d+\.\d+)\.9\d{3}$/i;
 const SERIES = /(?<![\d.])\d+(?:\.\d+)*(?:\.x)+\b/i;
 
 /** A title without its addresses, tags and attributes. */
-const wordsOf = (title: string): string => title.replace(/\]\([^)]*\)|<[^>]*>|\{[^}]*\}|https?:\S+/g, " ");
+const wordsOf = (title: string): string => title.replace(/\]\([^)]*\)|<[^>]*>|\{[^}$]*\}|https?:\S+/g, " ");
 
 /** The version that a heading names. A date with dots counts only when there is nothing else. */
 function versionIn(title: string): string | null {
@@ -60,7 +63,7 @@ export function sectionsOf(outline: Outline): Section[] {
       !version ||
       SERIES.test(version) ||
       UNRELEASED.test(`${wordsOf(heading.title)} ${status?.text ?? ""}`) ||
-      /(dev|snapshot)$/i.test(version);
+      IN_DEVELOPMENT.test(version);
     sections.push({ start, end: outline.lines.length, heading, body: (status ?? heading).end, version, unreleased });
   }
   return sections;
@@ -68,9 +71,11 @@ export function sectionsOf(outline: Outline): Section[] {
 
 /** Tells `Rails 7.1` from `Upgrading to 7.1`: a release's heading has the same words before its version as most do. */
 function releaseHeadings(headings: Heading[]): Map<Heading, string> {
+  // Unless each release is headed so, `Changes since 1.2.0` is of the next one.
+  const since = headings.filter(({ title }) => SINCE.test(title));
   const candidates = headings.flatMap((heading) => {
     const version = versionIn(heading.title);
-    if (!version) return [];
+    if (!version || (heading === since[0] && since.length === 1)) return [];
     const words = wordsOf(heading.title);
     const [before = "", after = ""] = words.split(version).map((text) => text.replace(DATE, "").toLowerCase());
     const prefix = before.replace(/\b(v|ver|version|released?|unreleased|patch|minor|major)\b|:\w+:|\P{L}/gu, "");
@@ -104,6 +109,8 @@ function openSeries(outline: Outline, heading: Heading, first: Heading | undefin
 
 export const isReleased = (section: Section): section is Released => !section.unreleased;
 
+export const isPatch = (version: string): boolean => /^\d+\.\d+\.[1-9]/.test(version);
+
 export const isEntry = ({ kind }: Block): boolean => kind === "entry";
 
 export const isInSeries = (version: string, series: string | null): boolean =>
@@ -112,9 +119,11 @@ export const isInSeries = (version: string, series: string | null): boolean =>
 function isUnreleasedHeading({ title, start, level }: Heading, first: Heading | undefined): boolean {
   if (first && start > first.start && level > first.level) return false;
   const words = nameOf(wordsOf(title));
+  // `HEAD (1.3.0)` is pending, and `Latest (1.2.0)` is not.
+  const name = nameOf(wordsOf(title).replace(/(?<=^(head|main|master|next))\W+v?\d[\w.-]*\W*$/i, ""));
   return (
     (UNRELEASED.test(wordsOf(title)) && words.split(" ").length <= 6) ||
-    (UNRELEASED_NAME.test(words) && start < (first?.start ?? Infinity))
+    ((UNRELEASED_NAME.test(name) || SINCE.test(title)) && start < (first?.start ?? Infinity))
   );
 }
 

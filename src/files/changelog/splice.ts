@@ -9,9 +9,10 @@ import { headingFor, lateDateFor } from "./heading.ts";
 import { movedOn } from "./links.ts";
 import { type Block, blocksOf, type Outline } from "./outline.ts";
 import type { Reading } from "./reading.ts";
+import { withRefrains } from "./refrain.ts";
 import { compare, contentOf, isOldestFirst, nearestTo, type Released, type Section } from "./sections.ts";
 import { commonest, type Style, styleOf } from "./style.ts";
-import type { Pending } from "./unreleased.ts";
+import { isOpenComparison, type Pending } from "./unreleased.ts";
 
 /** Writes a release into a changelog. `preamble` opens the file if it is empty. */
 export function spliceRelease(
@@ -30,7 +31,7 @@ export function spliceRelease(
   const heading = fragments?.heading ?? headingFor(outline, nearest, pending?.section, release, date);
   const lateDate = lateDateFor(outline, nearest, heading, date);
   if (lateDate) body.splice(endOfProse(body, written), 0, "", lateDate);
-  const section = [...heading, ...body];
+  const section = [...heading, ...withRefrains(body, outline, nearest, written, release, date)];
   const plan = { path: outline.path, section: textOf(outline, section), warnings };
   if (reading.leaveAlone) return { ...plan, edit: null };
 
@@ -51,6 +52,7 @@ export function spliceRelease(
     for (const line of pending.dropped.flatMap(numbers)) replaced.set(line, null);
     if (pending.becomesRelease) for (const line of opening) replaced.set(line, null);
     else replaced.set(heading.line, movedOn(outline.lines[heading.line] ?? "", release));
+    for (const { start, text } of pending.stay.filter(isOpenComparison)) replaced.set(start, movedOn(text, release));
   }
   for (const [at, lines] of links.inserted) slots[at] = [...lines, ...(slots[at] ?? [])];
   if (!pending?.becomesRelease) {
@@ -81,7 +83,10 @@ export function topUp(
 /** A section that only gets its date keeps the spacing below its heading. */
 function withOwnGap(style: Style, { lines }: Outline, pending: Pending | null): Style {
   const between =
-    pending?.becomesRelease && pending.move[0] && lines.slice(pending.section.body, pending.move[0].start);
+    pending?.becomesRelease &&
+    pending.section.heading.title !== "" &&
+    pending.move[0] &&
+    lines.slice(pending.section.body, pending.move[0].start);
   if (!between || between.some((line) => line.trim())) return style;
   return { ...style, gap: (above, below) => (above === "top" ? between.length : style.gap(above, below)) };
 }

@@ -1,5 +1,6 @@
 import type { Category } from "../../record/categories.ts";
 import { headingOf, isCategory, nameFor, nestedBulletOf } from "./categories.ts";
+import { labellerFor } from "./labels.ts";
 import { ADORNMENT, type Block, BULLET, type Outline } from "./outline.ts";
 import { contentOf, type Section } from "./sections.ts";
 
@@ -15,6 +16,8 @@ export interface Style {
   nested: { bullet: string; opening(category: Category, breaking: boolean): string } | null;
   /** The blank lines between two kinds of block; `top` is the release's heading. */
   gap(above: Block["kind"] | "top", below: Block["kind"]): number;
+  /** An entry with its category in front, where the file writes that. */
+  labelled(markdown: string, category: Category): string;
   heading(category: Category, breaking: boolean): { text: string; lines: string[] };
 }
 
@@ -57,6 +60,7 @@ export function styleOf(outline: Outline, nearest: Section[], written: Block[]):
     nested: inner ? { bullet: inner, opening: openingFor } : null,
     grouped: isGrouped(written) || lately.slice(0, 2).every(Boolean) || commonest(lately) === true,
     bullet: commonest(entries.map(({ text }) => bulletOf(text)).slice(0, 3)) ?? "- ",
+    labelled: labellerFor(known),
     gap: (above, below) =>
       usualGap(`${above} ${below}`) ??
       (above === "top" ? usualGap(above) : undefined) ??
@@ -84,6 +88,7 @@ const bareStyle = (latest: { top: number; blocks: Block[] }[]): Style => ({
   grouped: false,
   nested: null,
   bullet: "",
+  labelled: (markdown) => markdown,
   gap: (above) =>
     above === "top" ? (commonest(latest.map(({ top, blocks }) => (blocks[0]?.start ?? top) - top)) ?? 0) : 0,
   heading: (text) => ({ text, lines: [text] }),

@@ -63,7 +63,13 @@ export function pendingFor(sections: Section[], { version, previous }: PackageRe
 
 export const squeezed = (block: Block): string => block.text.replace(BULLET, "").replace(/\s+/g, " ").trim();
 
+/** A line that does no more than link to the commits since the last release. */
+export const isOpenComparison = ({ kind, text }: Block): boolean =>
+  kind === "text" &&
+  /^.{0,60}\/compare\/\S+\.\.(HEAD|main|master|develop)\W*$/.test(text.replace(/https?:\S+?(?=\/compare\/)/, ""));
+
 const isPlaceholder = (block: Block): boolean =>
+  isOpenComparison(block) ||
   /^\\?\[[^\]]*\]$/.test(squeezed(block)) ||
   (!/^\s*(<|```|~~~)/.test(block.text) && PLACEHOLDER.test(nameOf(squeezed(block))));
 

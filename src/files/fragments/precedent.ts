@@ -2,7 +2,7 @@ import type { PackageRelease } from "../../record/packages.ts";
 import { nameOf } from "../changelog/categories.ts";
 import type { Block, Outline } from "../changelog/outline.ts";
 import type { Reading } from "../changelog/reading.ts";
-import { contentOf, nearestTo } from "../changelog/sections.ts";
+import { contentOf, isPatch, nearestTo } from "../changelog/sections.ts";
 import { type Style, styleOf } from "../changelog/style.ts";
 
 /** The entry that lists the new versions of other packages. */
@@ -37,7 +37,6 @@ export function precedentOf({ outline, sections, pending }: Reading, { version }
   }));
   const listing = read.filter(({ blocks }) => blocks.some(({ kind }) => kind === "entry"));
   // Some projects give a patch release a bare list, and headings to the others.
-  const isPatch = (text: string): boolean => /^\d+\.\d+\.[1-9]/.test(text);
   const alike = listing.filter((section) => isPatch(section.version) === isPatch(version));
   const hasHeadings = ({ blocks }: { blocks: Block[] }): boolean => blocks.some(({ kind }) => kind === "heading");
   const written = pending?.move ?? [];
