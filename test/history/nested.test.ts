@@ -57,6 +57,13 @@ test("members below the root may each have their own tags", async () =>
     ...JS,
   }));
 
+test("a dependent that has gone on without tags gets the new range, and no tag", async () => {
+  expect(await next(js("1.0.0"), ["a@1.0.0", "b@0.1.0"], "js/p/a/a.js")).toMatchObject({
+    tags: ["a@1.0.1"],
+    "js/p/b/package.json": '"a": "1.0.1"',
+  });
+});
+
 test("a workspace with versions of its own stays out of the root's release", async () => {
   const files = { ...js("0.3.0"), "pyproject.toml": '[project]\nname = "top"\nversion = "1.0.0"\n' };
   expect(await next(files, ["v1.0.0"], "top.py")).toEqual({

@@ -1,5 +1,5 @@
 import type { Said } from "../../base/said.ts";
-import { say } from "../../messages/say.ts";
+import { say, says } from "../../messages/say.ts";
 import { loadAdmits } from "../../packages/admits.ts";
 import { planReleases } from "../../packages/plan.ts";
 import { compareVersions } from "../version.ts";
@@ -22,7 +22,13 @@ export async function withDependents(
   if (everyone.length === 1 || shares[0]?.range.existing) return shares.filter(({ subject }) => isChosen.has(subject));
   const shareOf = new Map(shares.map((share) => [share.subject, share]));
   const leaders = leadersOf(shares);
-  const candidates = everyone.map(({ subject }) => {
+  // Its manifest has gone on past its tags, so a release that nobody asked for might tag a version that is out already.
+  const isUntracked = (subject: Subject): boolean =>
+    !isChosen.has(subject) &&
+    !groupOf(subject.members, subject.scheme) &&
+    says(shareOf.get(subject)?.why ?? null, "version.stated");
+  const tracked = everyone.filter(({ subject }) => !isUntracked(subject));
+  const candidates = tracked.map(({ subject }) => {
     const group = groupOf(subject.members, subject.scheme);
     const own = shareOf.get(subject);
     const leader = own?.range.asked || !group ? own : leaders.get(group);
