@@ -34,7 +34,7 @@ export async function planVersionFiles(
   const stated = own.flatMap(({ bumped, places }) => places.map((place) => replacing(place, bumped.version)));
   // What a parser found is surer than what was learned, so it comes first.
   const direct = [...stated, ...marked, ...learned.found];
-  const following = await workspaceReplacements(tree, release, direct);
+  const following = await workspaceReplacements(dir, tree, release, direct);
   const byPath = new Map<string, Replacement[]>();
   for (const each of [...direct, ...following.replacements]) addTo(byPath, each.path, each);
   const files = await tree.read([...byPath.keys()]);

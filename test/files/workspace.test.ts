@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { applyEdit } from "../../src/files/edit.ts";
 import { planVersionFiles } from "../../src/files/versions.ts";
 import { inEnglish } from "../helpers/release.ts";
-import { NO_SETTINGS, releaseOf, releasing } from "./release.ts";
+import { NO_SETTINGS, releaseOf, releasing, wholeOf } from "./release.ts";
 
 /** Checks that each `«before→after»` in `files` is made, and nothing else. Takes new versions by folder; gives warnings. */
 async function follow(files, versions, { save = (text) => text, previousVersion = "1.2.0" } = {}) {
@@ -155,6 +155,38 @@ test("a range that still holds follows only if it named the old version, and is 
     ...Object.assign({}, ...ranges.map((a, i) => member(`b${i}`, "1.0.0", { dependencies: { a } }))),
   };
   expect(await follow(files, { "p/a": "1.2.1" })).toEqual([]);
+});
+
+describe("a range that still holds follows the sibling's last release", () => {
+  const crates = (version, ranges) => ({
+    "Cargo.toml": '[workspace]\nmembers = ["*"]\n',
+    "a/Cargo.toml": `[package]\nname = "a"\nversion = "${version}"\n`,
+    ...Object.fromEntries(
+      ranges.map((range, at) => [`b${at}/Cargo.toml`, `[dependencies]\na = { path = "../a", version = "${range}" }\n`]),
+    ),
+  });
+
+  test.each([
+    ["which raised it", ["1.2.0", "1.0.0"], ["1.2.0", "1.0.0"], "1.3.0", ["b0"]],
+    ["which left it, though it was raised later", ["1.0.0", "1.2.0"], ["1.2.0", "1.2.0"], "1.3.0", ["b1"]],
+    ["which passed over another", ["1.2.0", "1.1.0"], ["1.2.0", "1.1.0"], "1.3.0", []],
+    ["unlike one that is outgrown", ["1.1.0", "1.1.0"], ["1.2.0", "1.1.0"], "2.0.0", ["b0", "b1"]],
+  ])("%s", async (_, then, now, version, raised) => {
+    const { dir, commit, release: last } = releasing(crates("1.2.0", then));
+    const more = { path: "a", version, previousCommit: last.commit, beforePrevious: { version: "1.1.0" } };
+    const release = wholeOf(releaseOf({ ...more, commit: commit("Work", crates("1.2.0", now)) }));
+    const { edits } = await planVersionFiles(dir, release, { ...NO_SETTINGS, version: { learn: false } }, "2026-03-04");
+    expect(edits.map(({ path }) => path)).toEqual(["a", ...raised].map((name) => `${name}/Cargo.toml`));
+  });
+
+  test("and the one before it", async () => {
+    const { dir, commit, release: before } = releasing(crates("1.1.0", ["1.0.0", "1.1.0"]));
+    const last = commit("Release", crates("1.2.0", ["1.2.0", "1.2.0"]));
+    const beforePrevious = { version: "1.1.0", commit: before.commit };
+    const release = wholeOf(releaseOf({ path: "a", commit: last, previousCommit: last, beforePrevious }));
+    const { edits } = await planVersionFiles(dir, release, { ...NO_SETTINGS, version: { learn: false } }, "2026-03-04");
+    expect(edits.map(({ path }) => path)).toEqual(["a/Cargo.toml", "b1/Cargo.toml"]);
+  });
 });
 
 test("an outgrown range with two ends is left to its maintainers, who are told", async () => {

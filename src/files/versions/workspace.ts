@@ -22,6 +22,7 @@ const ECOSYSTEMS = new Map<string, () => Promise<Follow>>([
  * A place that one of `edits` touches is left to it.
  */
 export async function workspaceReplacements(
+  dir: string,
   tree: Tree,
   release: Release,
   edits: Replacement[],
@@ -31,6 +32,7 @@ export async function workspaceReplacements(
   const touching = (path: string, { at, value }: Found): Replacement[] =>
     (byPath.get(path) ?? []).filter((edit) => edit.at < at + value.length && at < edit.at + edit.value.length);
   const bumping: Bumping = {
+    dir,
     tree,
     release,
     warnings: [],

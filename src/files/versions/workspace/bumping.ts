@@ -16,6 +16,7 @@ export interface Move {
 }
 
 export interface Bumping {
+  dir: string;
   tree: Tree;
   release: Release;
   warnings: Said[];

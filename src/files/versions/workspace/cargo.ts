@@ -1,7 +1,8 @@
 import type { Manifest } from "../../../packages/types.ts";
 import type { Replacement } from "../../types.ts";
 import { allLike, type Bumping, inTomlLocks, type LockedPackage, type Move, upwards } from "./bumping.ts";
-import { admits, followRange } from "./ranges.ts";
+import { followLinks, type Link } from "./habit.ts";
+import { admits } from "./ranges.ts";
 
 /** To Cargo a bare version is a caret range. */
 const toSemver = (requirement: string): string =>
@@ -13,7 +14,7 @@ const toSemver = (requirement: string): string =>
 export async function followCargo(bumping: Bumping, moves: Move[]): Promise<Replacement[]> {
   const crates = await allLike(bumping, "Cargo.toml", moves);
   const moved = movedCrates(bumping, crates, moves);
-  const requirements: Replacement[] = [];
+  const links: Link[] = [];
   const locked: LockedPackage[] = [];
   for (const { path, dependencies } of crates) {
     for (const dependency of dependencies) {
@@ -21,13 +22,14 @@ export async function followCargo(bumping: Bumping, moves: Move[]): Promise<Repl
       const move = moved.get(name);
       // A path that was not held to the old version leads to another crate of that name, such as a fixture.
       if (!move || !isLocal || (requirement && !admits(toSemver(requirement.value), move.from))) continue;
-      requirements.push(...followRange(bumping, path, dependency, move, toSemver));
+      links.push({ path, dependency, move });
       // A crate outside the workspace, such as a fuzzer, has a lock file of its own, which may be long out of date.
       locked.push({ path, name, from: move.from, to: move.to });
     }
   }
   for (const [name, { manifest, to }] of moved) locked.push({ path: manifest.path, name, to });
-  return [...requirements, ...(await inTomlLocks(bumping.tree, "Cargo.lock", locked))];
+  const requirements = await followLinks(bumping, links, toSemver);
+  return [...requirements.values(), ...(await inTomlLocks(bumping.tree, "Cargo.lock", locked))];
 }
 
 /** By name, with those that inherit the version of a workspace that moves. */

@@ -5,7 +5,8 @@ import { membersOf } from "../../../packages/workspace.ts";
 import type { Replacement } from "../../types.ts";
 import { type Bumping, type Move, pathsNamed } from "./bumping.ts";
 import { changesetsRule, type OnSibling } from "./changesets.ts";
-import { admits, followRange, withoutProtocol } from "./ranges.ts";
+import { followLinks } from "./habit.ts";
+import { admits, withoutProtocol } from "./ranges.ts";
 
 export interface RangeChange {
   manifest: Manifest;
@@ -37,19 +38,26 @@ async function changesAmong(
 ): Promise<RangeChange[]> {
   const moved = new Map(moves.flatMap((move) => (members.has(move.manifest) ? [[move.manifest.name, move]] : [])));
   const byChangesets = await changesetsRule(bumping, folder, moves);
-  return [...members].flatMap((manifest) => {
-    const { path } = manifest;
-    const siblings = manifest.dependencies.flatMap((dependency): OnSibling[] => {
+  const linked = [...members].map((manifest) => ({
+    manifest,
+    siblings: manifest.dependencies.flatMap((dependency): OnSibling[] => {
       const [move, { requirement }] = [moved.get(dependency.name), dependency];
       return move && requirement && isLinked(requirement, move) ? [{ dependency, requirement, move }] : [];
-    });
+    }),
+  }));
+  const links = (byChangesets ? [] : linked).flatMap(({ manifest: { path }, siblings }) =>
+    siblings.flatMap(({ dependency, requirement, move }) =>
+      isOpen(requirement) || bumping.edited(path, requirement) !== null ? [] : { path, dependency, move },
+    ),
+  );
+  const usual = await followLinks(bumping, links, withoutProtocol);
+  return linked.flatMap(({ manifest, siblings }) => {
+    const { path } = manifest;
     const rule = byChangesets?.(manifest, siblings);
     return siblings.flatMap((sibling) => {
-      const { dependency, requirement, move } = sibling;
-      const usual = (): string | undefined =>
-        isOpen(requirement) ? undefined : followRange(bumping, path, dependency, move, withoutProtocol)[0]?.text;
+      const { dependency, requirement } = sibling;
       // The lock file must also follow a range that was edited for another reason.
-      const text = bumping.edited(path, requirement) ?? (rule ?? usual)(sibling);
+      const text = bumping.edited(path, requirement) ?? rule?.(sibling) ?? usual.get(dependency)?.text;
       return text && text !== requirement.value
         ? { manifest, dependency, replacement: { ...requirement, path, text } }
         : [];

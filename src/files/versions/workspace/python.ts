@@ -3,7 +3,8 @@ import { membersOf } from "../../../packages/workspace.ts";
 import type { Replacement } from "../../types.ts";
 import { spelledFor } from "../numbers.ts";
 import { type Bumping, inTomlLocks, type Move, pathsNamed, upwards } from "./bumping.ts";
-import { admits, followRange } from "./ranges.ts";
+import { followLinks } from "./habit.ts";
+import { admits } from "./ranges.ts";
 
 const MANIFEST = "pyproject.toml";
 
@@ -16,15 +17,16 @@ export async function followPython(bumping: Bumping, moves: Move[]): Promise<Rep
   const above = await manifests(moves.flatMap(({ manifest }) => upwards(manifest.path, MANIFEST)));
   const roots = above.filter(({ workspace }) => workspace);
   const members = roots.length > 0 ? await manifests(membersOf(roots, MANIFEST, pathsNamed(tree, MANIFEST))) : [];
-  const ranges = [...roots, ...members].flatMap(({ path, dependencies }) =>
+  const links = [...roots, ...members].flatMap(({ path, dependencies }) =>
     dependencies.flatMap((dependency) => {
       const move = moved.get(normalisePythonName(dependency.name));
       if (!move || !admits(toSemver(dependency.requirement?.value ?? ""), move.from)) return [];
-      return followRange(bumping, path, dependency, move, toSemver);
+      return { path, dependency, move };
     }),
   );
   const locked = [...moved].map(([name, { manifest, to }]) => ({ path: manifest.path, name, to }));
-  return [...ranges, ...(await inTomlLocks(tree, "uv.lock", locked))];
+  const ranges = await followLinks(bumping, links, toSemver);
+  return [...ranges.values(), ...(await inTomlLocks(tree, "uv.lock", locked))];
 }
 
 function toSemver(specifier: string): string {

@@ -15,6 +15,9 @@ export type ToSemver = (range: string) => string;
 export const admits = (range: string, version: string): boolean =>
   satisfies(spelledFor("package.json", version), range, { loose: true });
 
+export const versionNamedBy = ({ requirement }: Dependency): string | undefined =>
+  ONE_VERSION.exec(requirement?.value ?? "")?.[2];
+
 /** A range follows if it named the old version, or no longer admits the new one. */
 export function followRange(
   { warnings }: Bumping,
