@@ -25,12 +25,23 @@ export interface Scheme {
 export const NOT_RELEASES =
   /nightly|snapshot|canary|backup|deploy|^(build|archive|old|te?mp|test|staging|before|pre)\b/i;
 
+/** As in `rel_1_4_0`, a habit from CVS, which allowed no dots. A date such as `2020_01_05` is not one. */
+const UNDERSCORED = /(?<!\d|\d_)\d{1,3}(_\d{1,3}){1,3}(?!\d)/;
+
 export function parseTag(name: string): TagName | null {
   for (const { index } of name.matchAll(/(?<![\d.])\d/g)) {
     const version = parseVersion(name.slice(index));
     if (version) return { prefix: name.slice(0, index), version };
   }
-  return null;
+  const index = name.search(UNDERSCORED);
+  const version = index < 0 ? null : parseVersion(name.slice(index).replaceAll("_", "."));
+  return version && { prefix: name.slice(0, index), version };
+}
+
+/** The tag for a new version, with underscores where the scheme's last one has them. */
+export function tagFor({ prefix, tags }: Scheme, version: string): string {
+  const last = tags.find((tag) => tag.prefix === prefix);
+  return prefix + (last && !last.name.includes(".", prefix.length) ? version.replaceAll(".", "_") : version);
 }
 
 const parsedRefs = new WeakMap<Repository["refs"], Tag[]>();

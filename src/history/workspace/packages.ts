@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { say, says } from "../../messages/say.ts";
 import type { Bumped, Change, Tagged } from "../../record/release.ts";
 import type { Repository } from "../repository.ts";
-import { ownerOf } from "../tags.ts";
+import { ownerOf, tagFor } from "../tags.ts";
 import { compareVersions, isStable } from "../version.ts";
 import type { Follower, Share, Subject } from "./types.ts";
 
@@ -72,7 +72,7 @@ function packageOf(
     name: subject.name,
     path,
     version: version.text,
-    tag: existing?.name ?? scheme.prefix + version.text,
+    tag: existing?.name ?? tagFor(scheme, version.text),
     why,
     prerelease: !isStable(version),
     backport: scheme.tags.some((tag) => isStable(tag.version) && compareVersions(tag.version, version) > 0),
@@ -98,7 +98,7 @@ function followerOf({ member, scheme, previous }: Follower, leader: Bumped): Bum
     ...leader,
     name,
     path,
-    tag: scheme && scheme.prefix + leader.version,
+    tag: scheme && tagFor(scheme, leader.version),
     why: say("version.shared", { name: leader.tag }),
     previous: own ? { version: own.version.text, tag: own.name, commit: own.commit } : leader.previous,
     changes: [],
