@@ -15,6 +15,7 @@ import { spelledFor } from "./versions/numbers.ts";
 import { releasePleaseReplacements } from "./versions/release-please.ts";
 import type { Place, TextFile } from "./versions/tree.ts";
 import { openTree } from "./versions/tree.ts";
+import { upwards } from "./versions/workspace/bumping.ts";
 import { workspaceReplacements } from "./versions/workspace.ts";
 
 /** One edit for each file, however many packages it concerns. `date` is the release's, as YYYY-MM-DD. */
@@ -40,10 +41,12 @@ export async function planVersionFiles(
   const files = await tree.read([...byPath.keys()]);
 
   const taught = new Set<unknown>(learned.found.map(({ path }) => path));
+  const isBumpedAnyway = (path: string): boolean =>
+    taught.has(path) || (path.endsWith("/Cargo.toml") && upwards(path, "Cargo.toml").some((root) => byPath.has(root)));
   const warnings = [
     ...own
       .flatMap((each) => each.warnings)
-      .filter((said) => !says(said, "untouched.file") || !taught.has(pathIn(said))),
+      .filter((said) => !says(said, "untouched.file") || !isBumpedAnyway(String(pathIn(said)))),
     ...following.warnings,
     ...[...tree.problems].map(([path, problem]) => say("bump.unreadable", { path, problem })),
   ];

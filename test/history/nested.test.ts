@@ -30,7 +30,7 @@ async function next(files, tags, changed) {
   return {
     tags: release.packages.flatMap(({ tag }) => tag ?? []),
     ...Object.fromEntries(added),
-    warnings: inEnglish(warnings).filter((warning) => !warning.endsWith("its version is the workspace's.")),
+    warnings: inEnglish(warnings),
   };
 }
 

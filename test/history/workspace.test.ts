@@ -33,6 +33,16 @@ test("under Lerna, the packages that changed and their dependents take the versi
   expect(await tagsOf(repo, { version: "major" })).toEqual(["v2.0.0", "+p/a 2.0.0", "+p/b 2.0.0", "+p/c 2.0.0"]);
 });
 
+test("under Lerna, a private package that was left behind does not mean that others may be", async () => {
+  const at = (version) => ({ ...npm("a", version), ...npm("b", version) });
+  const repo = history(
+    ["Start", { ...NPM_ROOT, "lerna.json": "{}", ...at("1.0.0"), ...npm("c", "1.0.0", { private: true }) }, "v1.0.0"],
+    ["Release", at("1.1.0"), "v1.1.0"],
+    ["fix: mend a", { "p/a/index.js": "1" }],
+  );
+  expect(await tagsOf(repo)).toEqual(["v1.1.1", "+p/a 1.1.1", "+p/b 1.1.1"]);
+});
+
 test("a release that was also tagged in another form is followed in the usual one", async () => {
   const repo = history(["Start", undefined, "v1.0.0"], ["Release", undefined, "1.1.0", "v1.1.0"], ["fix: mend it"]);
   expect(await tagsOf(repo)).toEqual(["v1.1.1"]);

@@ -5,7 +5,7 @@ import type { Scheme } from "../tags.ts";
 import { type Past, states } from "./lockstep.ts";
 import type { Follower } from "./types.ts";
 
-/** Null unless the last release left a package behind: some projects have Lerna release them all. */
+/** Null unless the last release left a public package behind: some projects have Lerna release them all. */
 export async function followersUnderLerna(
   dir: string,
   commit: string,
@@ -17,7 +17,8 @@ export async function followersUnderLerna(
     const previous = member.path && member.ecosystem === "npm" && tags.find((tag) => states(member.version, tag));
     return previous ? { member, scheme: null, previous } : [];
   });
-  if (sharing.every(({ previous }) => states(previous.version.text, last.tag))) return null;
+  const published = sharing.filter(({ member }) => member.manifest.isPublishable);
+  if (published.every(({ previous }) => states(previous.version.text, last.tag))) return null;
 
   const changed = (await git(dir, ["diff-tree", "-r", "-z", "--name-only", last.tag.commit, commit])).split("\0");
   const due = new Set(members.filter(({ path }) => path && changed.some((file) => file.startsWith(`${path}/`))));

@@ -20,7 +20,15 @@ const NEWS =
 const BUILT = /(^|\/)(dist|node_modules)\/|\.min\.\w+$|\.map$/;
 const MOST_WRITTEN_PAGES = 20;
 // These have readers of their own.
-const ROOT_LOCKS = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "Cargo.lock", "uv.lock"];
+const ROOT_LOCKS = [
+  "package-lock.json",
+  "npm-shrinkwrap.json",
+  "pnpm-lock.yaml",
+  "yarn.lock",
+  "bun.lock",
+  "Cargo.lock",
+  "uv.lock",
+];
 
 export async function learnReplacements(
   dir: string,
