@@ -76,6 +76,12 @@ describe("lines that moved with the version", () => {
     expect((await repo.plan({ version: "1.26.3" })).files).toEqual({ "app.h": "#define APP_VERSION_NUM 0x011a03\n" });
   });
 
+  test("keep a packing that has changed since", async () => {
+    const repo = history((version) => ({ "app.h": `#define APP_VERSION_ID 100${version[2]}00\n` }));
+    repo.commit("Shorten it", { "app.h": "#define APP_VERSION_ID 10200\n" });
+    expect((await repo.plan()).files).toEqual({ "app.h": "#define APP_VERSION_ID 10300\n" });
+  });
+
   test("may have come just before the last release, which first set them", async () => {
     const repo = history(constant, { versions: ["1.0.0", "1.1.0"] });
     repo.commit("Add a plug-in", { "plugin.json": '"version": "0.1.0"\n' });

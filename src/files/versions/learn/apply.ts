@@ -10,7 +10,7 @@ import { belongsTo } from "../numbers.ts";
 import type { FileHistory } from "./files.ts";
 import { type Line, linesIn, type Sighting, trailOf } from "./follow.ts";
 import { isUnreleased, type Rule } from "./rules.ts";
-import { allIn, holds, type Slot, slotsIn } from "./slots.ts";
+import { allIn, holds, type Slot, slotsIn, writerFor } from "./slots.ts";
 
 // With no history, `parserVersion` or "since version" could be anybody's.
 const OWN_VERSION = /^\W*((export|public|pub|static|final|const|let|var|val|string|define) +)*_*version_*\W*v?$/i;
@@ -37,7 +37,8 @@ export function applyRules(file: FileHistory, rules: Rule[], date: string): Lear
   for (const rule of rules) {
     const place = rule.trail.find(lines);
     if (place && isOurs(file, rule, place.value)) {
-      const text = (/\d/.test(place.value) ? "" : rule.prefix) + rule.slot.write(lesson.pupil.version);
+      const write = writerFor(rule.slot, place.value, [lesson.pupil.version, lesson.tag.version]);
+      const text = (/\d/.test(place.value) ? "" : rule.prefix) + write(lesson.pupil.version);
       edits.push({ ...place, text });
     } else if (place) {
       missed.push({ path, at: place.at, warning: say("learn.other_value", { path, tag, value: place.value }) });

@@ -72,6 +72,12 @@ export function holds({ form, write }: Slot, value: string, version: Version): b
   return value === write(version) || (found !== null && compareVersions(found, version) === 0);
 }
 
+/** A project may have changed how it packs its numbers since the slot was learned. */
+export function writerFor(slot: Slot, value: string, known: Version[]): Slot["write"] {
+  const forms = slot.pattern === PACKED ? [slot.write, ...PACKINGS] : [];
+  return forms.find((write) => known.some((version) => write(version) === value)) ?? slot.write;
+}
+
 /** The places where `line` holds `version`. */
 export const slotsIn = (path: string, line: string, version: Version): Slot[] =>
   [...dottedIn(path, line, version), ...numbersIn(line), ...partsIn(line)].filter((slot) =>
