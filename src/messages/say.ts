@@ -1,5 +1,13 @@
 import type { Phrase, Said } from "../base/said.ts";
-import { EN } from "./en.ts";
+import { EN as MAIN } from "./en.ts";
+import { ASCI } from "./en-asci.ts";
+import { BLAME } from "./en-blame.ts";
+import { CHECKS } from "./en-checks.ts";
+import { ODD } from "./en-odd.ts";
+import { SERVICE } from "./en-service.ts";
+import { SLACK } from "./en-slack.ts";
+
+const EN = { ...MAIN, ...CHECKS, ...ASCI, ...BLAME, ...SERVICE, ...SLACK, ...ODD };
 
 export type MessageId = keyof typeof EN;
 

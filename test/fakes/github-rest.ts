@@ -1,30 +1,6 @@
 import { createRequire } from "node:module";
-
-export class Refusal extends Error {
-  constructor(status, message, errors) {
-    super(message);
-    Object.assign(this, { status, errors });
-  }
-}
-
-const invalid = (field, code, message) => new Refusal(422, "Validation Failed", [{ field, code, message }]);
-
-function must(found) {
-  if (found) return found;
-  throw new Refusal(404, "Not Found");
-}
-
-function withinLimit({ body }, limit) {
-  if (body?.length > limit) throw invalid("body", "custom", `body is too long (maximum is ${limit} characters)`);
-}
-
-function page(items, query, wrap = (slice) => slice) {
-  const [size, number] = [Math.min(100, Number(query.get("per_page") ?? 30)), Number(query.get("page") ?? 1)];
-  return {
-    body: wrap(items.slice((number - 1) * size, number * size)),
-    next: items.length > number * size && number + 1,
-  };
-}
+import { invalid, must, page, Refusal, withinLimit } from "./github-answers.ts";
+import { CHECK_ROUTES } from "./github-checks.ts";
 
 function saveRelease(repo, release, fields) {
   withinLimit(fields, 125_000);
@@ -42,7 +18,6 @@ function saveRelease(repo, release, fields) {
 
 const pullOf = (repo, number) => must(repo.pulls.find((pull) => pull.number === Number(number)));
 const byId = (items, id) => must(items.find((item) => item.id === Number(id)));
-const at = (items, sha) => items.filter(({ head_sha }) => head_sha === sha);
 
 function remove(items, id) {
   items.splice(items.indexOf(byId(items, id)), 1);
@@ -55,26 +30,7 @@ const ROUTES = {
   "GET /collaborators/(.+)/permission": (repo, _, login) => ({
     body: { permission: repo.permissions[login] ?? "read" },
   }),
-  "GET /branches/(.+)": (repo, _, branch) => {
-    const contexts = must(repo.has(`refs/heads/${branch}`)) && (repo.requiredByProtection[branch] ?? []);
-    const enforcement_level = contexts.length > 0 ? "everyone" : "off";
-    return { body: { protection: { required_status_checks: { enforcement_level, contexts } } } };
-  },
-  "GET /rules/branches/(.+)": (repo, _, branch) => {
-    const required_status_checks = (must(repo.requiredByRuleset)[branch] ?? []).map((context) => ({ context }));
-    return { body: [{ type: "deletion" }, { type: "required_status_checks", parameters: { required_status_checks } }] };
-  },
-  "GET /commits/(\\w+)/check-runs": (repo, { query }, sha) => {
-    const runs = at(repo.checkRuns, sha);
-    return page(runs, query, (check_runs) => ({ total_count: runs.length, check_runs }));
-  },
-  "GET /commits/(\\w+)/statuses": (repo, { query }, sha) => page(at(repo.statuses, sha).reverse(), query),
-  "GET /actions/runs": (repo, { query }) =>
-    page(at(repo.workflowRuns, query.get("head_sha")), query, (workflow_runs) => ({ workflow_runs })),
-  "GET /actions/jobs/(\\d+)/logs": (repo, _, id) => ({
-    status: 302,
-    headers: { location: `${repo.serverUrl}/logs/${id}?${new URLSearchParams({ text: must(repo.jobLogs[id]) })}` },
-  }),
+  ...CHECK_ROUTES,
 
   "GET /releases": (repo, { query }) =>
     page(

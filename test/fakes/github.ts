@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { createHmac, generateKeyPairSync, randomUUID, verify } from "node:crypto";
 import { tempDir } from "../helpers/repo.ts";
+import { Refusal } from "./github-answers.ts";
 import { hostRepo } from "./github-repo.ts";
-import { answerGraphql, answerRest, Refusal } from "./github-rest.ts";
+import { answerGraphql, answerRest } from "./github-rest.ts";
 import { sendJson, serveOnLoopback } from "./http.ts";
 
 const FAULTS = {

@@ -1,12 +1,10 @@
 import type { Revision } from "../../../agents/plan.ts";
-import { keepEdits } from "../../../agents/writing/hand-edits.ts";
 import { ReleaseError } from "../../base/errors.ts";
 import { say } from "../../messages/say.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
 import { isSameRelease, leadOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
-import { joinNotes, withNotes } from "../../views/notes.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { type Run, reply } from "../run.ts";
 import { findChange, findRelease, loadRelease } from "./facts.ts";
@@ -72,15 +70,6 @@ export async function revise(run: Run, revision: Revision, editedNotes?: string)
   await start(run, request, release, plan);
 }
 
-export async function editNotes(run: Run, revision: number, edited: string): Promise<void> {
-  const { proposal } = standing(run);
-  const opened = run.log.events.find((event) => event.type === "proposal" && event.data.revision === revision);
-  if (opened?.type !== "proposal") throw nothingToDo(`There is no revision ${revision} to edit.`);
-  // The form may have been open while a newer revision arrived.
-  const notes = keepEdits(joinNotes(opened.data.documents), edited, joinNotes(proposal.documents));
-  await revise(run, {}, joinNotes(withNotes(proposal.documents, notes)));
-}
-
 /** For the main agent's gate. Call it inside a step. */
 export async function checkRevision(run: Run, revision: Revision): Promise<string[]> {
   const { request, proposal } = standing(run);
@@ -114,14 +103,14 @@ async function readAgain(run: Run, request: ReleaseRequest, old: Release): Promi
   return { ...(await findRelease(run, { ...request, to: old.commit })), branch: old.branch };
 }
 
-function standing({ before }: Run): { request: ReleaseRequest; proposal: Proposal } {
+export function standing({ before }: Run): { request: ReleaseRequest; proposal: Proposal } {
   const { proposedFor: request, proposal, state } = before;
   if (state === "published") throw published();
   if (!request || !proposal) throw nothingToDo("This thread has no proposal to revise.");
   return { request, proposal };
 }
 
-const nothingToDo = (problem: string): ReleaseError =>
+export const nothingToDo = (problem: string): ReleaseError =>
   new ReleaseError("no_proposal", { problem, fix: "Say `prepare` to start one." });
 
 const published = (): ReleaseError =>
