@@ -22,6 +22,8 @@ export const publicationSchema = z.object({
   route: routeSchema.optional(),
   /** The revision that the pull request holds, or that has landed. */
   revision: z.number().optional(),
+  /** By a changelog's path, its section in the pull request, where people have edited it there. */
+  sections: z.record(z.string(), z.string()).optional(),
   /** The commit to tag, once it is on the release branch. */
   landed: z.string().optional(),
   tagPushed: z.boolean().optional(),

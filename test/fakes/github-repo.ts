@@ -20,6 +20,14 @@ export function hostRepo({ name, source, root, url, emit }) {
     );
   let refs = readRefs();
   let lastId = 1000;
+  let lastTime = 0;
+  // GitHub's times are in whole seconds, and people act more slowly than tests do.
+  const now = () => {
+    lastTime = Math.max(lastTime + 1000, Math.floor(Date.now() / 1000) * 1000);
+    return new Date(lastTime).toISOString().replace(".000", "");
+  };
+  const pullAt = (number) => repo.pulls.find((each) => each.number === number);
+  const followHead = ({ head }) => Object.assign(head, { sha: refs.get(`refs/heads/${head.ref}`) ?? head.sha });
 
   const repo = {
     name,
@@ -33,6 +41,8 @@ export function hostRepo({ name, source, root, url, emit }) {
     permissions: { "test-approver": "admin", "test-writer": "write" },
     releases: [],
     latest: null,
+    /** How many lists of releases miss one that was just created. */
+    releaseListLag: 0,
     pulls: [],
     issues: [],
     comments: [],
@@ -56,6 +66,7 @@ export function hostRepo({ name, source, root, url, emit }) {
       const changed = [...new Set([...before.keys(), ...refs.keys()])].filter(
         (ref) => before.get(ref) !== refs.get(ref),
       );
+      for (const pull of repo.pulls.filter(({ state }) => state === "open")) followHead(pull);
       const push = (ref) => ({
         ref,
         after: refs.get(ref) ?? NONE,
@@ -85,6 +96,7 @@ export function hostRepo({ name, source, root, url, emit }) {
         state: "open",
         merged: false,
         merged_at: null,
+        updated_at: now(),
         merge_commit_sha: "f".repeat(40),
       };
       Object.assign(pull, {
@@ -100,9 +112,17 @@ export function hostRepo({ name, source, root, url, emit }) {
     },
     announcePull: (action, pull, login = "test-writer") =>
       repo.announce("pull_request", login, { action, number: pull.number, pull_request: structuredClone(pull) }),
+    changePull(number, change, action, login) {
+      const pull = Object.assign(pullAt(number), change, { updated_at: now() });
+      if (action === "reopened") followHead(pull);
+      return repo.announcePull(action, pull, login);
+    },
+    close: (number, login) => repo.changePull(number, { state: "closed" }, "closed", login),
+    reopen: (number, login) => repo.changePull(number, { state: "open" }, "reopened", login),
+    editPull: (number, body, login) => repo.changePull(number, { body }, "edited", login),
     /** GitHub sends the push and the closing in either order; here the push is first, which is the harder one. */
     async merge(number, login, method = "squash") {
-      const pull = repo.pulls.find((each) => each.number === number);
+      const pull = pullAt(number);
       const [base, head] = [pull.base.ref, pull.head.ref];
       const parents = ["-p", base, ...(method === "merge" ? ["-p", head] : [])];
       const sha = git(
@@ -113,11 +133,14 @@ export function hostRepo({ name, source, root, url, emit }) {
         `${pull.title} (#${number})`,
       );
       git("update-ref", `refs/heads/${base}`, sha);
-      git("update-ref", "-d", `refs/heads/${head}`);
-      const merged_at = new Date().toISOString();
+      pull.head.sha = git("rev-parse", head);
+      if (!repo.keepsBranches) git("update-ref", "-d", `refs/heads/${head}`);
+      const merged_at = now();
+      pull.updated_at = merged_at;
       Object.assign(pull, { state: "closed", merged: true, merged_at, merge_commit_sha: sha, merged_by: { login } });
+      const asMerged = structuredClone(pull);
       await repo.announcePushes(login);
-      await repo.announcePull("closed", pull, login);
+      await repo.announcePull("closed", asMerged, login);
       return sha;
     },
     addComment(issue, login, body) {

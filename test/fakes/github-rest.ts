@@ -2,6 +2,15 @@ import { createRequire } from "node:module";
 import { invalid, must, page, Refusal, withinLimit } from "./github-answers.ts";
 import { CHECK_ROUTES } from "./github-checks.ts";
 
+/** How many more lists will miss a release. */
+const lags = new WeakMap();
+
+function lagsBehind(release) {
+  const left = lags.get(release) ?? 0;
+  lags.set(release, left - 1);
+  return left > 0;
+}
+
 function saveRelease(repo, release, fields) {
   withinLimit(fields, 125_000);
   if (![undefined, "true", "false", "legacy"].includes(fields.make_latest)) throw invalid("make_latest", "invalid");
@@ -11,6 +20,7 @@ function saveRelease(repo, release, fields) {
   if (publishes && repo.releases.some(({ draft, tag_name }) => !draft && tag_name === next.tag_name))
     throw invalid("tag_name", "already_exists");
   const saved = release ? Object.assign(release, changes) : repo.addRelease(changes);
+  if (!release) lags.set(saved, repo.releaseListLag);
   if (publishes && !repo.has(`refs/tags/${saved.tag_name}`)) repo.git("tag", saved.tag_name, "HEAD");
   if (publishes && make_latest === "true" && !saved.prerelease) repo.latest = saved.tag_name;
   return saved;
@@ -32,11 +42,14 @@ const ROUTES = {
   }),
   ...CHECK_ROUTES,
 
-  "GET /releases": (repo, { query }) =>
-    page(
-      repo.releases.toSorted((a, b) => b.draft - a.draft || b.id - a.id),
+  "GET /releases": (repo, { query }) => {
+    const listed = repo.releases.filter((release) => !lagsBehind(release));
+    return page(
+      listed.sort((a, b) => b.draft - a.draft || b.id - a.id),
       query,
-    ),
+    );
+  },
+  "GET /releases/(\\d+)": (repo, _, id) => ({ body: byId(repo.releases, id) }),
   "GET /releases/tags/(.+)": (repo, _, tag) => ({
     body: must(repo.releases.find(({ draft, tag_name }) => !draft && tag_name === tag)),
   }),
@@ -45,7 +58,8 @@ const ROUTES = {
   "DELETE /releases/(\\d+)": (repo, _, id) => remove(repo.releases, id),
 
   "GET /pulls": (repo, { query }) => {
-    const wanted = ({ state, head }) => state === query.get("state") && query.get("head").endsWith(`:${head.ref}`);
+    const wanted = ({ state, head }) =>
+      [state, "all"].includes(query.get("state")) && query.get("head").endsWith(`:${head.ref}`);
     return page(repo.pulls.filter(wanted).reverse(), query);
   },
   "GET /pulls/(\\d+)": (repo, _, number) => ({ body: pullOf(repo, number) }),
@@ -67,8 +81,8 @@ const ROUTES = {
   },
   "PATCH /pulls/(\\d+)": (repo, { body, login }, number) => {
     withinLimit(body, 65_536);
-    const pull = Object.assign(pullOf(repo, number), body);
-    void repo.announcePull(body.state ?? "edited", pull, login);
+    const pull = pullOf(repo, number);
+    void repo.changePull(pull.number, body, body.state ?? "edited", login);
     return { body: pull };
   },
 
