@@ -2,7 +2,7 @@ import { parseDocument } from "yaml";
 import { decodeText } from "../base/decode.ts";
 import { git } from "../base/git.ts";
 import type { Said } from "../base/said.ts";
-import { listFiles, readFiles } from "../base/tree.ts";
+import { type CommittedFile, listFiles, readFiles } from "../base/tree.ts";
 import { say, says } from "../messages/say.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import type { RepoConfig } from "../settings/types.ts";
@@ -28,21 +28,29 @@ const entriesOf = (value: unknown): [string, unknown][] =>
     ? Object.entries(value)
     : [value ?? []].flat().map((name) => [String(name), null]);
 
+const filtersOf = (value: unknown): Filters =>
+  Object.fromEntries(entriesOf(value).map(([key, values]) => [key, [values ?? []].flat().map(String)]));
+
+/** A workflow's `on`, whether it is a name, a list or a map. */
+export const eventsOf = (on: unknown): Workflow["on"] =>
+  Object.fromEntries(entriesOf(on).map(([event, filters]) => [event, filtersOf(filters)]));
+
+export async function workflowFiles(dir: string, commit: string): Promise<CommittedFile[]> {
+  const paths = (await listFiles(dir, commit)).paths.filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path));
+  return readFiles(dir, commit, paths);
+}
+
 /** The GitHub Actions workflows in a commit. One that GitHub could not parse either has no events. */
 export async function readWorkflows(dir: string, commit: string): Promise<Workflow[]> {
-  const paths = (await listFiles(dir, commit)).paths.filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path));
-  return (await readFiles(dir, commit, paths)).map(({ path, bytes }) => {
+  return (await workflowFiles(dir, commit)).map(({ path, bytes }) => {
     const text = decodeText(bytes);
     const code = text.replace(/(^|\s)#.*/g, "");
     // Only the triggers are parsed, unless they borrow from elsewhere: the jobs are most of the file.
     const triggers = /^["']?on["']? *:.*(?:\n(?:[ \t#\]}-].*)?)*/m.exec(text)?.[0];
     const document = parseDocument(triggers && !/[:-] \*\w/.test(triggers) ? triggers : text, { schema: "core" });
-    const events = entriesOf(document.errors.length > 0 ? null : document.toJS()?.on);
-    const filtersOf = (value: unknown): Filters =>
-      Object.fromEntries(entriesOf(value).map(([key, values]) => [key, [values ?? []].flat().map(String)]));
     return {
       path,
-      on: Object.fromEntries(events.map(([event, filters]) => [event, filtersOf(filters)])),
+      on: eventsOf(document.errors.length > 0 ? null : document.toJS()?.on),
       createsReleases: RELEASE_TOOLS.test(code) || MAKES_RELEASES.test(code),
       createsTags: RELEASE_TOOLS.test(code) || MAKES_TAGS.test(code),
     };
@@ -70,7 +78,7 @@ function passes(filters: Filters, kind: string, name: string): boolean {
   return only ? matches(only, name) : !matches(filters[`${kind}-ignore`] ?? [], name);
 }
 
-function pushStarts(filters: Filters | undefined, kind: "branches" | "tags", name: string): boolean {
+export function pushStarts(filters: Filters | undefined, kind: "branches" | "tags", name: string): boolean {
   if (!filters) return false;
   const names = (of: string): boolean => of in filters || `${of}-ignore` in filters;
   // Filtering only tags turns branches off, and the other way round.

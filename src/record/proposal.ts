@@ -46,6 +46,20 @@ const failedTest = z.object({
   finding: saidSchema,
 });
 
+/** A check on GitHub, and what it counted for. */
+const shownCheck = z.object({
+  name: z.string(),
+  state: z.enum(["passed", "failed", "pending", "missing", "skipped"]),
+  required: z.boolean(),
+  url: z.string().nullable(),
+  /** Only a `test` is evidence. An `other`, such as a linter, can block. An `ignored` one does neither. */
+  role: z.enum(["test", "other", "ignored"]),
+  /** Why it has that role. */
+  why: saidSchema.optional(),
+  /** The number of the pull request that it was read from, when it does not run on the commit itself. */
+  pull: z.number().optional(),
+});
+
 const testResult = z.object({
   /** `failed` blocks the release and `not-run` leaves it unverified. Flaky tests alone still give `passed`. */
   status: z.enum(["passed", "failed", "not-run"]),
@@ -57,6 +71,10 @@ const testResult = z.object({
   headline: saidSchema,
   /** The test analyst's account of the failures, as Markdown. */
   analysis: z.string().nullable(),
+  /** What the status rests on: CI's checks, tests that Slipway ran, or reports that it was given. */
+  evidence: z.array(z.enum(["checks", "run", "reports"])).optional(),
+  /** Left out when GitHub was not asked, or did not answer. */
+  checks: z.array(shownCheck).optional(),
   warnings: sayings,
 });
 
@@ -153,6 +171,7 @@ export type Draft = z.infer<typeof draft>;
 export type DraftedBy = z.infer<typeof draftedBy>;
 export type Entry = z.infer<typeof entry>;
 export type TestResult = z.infer<typeof testResult>;
+export type ShownCheck = z.infer<typeof shownCheck>;
 export type FailedTest = z.infer<typeof failedTest>;
 export type FileEdit = z.infer<typeof fileEdit>;
 export type NextVersion = z.infer<typeof nextVersion>;

@@ -26,7 +26,7 @@ export interface Sandbox {
 }
 
 /** A result with what the test analyst may read. */
-export interface TestEvidence extends TestResult {
+export interface TestEvidence extends Omit<TestResult, "checks"> {
   problems: Problem[];
   /** The packages, crates, suites or files that ran. */
   modules: string[];
