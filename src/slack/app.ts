@@ -7,11 +7,12 @@ import type { SlackAccess } from "../settings/service.ts";
 import type { Listening } from "./access.ts";
 import { ACTIONS, type Target, targetSchema } from "./blocks.ts";
 import { receiveClick } from "./clicks.ts";
-import { clientOptions, slackClient, slackLogger } from "./client.ts";
-import { paced, slackErrorOf } from "./deliver.ts";
+import { clientOptions, slackClient, slackErrorOf, slackLogger } from "./client.ts";
+import { paced } from "./deliver.ts";
 import { mentionSchema, receiveMention } from "./mention.ts";
 import { createPace, slidingWindow } from "./pace.ts";
 import { createPresenter } from "./presenter.ts";
+import { keepConnected } from "./socket.ts";
 
 const BODY_LIMIT = 1024 * 1024;
 const GROUP_CACHE_MS = 15_000;
@@ -23,6 +24,8 @@ interface Slack {
   listener?: RequestListener;
   /** Brings the threads up to date. Call it often. */
   show(): Promise<void>;
+  /** Why no request can arrive from Slack now, or null. */
+  problem(): string | null;
   stop(): Promise<void>;
 }
 
@@ -59,14 +62,9 @@ export async function startSlack(access: SlackAccess, deps: Deps): Promise<Slack
   }
 
   const shared = { logger: slackLogger(logger) };
-  // Without a limit on its retries, the socket outlasts any outage.
-  const forSocket = {
-    ...clientOptions(access),
-    retryConfig: { forever: true, maxTimeout: 30_000 },
-    rejectRateLimitedCalls: false,
-  };
+  const installerOptions = { clientOptions: clientOptions(access) };
   const receiver = access.appToken
-    ? new SocketModeReceiver({ ...shared, appToken: access.appToken, installerOptions: { clientOptions: forSocket } })
+    ? new SocketModeReceiver({ ...shared, appToken: access.appToken, installerOptions })
     : new HTTPReceiver({ ...shared, signingSecret: access.signingSecret ?? "", bodyLimit: BODY_LIMIT });
   const authorize = async () => ({ botToken: access.botToken });
   const app = new StoringApp({
@@ -113,17 +111,14 @@ export async function startSlack(access: SlackAccess, deps: Deps): Promise<Slack
     await ack({ response_action: "errors", errors: { [Object.keys(values)[0] ?? ""]: clicked.text } });
   });
 
-  if (receiver instanceof SocketModeReceiver) {
-    receiver
-      .start()
-      .catch((error: unknown) => logger.error({ error: messageOf(error) }, "Slack refused SLACK_APP_TOKEN"));
-  }
+  const socket = receiver instanceof SocketModeReceiver ? await keepConnected(receiver, logger) : null;
   const presenter = createPresenter({ ...deps, client, pace });
   return {
     listener: receiver instanceof HTTPReceiver ? namingLimit(receiver.requestListener) : undefined,
     show: presenter.show,
+    problem: () => socket?.problem() ?? null,
     async stop() {
-      if (receiver instanceof SocketModeReceiver) await receiver.stop();
+      socket?.stop();
       await presenter.idle();
     },
   };

@@ -1,4 +1,10 @@
-import { LogLevel, type Logger as SlackLogger, WebClient, type WebClientOptions } from "@slack/web-api";
+import {
+  LogLevel,
+  type Logger as SlackLogger,
+  WebAPIPlatformError,
+  WebClient,
+  type WebClientOptions,
+} from "@slack/web-api";
 import type { Logger } from "pino";
 import type { SlackAccess } from "../settings/service.ts";
 
@@ -34,3 +40,6 @@ export const clientOptions = ({ apiUrl }: SlackAccess, timeout = 10_000): WebCli
 
 export const slackClient = (access: SlackAccess, logger?: Logger, timeout?: number): WebClient =>
   new WebClient(access.botToken, { ...clientOptions(access, timeout), logger: slackLogger(logger) });
+
+export const slackErrorOf = (error: unknown): string | null =>
+  error instanceof WebAPIPlatformError ? error.data.error : null;

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { WebAPIPlatformError, WebAPIRateLimitedError, type WebClient } from "@slack/web-api";
+import { WebAPIRateLimitedError, type WebClient } from "@slack/web-api";
 import { z } from "zod";
 import type { EventData } from "../record/events.ts";
+import { slackErrorOf } from "./client.ts";
 import type { Pace } from "./pace.ts";
 import type { Attachment, Message } from "./thread.ts";
 
@@ -29,9 +30,6 @@ const marked = z.object({
   event_type: z.literal(EVENT_TYPE),
   event_payload: z.object({ run: z.string(), message: z.string() }),
 });
-
-export const slackErrorOf = (error: unknown): string | null =>
-  error instanceof WebAPIPlatformError ? error.data.error : null;
 
 /** Brings one item up to date. It gives false if a rate limit makes it wait. */
 export async function deliver(delivery: Delivery, item: Message | Attachment): Promise<boolean> {

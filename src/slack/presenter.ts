@@ -9,7 +9,8 @@ import type { EventData, RunEvent } from "../record/events.ts";
 import { eventsOf, viewOf } from "../record/view.ts";
 import type { Config } from "../settings/types.ts";
 import type { Store } from "../store/types.ts";
-import { deliver, slackErrorOf } from "./deliver.ts";
+import { slackErrorOf } from "./client.ts";
+import { deliver } from "./deliver.ts";
 import type { Pace } from "./pace.ts";
 import { renderThread } from "./thread.ts";
 
