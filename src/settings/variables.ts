@@ -30,7 +30,8 @@ const VARIABLES = {
   SLIPWAY_REQUESTS_PER_MINUTE: "30",
   SLIPWAY_RETENTION_DAYS: null,
   SLIPWAY_GIT_NAME: "Slipway",
-  SLIPWAY_GIT_EMAIL: "slipway@users.noreply.github.com",
+  // GitHub credits a commit to whoever holds its address, and nobody can hold this one.
+  SLIPWAY_GIT_EMAIL: "slipway@noreply.invalid",
   SLIPWAY_SIGNING_KEY: null,
   SLIPWAY_LOG_LEVEL: "info",
 } as const;
