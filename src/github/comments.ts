@@ -1,4 +1,4 @@
-import { type Api, nullIf } from "./request.ts";
+import { type Api, nullIf, unexpectedReply } from "./request.ts";
 
 /** Both look for their earlier work by `name`, which stands hidden in the text, so both are safe to repeat. */
 export interface Comments {
@@ -10,11 +10,14 @@ export interface Comments {
 
 type Written = { id: number; body?: string | null; user: { login: string } | null };
 
+const isWritten = (found: { id?: unknown } | null): boolean => typeof found?.id === "number";
+
 export function commentsOf({ octokit, where }: Api, login: () => Promise<string>): Comments {
   const markOf = (name: string): string => `<!-- slipway:${name} -->`;
 
   /** Slipway's own, oldest first. Anyone can copy the mark, so the author counts too. */
   async function own<T extends Written>(all: T[], name: string): Promise<T[]> {
+    if (!Array.isArray(all) || !all.every(isWritten)) throw unexpectedReply("comments");
     const marked = all.filter(({ body }) => body?.startsWith(markOf(name)));
     const self = marked.length > 0 ? await login() : null;
     return marked.filter(({ user }) => user?.login === self).sort((a, b) => a.id - b.id);
@@ -28,7 +31,9 @@ export function commentsOf({ octokit, where }: Api, login: () => Promise<string>
       const [kept, ...twins] = await lookOrMake(look, () => octokit.issues.createComment({ ...at, body }));
       for (const { id } of twins)
         await octokit.issues.deleteComment({ ...where, comment_id: id }).catch(nullIf("github_not_found"));
-      if (kept.body !== body) await octokit.issues.updateComment({ ...where, comment_id: kept.id, body });
+      if (kept.body === body) return kept.id;
+      const { data: updated } = await octokit.issues.updateComment({ ...where, comment_id: kept.id, body });
+      if (!isWritten(updated)) throw unexpectedReply("a comment");
       return kept.id;
     },
     async openIssue(name, title, text) {
@@ -43,10 +48,14 @@ export function commentsOf({ octokit, where }: Api, login: () => Promise<string>
 }
 
 /** Looks again after making, because a worker that was taken for dead may have made the same thing meanwhile. */
-async function lookOrMake<T>(look: () => Promise<T[]>, make: () => Promise<{ data: T }>): Promise<[T, ...T[]]> {
+async function lookOrMake<T extends Written>(
+  look: () => Promise<T[]>,
+  make: () => Promise<{ data: T }>,
+): Promise<[T, ...T[]]> {
   const [found, ...others] = await look();
   if (found) return [found, ...others];
   const { data: made } = await make();
   const [first = made, ...twins] = await look();
+  if (!isWritten(first)) throw unexpectedReply("a comment");
   return [first, ...twins];
 }

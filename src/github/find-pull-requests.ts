@@ -1,7 +1,7 @@
 import { failureOf, ReleaseError } from "../base/errors.ts";
 import { together } from "../base/step.ts";
 import type { PullRequest } from "../record/inputs.ts";
-import type { Api } from "./request.ts";
+import { type Api, unexpectedReply } from "./request.ts";
 
 const COMMITS_PER_REQUEST = 50;
 
@@ -45,7 +45,9 @@ async function findBatch({ octokit, where }: Api, commits: string[]): Promise<[s
   const query = `query ($owner: String!, $repo: String!) {
     repository(owner: $owner, name: $repo) { nameWithOwner ${lookups.join("\n")} }
   } ${FRAGMENT}`;
-  const { repository } = await octokit.graphql<{ repository: Answer }>(query, where).catch(queryFailed);
+  const answer = await octokit.graphql<{ repository?: Answer } | undefined>(query, where).catch(queryFailed);
+  const repository = answer?.repository;
+  if (!repository) throw unexpectedReply("pull requests");
 
   return commits.flatMap((sha, i) => {
     // A commit also belongs to open pull requests, to later merges between branches, and to those of a fork's parent.

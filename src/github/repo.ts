@@ -6,10 +6,12 @@ import { type Comments, commentsOf } from "./comments.ts";
 import { findPullRequests } from "./find-pull-requests.ts";
 import { type Pulls, pullsOf } from "./pulls.ts";
 import { type Releases, releasesOf } from "./releases.ts";
-import { type Api, nullIf } from "./request.ts";
+import { type Api, type Bearer, nullIf } from "./request.ts";
+import { type Rights, rightsOf } from "./rights.ts";
 
-export interface Credentials {
-  token(): Promise<string>;
+export interface Credentials extends Bearer {
+  /** An App's permissions. Null for a token. */
+  granted(): Promise<Record<string, string> | null>;
   /** Whose name Slipway's comments carry. */
   login(): Promise<string>;
   /** Null when only the repository can tell. */
@@ -28,6 +30,7 @@ export interface GitHubRepo {
   pulls: Pulls;
   releases: Releases;
   comments: Comments;
+  rights: Rights;
 }
 
 export function openRepo(api: Api, credentials: Credentials): GitHubRepo {
@@ -54,5 +57,6 @@ export function openRepo(api: Api, credentials: Credentials): GitHubRepo {
     pulls: pullsOf(api),
     releases: releasesOf(api),
     comments: commentsOf(api, credentials.login),
+    rights: rightsOf(api, credentials),
   };
 }

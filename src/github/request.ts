@@ -21,6 +21,16 @@ export interface Pace {
 
 export const newPace = (): Pace => ({ reads: pLimit(8), writes: pLimit(1), notBefore: 0 });
 
+/** What requests are signed with. */
+export interface Bearer {
+  token(): Promise<string>;
+  /** Whether the token is so new that some of GitHub's servers may not know it yet. */
+  isNew?(): boolean;
+  /** Drops the token, so that the next one has the permissions granted since. */
+  renew?(): void;
+}
+
+const NEW_TOKEN_PAUSE_MS = 1000;
 const READ_ATTEMPTS = 4;
 const REQUEST_LIMIT_MS = 60_000;
 const LONGEST_WAIT_MS = 65_000;
@@ -30,7 +40,7 @@ const quiet = (): void => {};
  * An Octokit that keeps to the rate limits, repeats reads and fails with ReleaseErrors. It never repeats a write,
  * which may have landed though its reply was lost: the caller looks first, then tries again.
  */
-export function createOctokit(baseUrl: string, token: () => Promise<string>, pace: Pace, stop?: AbortSignal): Octokit {
+export function createOctokit(baseUrl: string, bearer: Bearer, pace: Pace, stop?: AbortSignal): Octokit {
   const octokit = new Octokit({
     baseUrl,
     userAgent: "slipway",
@@ -39,8 +49,10 @@ export function createOctokit(baseUrl: string, token: () => Promise<string>, pac
   octokit.hook.wrap("request", async (request, options) => {
     const { method, url } = octokit.request.endpoint.parse(options);
     const reads = method === "GET" || /\/(graphql|access_tokens)$/.test(url);
+    const givesFile = /\/actions\/.*\/(logs|zip)$/.test(url) || Boolean(options.mediaType?.format);
+    const authorization = `Bearer ${await bearer.token()}`;
     // Later versions drop `merge_commit_sha` from pull requests.
-    Object.assign(options.headers, { authorization: `Bearer ${await token()}`, "x-github-api-version": "2022-11-28" });
+    Object.assign(options.headers, { authorization, "x-github-api-version": "2022-11-28" });
 
     const send = async (): Promise<Awaited<ReturnType<typeof request>>> => {
       if (pace.notBefore - Date.now() > LONGEST_WAIT_MS) throw rateLimited(pace);
@@ -49,9 +61,10 @@ export function createOctokit(baseUrl: string, token: () => Promise<string>, pac
       options.request = { ...options.request, signal: stop ? AbortSignal.any([stop, limit]) : limit };
       try {
         const response = await request(options);
-        // Octokit hands over a reply that was cut off as text, and GraphQL reports its rate limit with a 200.
-        if (response.headers["content-type"]?.includes("json") && typeof response.data === "string")
-          throw new Error("the reply was cut off");
+        // Octokit hands over anything that came with a 200: a reply that was cut off, or a proxy's page.
+        const needsJson = !givesFile && !(method === "DELETE" && response.status === 204);
+        if (needsJson && !isJson(response.data)) throw new Error(NOT_JSON);
+        // GraphQL reports its rate limit with a 200.
         if (response.data?.errors?.[0]?.type?.startsWith("RATE_LIMIT")) throw { status: 429, response };
         return response;
       } catch (error) {
@@ -59,14 +72,22 @@ export function createOctokit(baseUrl: string, token: () => Promise<string>, pac
       }
     };
 
-    for (let attempt = 1; ; attempt++) {
+    for (let attempt = 1; ; ) {
+      const wasNew = bearer.isNew?.();
       try {
         return await (reads ? pace.reads : pace.writes)(send);
       } catch (error) {
         stop?.throwIfAborted();
-        const hopeless = pace.notBefore - Date.now() > LONGEST_WAIT_MS || !PASSING.includes(failureOf(error).code);
+        const { code } = failureOf(error);
+        // A write that was turned away has not landed, so here it is safe to repeat.
+        if (wasNew && TURNED_AWAY.includes(code)) {
+          await sleep(NEW_TOKEN_PAUSE_MS, null, { signal: stop });
+          continue;
+        }
+        if (code === "github_credentials" || (!reads && TURNED_AWAY.includes(code))) bearer.renew?.();
+        const hopeless = pace.notBefore - Date.now() > LONGEST_WAIT_MS || !PASSING.includes(code);
         if (!reads || hopeless || attempt === READ_ATTEMPTS) throw error;
-        await sleep(100 * 3 ** attempt);
+        await sleep(100 * 3 ** attempt++);
       }
     }
   });
@@ -74,6 +95,14 @@ export function createOctokit(baseUrl: string, token: () => Promise<string>, pac
 }
 
 const PASSING = ["github_unavailable", "github_rate_limited"];
+const TURNED_AWAY = ["github_credentials", "github_denied", "github_not_found"];
+const NOT_JSON = "the reply was cut off, or is not GitHub's JSON";
+
+const isJson = (data: unknown): boolean => typeof data === "object" && data !== null && !(data instanceof ArrayBuffer);
+
+/** For JSON that lacks what GitHub always sends. Like any passing failure, it says nothing of what was done. */
+export const unexpectedReply = (about: string): ReleaseError =>
+  new ReleaseError("github_unavailable", { problem: `The reply about ${about} is not GitHub's.`, fix: CHECK_THE_WAY });
 
 function explain(error: unknown, call: string, pace: Pace): ReleaseError {
   const { status = 500, response } = error as { status?: number; response?: { headers: Record<string, string> } };
@@ -85,15 +114,22 @@ function explain(error: unknown, call: string, pace: Pace): ReleaseError {
     pace.notBefore = Date.now() + Number(headers["retry-after"]) * 1000 || reset || Date.now() + 60_000;
     return rateLimited(pace);
   }
+  const failed = (why: string): string => `GitHub failed ${call} (${response ? `${status}: ` : ""}${why}).`;
+  // A proxy's 404 does not mean that the thing is missing.
+  if (said === NOT_JSON || headers["content-type"]?.includes("html"))
+    return new ReleaseError("github_unavailable", { problem: failed(NOT_JSON), fix: CHECK_THE_WAY });
   const [code, fix] = REFUSALS[status] ?? (status < 500 ? REFUSED : UNAVAILABLE);
-  return new ReleaseError(code, { problem: `GitHub failed ${call} (${response ? `${status}: ` : ""}${said}).`, fix });
+  const writesRelease = /^(POST|PATCH) .*\/releases(\/\d+)?$/.test(call) && (status === 403 || status === 404);
+  return new ReleaseError(code, { problem: failed(said), fix: writesRelease ? `${fix} ${RELEASE_NEEDS}` : fix });
 }
 
+const CHECK_THE_WAY = "Try again. If it lasts, check GITHUB_API_URL and any proxy on the way to GitHub.";
+const RELEASE_NEEDS = "A release whose workflows differ from the default branch's also needs Workflows: write.";
 const UNAVAILABLE = ["github_unavailable", "Try again when GitHub is back."] as const;
 const REFUSED = ["github_refused", "Mend what GitHub reports, then try again."] as const;
 const REFUSALS: Record<number, readonly [string, string]> = {
   401: ["github_credentials", "Check GITHUB_TOKEN, or GITHUB_APP_ID and GITHUB_PRIVATE_KEY."],
-  403: ["github_denied", "Give the token or the App the permissions that docs/publishing.md lists."],
+  403: ["github_denied", "Give the token or the App the permissions that docs/access.md lists."],
   404: ["github_not_found", "Check the repository's name, and that the token or the App has access to it."],
 };
 

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { createHmac, generateKeyPairSync, randomUUID, verify } from "node:crypto";
 import { tempDir } from "../helpers/repo.ts";
+import { accessOf } from "./github-access.ts";
 import { Refusal } from "./github-answers.ts";
 import { hostRepo } from "./github-repo.ts";
 import { answerGraphql, answerRest } from "./github-rest.ts";
@@ -21,6 +22,7 @@ export async function startGitHub() {
   const root = tempDir();
   const repos = new Map();
   const tokens = new Map([["ghp_dummyPersonalToken", "test-bot"]]);
+  const access = accessOf();
   let keys, hook;
   let deliveries = Promise.resolve();
 
@@ -28,6 +30,7 @@ export async function startGitHub() {
     token: "ghp_dummyPersonalToken",
     secret: "dummy-webhook-secret",
     tokens,
+    access,
     /** Every request, as `{method, path, write, body}`. A push also has `refs`, the first update that it asks for. */
     calls: [],
     /** Every webhook sent, as `{name, payload, id, status, text}`. */
@@ -82,6 +85,7 @@ export async function startGitHub() {
 
   function answerApi({ method, headers }, { pathname, searchParams }, login, body) {
     if (!login) throw new Refusal(401, "Bad credentials");
+    access.admit(headers.authorization);
     if (headers["x-github-api-version"] !== "2022-11-28") throw new Refusal(400, "This fake wants the version pinned.");
     if (pathname === "/api/graphql") return answerGraphql(repos, body);
     const path = pathname.replace("/api/v3", "");
@@ -93,7 +97,7 @@ export async function startGitHub() {
       const token = `ghs_42_${randomUUID()}.dummy.token`;
       tokens.set(token, "test-app[bot]");
       const expires_at = new Date(Date.now() + 3_600_000).toISOString();
-      return { status: 201, body: { token, expires_at, permissions: { contents: "write" } } };
+      return { status: 201, body: { token, expires_at, permissions: access.mint(token) } };
     }
     const [, name, rest] = /^\/repos\/([^/]+\/[^/]+)(.*)/.exec(path) ?? [];
     if (!repos.has(name)) throw new Refusal(404, "Not Found");
@@ -102,7 +106,9 @@ export async function startGitHub() {
 
   async function answerGit({ method, headers }, { pathname, search }, login, bytes) {
     if (!login) return { status: 401, text: "", headers: { "www-authenticate": 'Basic realm="GitHub"' } };
+    access.admit(headers.authorization);
     const env = {
+      ...access.gitEnv(headers.authorization),
       PATH: process.env.PATH,
       GIT_PROJECT_ROOT: root,
       GIT_HTTP_EXPORT_ALL: "1",

@@ -6,11 +6,12 @@ import type { Repository } from "../../flows/run.ts";
 import type { GitHubRepo } from "../../github/repo.ts";
 import { askRemote, type Remote, remoteHead, tryRemote } from "../../history/mirror.ts";
 import { serviceWorld } from "../../service/world.ts";
-import { readRepoSettings } from "../../settings/repo.ts";
+import { findRepoSettings, readRepoSettings } from "../../settings/repo.ts";
 import type { ServiceSettings } from "../../settings/service.ts";
 import type { RepoConfig } from "../../settings/types.ts";
 import { UNKNOWN_OWNER } from "../init/templates.ts";
 import { attempt, type Finding, problem, unset, well } from "./finding.ts";
+import { foreseeRefusals } from "./refusals.ts";
 
 const LIMIT_MS = 60_000;
 
@@ -37,7 +38,11 @@ export async function checkRepositories(
       return [problem("this name is still to be filled in.", "Set `repo`, or `url`, in slipway.config.yml.")];
     if (!url && gitHubIsBroken) return [unset("not checked until GitHub's settings are mended.")];
     const signal = AbortSignal.timeout(LIMIT_MS);
-    const found = await checkAccess(worldFor(signal).repository(repo), mkdtempSync(join(scratch, "git-")), signal);
+    const repository = worldFor(signal).repository(repo);
+    const dir = mkdtempSync(join(scratch, "git-"));
+    const found = await checkAccess(repository, dir, signal);
+    if (found.every(({ status }) => status !== "problem"))
+      found.push(...(await attempt(() => foreseeRefusals(repository, settings.committer, dir, signal))));
     const nobody = approvers.length + githubApprovers.length === 0;
     return [...found, ...(nobody ? [unset("it has no approvers, so its proposals cannot be published.")] : [])];
   };
@@ -82,10 +87,10 @@ async function checkRemote(remote: Remote, named: string | null, dir: string, si
   await askRemote(dir, remote, ["fetch", "--depth=1", "--no-tags", ...small], [`${ref}:${ref}`], signal);
   const push = await tryRemote(dir, remote, ["push", "--dry-run"], [`${ref}:refs/heads/slipway-doctor`], signal);
   const settings = await attempt(async () => {
-    const present = await git(dir, ["ls-tree", "--name-only", ref, ".github/slipway.yml", ".github/slipway.yaml"]);
+    const present = await findRepoSettings(dir, ref);
     if (!present) return unset("it has no .github/slipway.yml, so its tests and changelog will be detected.");
     await readRepoSettings(dir, ref);
-    return well(`${present.split("\n").at(-1)} is valid.`);
+    return well(`${present} is valid.`);
   });
   return [
     push.exitCode === 0

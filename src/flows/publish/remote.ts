@@ -4,6 +4,7 @@ import { pinned } from "../../engine/persist.ts";
 import { askRemote, remoteFailed, remoteHead, tryRemote } from "../../history/mirror.ts";
 import { ownCommit } from "../../record/marks.ts";
 import type { Job } from "./job.ts";
+import { refusalOf } from "./refusal.ts";
 
 /** The remote as it is now, seen from a git directory in which no ref is ever changed: it may be the user's own. */
 export interface Origin {
@@ -21,8 +22,6 @@ export interface RefUpdate {
   /** Empty means that the ref must not exist. */
   lease?: string;
 }
-
-const PROTECTED = /protected branch|GH006|GH013.*refs\/heads|through a pull request|branch.* (is )?protected/i;
 
 /** Call it only inside a step. */
 export async function openOrigin({ run, proposal }: Job): Promise<Origin> {
@@ -60,12 +59,10 @@ export async function openOrigin({ run, proposal }: Job): Promise<Origin> {
         signal,
       );
       if (exitCode === 0) return;
-      const branch = /^refs\/heads\/(.+)/.exec(updates[0]?.ref ?? "")?.[1];
-      if (!branch || !PROTECTED.test(stderr)) throw remoteFailed(remote, stderr);
-      throw new ReleaseError("branch_protected", {
-        problem: `${branch} is protected, so the push was refused.`,
-        fix: "Release through a pull request, or let Slipway push to the branch.",
-      });
+      const refusal = refusalOf(stderr, updates[0]?.ref ?? "");
+      // Whoever mends this may grant a permission, which a token that exists does not gain.
+      if (refusal) repository.github?.rights.renew();
+      throw refusal ?? remoteFailed(remote, stderr);
     },
     contains: async (tip, commit) => (await tryGit(dir, ["merge-base", "--is-ancestor", commit, tip])).exitCode === 0,
   };
