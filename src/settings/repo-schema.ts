@@ -41,6 +41,7 @@ const settings = group({
     timeout: duration.refine((ms) => ms !== 0, "must be more than 0").optional(),
     diagnosis: duration.optional(),
   }).prefault({}),
+  checks: group({ tests: listOf(text).optional(), ignore: listOf(text).optional() }).optional(),
   changelog: text
     .transform((typed) => (/^(false|no|off|none)$/i.test(typed) ? false : typed))
     .pipe(z.union([z.literal(false), path], { error: "must be false, or a path inside the repository, from its root" }))

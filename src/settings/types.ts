@@ -24,6 +24,8 @@ export interface Config {
 /** A repository's own `.github/slipway.yml`. It never grants a permission. */
 export interface RepoSettings {
   tests: { setup?: string; command?: string; reports?: string[]; timeoutMs?: number; diagnosisMs?: number };
+  /** Names of CI's checks, in which `*` stands for anything. They overrule the guess of which are tests. */
+  checks?: { tests?: string[]; ignore?: string[] };
   /** Its path, or false for none. */
   changelog?: string | false;
   /** Add what a changelog that is kept by hand lacks, instead of suggesting it. */

@@ -3,7 +3,7 @@ import type { Said } from "../base/said.ts";
 import { clip } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import type { FailedTest } from "../record/proposal.ts";
-import { haveResults, judgeChecks } from "./checks.ts";
+import { weighChecks } from "./checks/weigh.ts";
 import { type Diagnosis, diagnose, unknown } from "./diagnose.ts";
 import type { Suspect } from "./execute.ts";
 import { asProblem, inFull, type Problem } from "./problems.ts";
@@ -19,32 +19,10 @@ const DEPENDS_ON_OTHERS = unknown(say("finding.not_alone"));
 /** Tests a release's commit, diagnoses what fails and weighs CI's checks, all by code. */
 export async function examineTests(given: TestJob): Promise<TestEvidence> {
   const job = { ...given, dir: async () => rootOf(await given.dir()) };
-  const { checks, reports, settings } = job;
-  const areEvidence = haveResults(checks) && !settings.command && reports.length === 0;
-  const ci = judgeChecks(checks, areEvidence);
-  if (areEvidence && !ci.hasFailure) {
-    const { status, headline, warnings } = ci;
-    return {
-      passed: 0,
-      failed: 0,
-      skipped: 0,
-      failures: [],
-      analysis: null,
-      problems: [],
-      modules: [],
-      log: "",
-      checks,
-      status,
-      headline,
-      warnings,
-    };
-  }
-  const sites = createSites(job);
-  const own = await examine(job, sites).finally(sites.close);
-  const warnings = [...ci.warnings, ...own.warnings];
-  if (ci.status !== "failed") return { ...own, warnings };
-  const headline = say("tests.after_checks", { checks: ci.headline, tests: own.headline, toDiagnose: areEvidence });
-  return { ...own, status: "failed", headline, warnings };
+  return weighChecks(job, () => {
+    const sites = createSites(job);
+    return examine(job, sites).finally(sites.close);
+  });
 }
 
 async function examine(job: TestJob, sites: Sites): Promise<TestEvidence> {

@@ -1,17 +1,37 @@
 import type { Step } from "../base/step.ts";
 import type { PackageRelease } from "../record/packages.ts";
-import type { TestResult } from "../record/proposal.ts";
+import type { ShownCheck, TestResult } from "../record/proposal.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import type { Problem } from "./problems.ts";
 
-/** A check run or a commit status that CI reported for the commit. */
-export interface Check {
+/** The run of a GitHub Actions workflow that a check belongs to. */
+export interface WorkflowRun {
+  id: number;
   name: string;
-  state: "passed" | "failed" | "pending" | "missing" | "skipped";
-  required: boolean;
-  url: string | null;
+  /** The workflow's file. */
+  path: string | null;
+  event: string;
+  /** Such as `in_progress`, or `waiting` for a person. Once it has ended, its conclusion. */
+  state: string;
+}
+
+/** A check run or a commit status that CI reported for the commit. It has no role until one is assigned. */
+export interface Check extends Omit<ShownCheck, "role">, Partial<Pick<ShownCheck, "role">> {
   /** Set for an Actions job, whose log can be read. */
   jobId: number | null;
+  /** Set for a check run that has annotations. */
+  annotatedId?: number;
+  /** The GitHub App that reported it, unless that is Actions. */
+  app?: string;
+  run?: WorkflowRun;
+  /** It stands for those jobs of an unfinished run that have not started. */
+  standsIn?: boolean;
+  /** `checks.tests` names it. */
+  named?: boolean;
+  /** It ran on a pull request whose files may differ from the commit's. */
+  otherTree?: boolean;
+  /** It is missing, but may be among those that the credentials cannot read. */
+  unseen?: boolean;
 }
 
 export interface Sandbox {
