@@ -1,10 +1,11 @@
 import { failureOf } from "../base/errors.ts";
 import type { Said } from "../base/said.ts";
 import { clip } from "../base/text.ts";
-import { say } from "../messages/say.ts";
+import { say, says } from "../messages/say.ts";
 import type { FailedTest } from "../record/proposal.ts";
 import { weighChecks } from "./checks/weigh.ts";
 import { type Diagnosis, diagnose, unknown } from "./diagnose.ts";
+import { holds } from "./excuses.ts";
 import type { Suspect } from "./execute.ts";
 import { asProblem, inFull, type Problem } from "./problems.ts";
 import { rootOf } from "./project.ts";
@@ -25,18 +26,34 @@ export async function examineTests(given: TestJob): Promise<TestEvidence> {
   });
 }
 
-async function examine(job: TestJob, sites: Sites): Promise<TestEvidence> {
+async function examine(job: TestJob, sites: Sites, isSecond = false): Promise<TestEvidence> {
   const { step, reports, checks } = job;
   const runAs = (key: string): Promise<SuiteRun> => step(key, () => job.slot(() => runSuite(job, sites)));
   const run = await (reports.length > 0 ? step("reports", () => readReports(job)) : runAs("run"));
-  const diagnoses = run.command && run.failures.length > 0 ? await diagnose(job, sites, run.failures) : [];
-  const passAlone = diagnoses.filter(({ kind }) => kind === "flaky").length === run.failed;
+  const { halt } = run;
+  const suspects = run.command ? [...(halt && isWorthBisecting(job, halt) ? [halt] : []), ...run.failures] : [];
+  const diagnoses = await diagnose(job, sites, suspects, run.chances ?? 0);
+  const diagnosisOf = (test: Suspect): Diagnosis => diagnoses.get(test) ?? ONLY_READ;
+  const isFlaky = (test: Suspect): boolean => diagnosisOf(test).kind === "flaky";
+  if (halt && isFlaky(halt) && !isSecond) {
+    // The command got further this time, so the first run's counts are not the whole suite's.
+    const second = await examine({ ...job, step: step.under("again") }, sites, true);
+    const failures = [failedTest(halt, diagnosisOf(halt)), ...second.failures.filter(({ name }) => name !== halt.name)];
+    return { ...second, failures, warnings: [...second.warnings, say("suite.flaky", { names: halt.name })] };
+  }
+
+  const passAlone = run.failures.filter(isFlaky).length === run.failed;
   const repeats = passAlone && run.failed > 0 && run.problems.length === 0 ? await repeatUntilGreen(runAs) : [];
   const failsEachTime = (test: Suspect): boolean =>
     repeats.length > 0 && repeats.every(({ failures }) => failures.some((other) => idOf(other) === idOf(test)));
+  const blocking = [...(halt ? [halt] : []), ...run.failures.filter((test) => !isFlaky(test))];
+  const causeOf = (test: Suspect): Said | null =>
+    test.excuse && blocking.includes(test) && holds(test.excuse, diagnosisOf(test).kind) ? test.excuse.cause : null;
+  const causes = blocking.every(causeOf) ? blocking.flatMap((test) => causeOf(test) ?? []) : [];
   const failures = await withFlakeCounts(job, [
-    ...run.failures.map((test, index) =>
-      failedTest(test, failsEachTime(test) ? DEPENDS_ON_OTHERS : (diagnoses[index] ?? ONLY_READ)),
+    ...(halt && diagnoses.has(halt) && !causeOf(halt) ? [failedTest(halt, diagnosisOf(halt))] : []),
+    ...run.failures.map((test) =>
+      failedTest(test, failsEachTime(test) ? DEPENDS_ON_OTHERS : excused(diagnosisOf(test), causeOf(test))),
     ),
     ...run.retried.map((test) => failedTest(test, RETRIED)),
   ]);
@@ -46,10 +63,11 @@ async function examine(job: TestJob, sites: Sites): Promise<TestEvidence> {
   const failedOnce = problems.length === 0 ? repeats.flatMap(({ failures }) => failures) : [];
   const flaky = new Set([...failures.filter(({ kind }) => kind === "flaky"), ...failedOnce].map(({ name }) => name));
   const { passed, failed, skipped, modules, log } = run;
+  const result = run.notRun ?? headlineOf(run, problems, failed > 0 && onlyFlaky);
   return {
-    status: run.notRun ? "not-run" : onlyFlaky && problems.length === 0 ? "passed" : "failed",
+    status: run.notRun || causes.length > 0 ? "not-run" : onlyFlaky && problems.length === 0 ? "passed" : "failed",
     ...{ passed, failed, skipped, failures, problems, modules, log, checks, analysis: null },
-    headline: run.notRun ?? headlineOf(run, problems, failed > 0 && onlyFlaky),
+    headline: causes.length > 0 ? unverified(result, causes) : result,
     warnings: [
       ...run.warnings,
       ...problems
@@ -60,6 +78,21 @@ async function examine(job: TestJob, sites: Sites): Promise<TestEvidence> {
       ...(failed > run.failures.length ? [say("suite.unlisted", { listed: run.failures.length, failed })] : []),
     ],
   };
+}
+
+const isWorthBisecting = ({ release }: TestJob, { stage, excuse }: Suspect): boolean =>
+  !!stage && excuse?.covers !== "any" && release.previous?.commit !== release.commit;
+
+/** Where a test began to fail is still worth knowing. That it failed here before is not. */
+const excused = (diagnosis: Diagnosis, cause: Said | null): Diagnosis =>
+  cause ? unknown(say("finding.excused", { cause, earlier: diagnosis.culprit ? diagnosis.finding : null })) : diagnosis;
+
+function unverified(result: Said, causes: Said[]): Said {
+  // One of each kind, since every test words a refused connection in its own way.
+  const kinds = [...new Map(causes.map((cause) => [typeof cause === "string" ? cause : cause.id, cause])).values()];
+  return (
+    kinds.find((cause) => says(cause, "untested.guessed_setup")) ?? say("tests.excused", { result, causes: kinds })
+  );
 }
 
 const failedTest = ({ name, file, line, message }: Suspect, diagnosis: Diagnosis): FailedTest => ({

@@ -2,7 +2,7 @@ import { failureOf } from "../base/errors.ts";
 import { git } from "../base/git.ts";
 import type { Said } from "../base/said.ts";
 import { shortSha } from "../base/text.ts";
-import { say } from "../messages/say.ts";
+import { say, says } from "../messages/say.ts";
 import type { FailedTest } from "../record/proposal.ts";
 import { type Bisected, bisect } from "./bisect.ts";
 import type { Suspect } from "./execute.ts";
@@ -13,20 +13,44 @@ import type { TestJob } from "./types.ts";
 export type Diagnosis = Pick<FailedTest, "kind" | "culprit" | "finding">;
 
 const MAX_DIAGNOSED = 50;
+const FLAKY: Diagnosis = { kind: "flaky", culprit: null, finding: say("finding.flaky") };
 
 export const unknown = (finding: Said): Diagnosis => ({ kind: "unknown", culprit: null, finding });
 
 /** Reruns failed tests, runs those that fail again at the previous release, and bisects those that did not fail there. */
-export async function diagnose(job: TestJob, sites: Sites, failures: Suspect[]): Promise<Diagnosis[]> {
+export async function diagnose(
+  job: TestJob,
+  sites: Sites,
+  failures: Suspect[],
+  chances: number,
+): Promise<Map<Suspect, Diagnosis>> {
   const found = new Map<Suspect, Diagnosis>();
+  if (failures.length === 0) return found;
   let rest = say("finding.too_many", { most: MAX_DIAGNOSED });
   try {
-    await investigate(job, createProbe(job, sites), failures.slice(0, MAX_DIAGNOSED), found);
+    const probe = createProbe(job, sites);
+    await investigate(job, probe, failures.slice(0, MAX_DIAGNOSED), found);
+    await giveChances(job, probe, chances, found);
   } catch (error) {
     // The tests have failed, whatever becomes of their diagnosis.
     rest = say("finding.failed", { problem: failureOf(error).problem });
   }
-  return failures.map((test) => found.get(test) ?? unknown(rest));
+  return new Map(failures.map((test) => [test, found.get(test) ?? unknown(rest)]));
+}
+
+/** Three failures in a row are common for a flaky test. These runs come last, so that they take no time from bisection. */
+async function giveChances(job: TestJob, probe: Probe, chances: number, found: Map<Suspect, Diagnosis>): Promise<void> {
+  let tests = [...found]
+    .filter(([, { finding }]) => says(finding, "finding.pre_existing", "finding.no_previous", "bisected.added"))
+    .map(([test]) => test);
+  for (let chance = 1; chance <= chances; chance++) {
+    // A whole command costs a new copy each time, and a failure that the place explains is no matter of chance.
+    tests = tests.filter(({ stage, excuse }) => (!stage || chance <= 2) && (!excuse || excuse.covers === "old"));
+    if (tests.length === 0) return;
+    const outcomes = await probe(`chance-${chance}`, job.release.commit, tests);
+    for (const test of tests) if (outcomes.get(test) === "passed") found.set(test, FLAKY);
+    tests = tests.filter((test) => outcomes.get(test) === "failed");
+  }
 }
 
 async function investigate(
@@ -48,7 +72,7 @@ async function investigate(
   await job.step.note(say("progress.rerunning", { tests: tests.length }));
   const notRerun = unknown(say("finding.no_rerun"));
   const steady = settle(await probe("rerun", commit, tests), {
-    passed: { kind: "flaky", culprit: null, finding: say("finding.flaky") },
+    passed: FLAKY,
     failed: start ? undefined : unknown(say("finding.no_previous")),
     absent: notRerun,
     broken: notRerun,

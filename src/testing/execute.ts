@@ -4,6 +4,8 @@ import { join, posix } from "node:path";
 import { failureOf } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import { addUp, findReports, type Totals } from "./collect.ts";
+import type { Excuse } from "./excuses.ts";
+import { errorFirst } from "./problems.ts";
 import type { Finished } from "./process.ts";
 import { findFile } from "./project.ts";
 import { type FailedCase, readReport, type TestCase } from "./reports/read.ts";
@@ -11,6 +13,8 @@ import { RUNNERS, type RunnerName } from "./runners.ts";
 import { callsIn, type RunnerCall } from "./scripts.ts";
 import { quote } from "./shell.ts";
 import type { Site } from "./site.ts";
+import type { Stage } from "./stages.ts";
+import { type Journal, openJournal, unfinishedIn } from "./unfinished.ts";
 import { isPlainFile } from "./workspace.ts";
 
 /** A failed test with what it takes to run it again. Its file is relative to the repository's root. */
@@ -19,6 +23,9 @@ export interface Suspect extends FailedCase {
   folder: string;
   /** It stands for a file that failed outside any test. */
   isFile: boolean;
+  /** Set when it stands for a whole command, which failed there. */
+  stage?: Stage;
+  excuse?: Excuse;
 }
 
 export interface Execution extends Finished, Totals {
@@ -30,9 +37,11 @@ export interface Execution extends Finished, Totals {
   missing: string[];
   /** Files that passed as a whole, with no test of their own. */
   bareFiles: string[];
+  /** The tests that were running when it was stopped, as far as that is known. */
+  unfinished: string[];
 }
 
-interface Options {
+export interface Options {
   /** The repository's `tests.reports`. */
   globs: string[];
   timeoutMs: number;
@@ -49,8 +58,10 @@ interface Source {
 
 /** Runs a site's test command once and reads what it reported. */
 export async function execute(site: Site, options: Options): Promise<Execution> {
-  const { line, sources } = compose(site, options.only);
   const calls = callsIn(site.plan.line);
+  const isNode = calls.some(({ runner }) => runner === "node --test");
+  const journal = isNode && !options.only ? await openJournal(site.workspace.outbox) : null;
+  const { line, sources } = compose(site, options.only, journal);
   const writer = calls.find(({ runner }) => Array.isArray(RUNNERS[runner].report));
   const globs = writer ? [RUNNERS[writer.runner].report].flat() : options.globs;
   const before = await findReports(site.root, globs);
@@ -66,24 +77,31 @@ export async function execute(site: Site, options: Options): Promise<Execution> 
   for (const source of sources) {
     // What was killed may still be writing.
     const isSettled = !finished.stopped || source.file === site.workspace.outputFile;
-    const report = isSettled && (await read(site, source, finished.exitCode, options));
+    const report = isSettled && (await read(site, source, finished, options));
     if (report) reports.push(report);
     else missing.push(source.call.runner ?? posix.relative(site.root, source.file));
   }
   if (site.inPlace && !writer) for (const file of fresh) if (!before.has(file)) await rm(join(site.root, file));
-  const counted = calls.length + globs.length > 0;
+  const isKnown = calls.length + globs.length > 0;
+  if (!isKnown) reports.push(...(await readPrinted(site, finished, options)));
+  const unfinished = finished.stopped ? [...((await journal?.unfinished()) ?? []), ...unfinishedIn(finished.log)] : [];
   return {
     ...finished,
     ...addUp(reports),
     log: relativeTo(site.root, finished.log),
-    counted,
+    counted: isKnown || reports.length > 0,
+    unfinished: unfinished.map((name) => clip(relativeTo(site.root, name), 200)),
     missing,
     bareFiles: reports.flatMap(({ bareFiles }) => bareFiles),
   };
 }
 
 /** The command with each runner told to report and, for `only`, which tests to run. */
-function compose({ plan, workspace }: Site, only: Suspect[] | undefined): { line: string; sources: Source[] } {
+function compose(
+  { plan, workspace }: Site,
+  only: Suspect[] | undefined,
+  journal: Journal | null,
+): { line: string; sources: Source[] } {
   const sources: Source[] = [];
   const pieces = plan.line.map((call) => {
     if (typeof call === "string") return call;
@@ -96,6 +114,7 @@ function compose({ plan, workspace }: Site, only: Suspect[] | undefined): { line
     if (!Array.isArray(report) && !sources.some((source) => source.file === file)) sources.push({ file, call });
     const command =
       call.head +
+      (journal && call.runner === "node --test" ? journal.args : "") +
       reporting(tests?.every(({ isFile }) => !isFile) ? narrowing(call.args, tests) : call.args, quote(file));
     // One runner's exit code must not keep the next from its tests.
     return tests ? `{ ${command}; true; }` : `${command} `;
@@ -103,7 +122,32 @@ function compose({ plan, workspace }: Site, only: Suspect[] | undefined): { line
   return { line: pieces.join(""), sources };
 }
 
-async function read(site: Site, { file, call }: Source, exitCode: number, { only = [], onResult }: Options) {
+/** The report in an unknown command's output, such as that of `make test`, if it plainly holds one. */
+async function readPrinted(site: Site, finished: Finished, options: Options) {
+  const source = { file: site.workspace.outputFile, call: { runner: null, folder: site.plan.folder } };
+  const report = await read(site, source, finished, options);
+  // XML or JSON in the output is more often a test's data.
+  if (!report || !["tap", "go-json", "cargo-text"].includes(report.format)) return [];
+  // Any script may print "ok 1".
+  const isByChance =
+    report.format === "tap" && report.problems.length > 0 && !/^(TAP version|1\.\.)/m.test(finished.log);
+  return report.passed + report.failed === 0 || isByChance ? [] : [report];
+}
+
+/** Node reports a file that crashed as "test failed". What it printed stands above its result in the output. */
+function printedBy(file: string, log: string): string {
+  const end = log.indexOf(`\n✖ ${file} (`);
+  return end < 0
+    ? ""
+    : (
+        log
+          .slice(0, end)
+          .split(/^ {0,80}[✔✖▶﹣] .*$/m)
+          .at(-1) ?? ""
+      ).trim();
+}
+
+async function read(site: Site, { file, call }: Source, { exitCode, log }: Finished, { only = [], onResult }: Options) {
   // Before 9.1, Mocha prints its report whatever it is told.
   const path = (await isPlainFile(file)) ? file : call.runner === "mocha" ? site.workspace.outputFile : null;
   if (!path) return null;
@@ -125,7 +169,9 @@ async function read(site: Site, { file, call }: Source, exitCode: number, { only
     const named = site.files.find((path) => path === name || path === posix.join(call.folder, name));
     const file = placeOf(failure) ?? named ?? null;
     const isFile = named !== undefined || message.startsWith("collection failure");
-    return { ...failure, name, file, message, isFile, runner: call.runner, folder: call.folder };
+    const printed = isFile && call.runner === "node --test" && printedBy(name, relativeTo(site.root, log));
+    const whole = printed ? `${errorFirst(printed)}\n\n${message}` : message;
+    return { ...failure, name, file, message: whole, isFile, runner: call.runner, folder: call.folder };
   }
   return {
     ...report,

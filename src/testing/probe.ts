@@ -1,7 +1,10 @@
 import { failureOf } from "../base/errors.ts";
-import { execute, type Suspect } from "./execute.ts";
+import { excuseFor, isDiskFull } from "./excuses.ts";
+import { execute, type Options, type Suspect } from "./execute.ts";
+import { tailOf } from "./process.ts";
 import { filesAt } from "./project.ts";
-import type { Sites } from "./site.ts";
+import type { Site, Sites } from "./site.ts";
+import { outcomeAt, type Stage, stageOf } from "./stages.ts";
 import { DEFAULT_TIMEOUT_MS } from "./suite.ts";
 import type { TestJob } from "./types.ts";
 
@@ -46,21 +49,46 @@ async function runAt(job: TestJob, sites: Sites, { commit, tests, copy, deadline
   const dir = await job.dir();
   const [now, then] = await Promise.all([filesAt(dir, job.release.commit), filesAt(dir, commit)]);
   // Some runners name only a frame of the stack, which need not be in the test's own file.
-  const only = tests.filter(
+  const present = tests.filter(
     ({ file }) => !file || !/test|spec/i.test(file) || !now.includes(file) || then.includes(file),
   );
-  const site = only.length > 0 ? await sites.open(commit, { timeoutMs: timeLeft(), copy }) : null;
+  const command = present.find(({ stage }) => stage);
+  const only = present.filter((test) => test !== command);
+  // What a command built the first time can make it pass the second.
+  const site = present.length > 0 ? await sites.open(commit, { timeoutMs: timeLeft(), copy: copy || !!command }) : null;
+  const options = (): Options => ({ globs: job.settings.reports ?? [], timeoutMs: timeLeft() });
+  const seen = new Map<Suspect, Outcome | null>();
+  if (site && command?.stage) seen.set(command, await runCommand(site, command.stage, options()));
+  if (site && !site.failedSetup && only.length > 0)
+    for (const [test, outcome] of await runTests(site, only, options())) seen.set(test, outcome);
+  const unsettled = Date.now() >= deadline - 50 ? "late" : "broken";
+  return tests.map((test) => (present.includes(test) ? (seen.get(test) ?? unsettled) : "absent"));
+}
+
+async function runTests(site: Site, only: Suspect[], options: Options): Promise<Map<Suspect, Outcome>> {
   const seen = new Map<Suspect, Outcome>();
   const onResult = (test: Suspect, status: string): void => {
     if (status === "failed" || (status === "passed" && !seen.has(test))) seen.set(test, status);
   };
-  const options = { globs: job.settings.reports ?? [], timeoutMs: timeLeft(), only, onResult };
-  const run = site && !site.failedSetup ? await execute(site, options) : null;
-  const wasRead = run && !run.stopped && run.counted && run.missing.length === 0;
-  return tests.map((test) => {
-    if (!only.includes(test)) return "absent";
+  const run = await execute(site, { ...options, only, onResult });
+  if (run.stopped || !run.counted || run.missing.length > 0) return seen;
+  for (const test of only.filter((test) => !seen.has(test))) {
     // A file that loads is no case of the report.
-    const unreported = !wasRead ? null : test.isFile ? "passed" : run.problems.length === 0 ? "absent" : null;
-    return seen.get(test) ?? unreported ?? (Date.now() >= deadline - 50 ? "late" : "broken");
-  });
+    if (test.isFile) seen.set(test, "passed");
+    else if (run.problems.length === 0) seen.set(test, "absent");
+  }
+  return seen;
+}
+
+/** Whether the whole command gets past a stage. Null when it was stopped, or failed through the place's fault. */
+async function runCommand(site: Site, failing: Stage, options: Options): Promise<Outcome | null> {
+  const setup = site.failedSetup;
+  if (!setup && failing === "setup") return "passed";
+  const run = setup
+    ? { ...setup, stage: "setup" as const }
+    : await execute(site, options).then((run) => ({ ...run, stage: stageOf(run) }));
+  if (run.stopped) return null;
+  const outcome = outcomeAt(run.stage, failing);
+  const place = { lacks: [], diskFull: await isDiskFull(site) };
+  return outcome === "failed" && excuseFor(tailOf(run.log), place, !!setup)?.covers === "any" ? null : outcome;
 }

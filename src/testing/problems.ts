@@ -1,5 +1,7 @@
 import type { Said } from "../base/said.ts";
+import { clip } from "../base/text.ts";
 import { say } from "../messages/say.ts";
+import { tailOf } from "./process.ts";
 
 /** What blocks a release besides failed tests: a build error, a timeout, a missing report. */
 export interface Problem {
@@ -17,3 +19,15 @@ export function asProblem(given: Problem | string): Problem {
 
 export const inFull = ({ sentence, log }: Problem): Said =>
   log === null ? sentence : say("problem.with_log", { sentence, log });
+
+const ERROR = /error\b|\bfail|:\d+:\d+: /i;
+// A script that npm echoes, a test that passed, a count.
+const NO_ERROR = /^(>|\s{0,80}(✔|✓|ℹ|ok |#))/;
+
+/** The end of some output, after its first error, since a card shows only a message's first line. */
+export function errorFirst(log: string): string {
+  const lines = log.trim().split("\n");
+  const first = (lines.find((line) => ERROR.test(line) && !NO_ERROR.test(line)) ?? lines.at(-1) ?? "").trim();
+  const tail = tailOf(log);
+  return tail.startsWith(first) ? tail : `${clip(first, 300)}\n\n${tail}`;
+}

@@ -5,11 +5,14 @@ import { clip } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import { addUp, type Totals } from "./collect.ts";
 import { areEmpty, endingOf, lackOf, problemsOf, uninstalled } from "./endings.ts";
+import { type Excuse, excuseFor, isDiskFull, type Place } from "./excuses.ts";
 import { type Execution, execute, relativeTo, type Suspect } from "./execute.ts";
+import { lacksOf } from "./place.ts";
 import type { Problem } from "./problems.ts";
 import { type Finished, tailOf } from "./process.ts";
 import { type FailedCase, readReport } from "./reports/read.ts";
 import { type Site, type Sites, uncommitted } from "./site.ts";
+import { commandAsSuspect, ownProblems, stageOf } from "./stages.ts";
 import type { TestJob } from "./types.ts";
 
 /** One run of a whole suite, as it is logged. */
@@ -25,17 +28,30 @@ export interface SuiteRun extends Omit<Totals, "problems"> {
   counted: boolean;
   log: string;
   warnings: Said[];
+  /** The command itself, when it failed for more than its failed tests. */
+  halt?: Suspect;
+  /** How many more chances a test gets that has never passed. It is logged, since older recordings hold no such runs. */
+  chances?: number;
 }
 
 export const DEFAULT_TIMEOUT_MS = 20 * 60_000;
+// With its first three runs, a test that fails every other time at random is then missed once in 256.
+const CHANCES = 5;
 
 const notRun = (why: Said | null, log = ""): SuiteRun => ({
   ...addUp<Execution>([]),
   ...{ notRun: why, command: null, counted: false, log, warnings: [] },
 });
 
-const lacks = ({ sandbox }: TestJob, command: string, lack: string, log: string): SuiteRun =>
-  notRun(say("untested.lacking", { command, lack, sandboxed: !!sandbox }), log);
+const sayLacking = ({ sandbox }: TestJob, command: string, lack: string): Said =>
+  say("untested.lacking", { command, lack, sandboxed: !!sandbox });
+
+const OWN_SCRIPT = /^[\w.-]+\/\S+: /;
+const SOUND: Place = { lacks: [], diskFull: false };
+const placeOf = async (site: Site): Promise<Place> => ({
+  diskFull: await isDiskFull(site),
+  lacks: await lacksOf(site),
+});
 
 export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
   const timeoutMs = job.settings.timeoutMs ?? DEFAULT_TIMEOUT_MS;
@@ -54,9 +70,14 @@ export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
   await job.step.note(say("progress.running", { command }));
   const run = await execute(site, { globs: job.settings.reports ?? [], timeoutMs });
   const lacking = uninstalled(site, run) ?? (run.failed === 0 && lackOf(run, run.counted && run.passed === 0));
-  if (lacking) return lacks(job, command, lacking, run.log);
+  // A script of the repository's own may have been deleted, which bisection can show.
+  if (lacking && !OWN_SCRIPT.test(lacking)) return notRun(sayLacking(job, command, lacking), run.log);
 
   if (await areEmpty(job, run)) run.passed = 0;
+  const problems = problemsOf(command, run, timeoutMs);
+  const place = run.failed + run.problems.length + problems.length > 0 ? await placeOf(site) : SOUND;
+  const halt = problems.length + ownProblems(run).length > 0 ? haltOf(command, run, place) : undefined;
+  if (halt && lacking) halt.excuse = { cause: sayLacking(job, command, lacking), covers: "unproved" };
 
   const dirtied = site.inPlace && (await uncommitted(site.root));
   // A bare repository has no working tree to ask about.
@@ -67,9 +88,13 @@ export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
     counted: run.counted,
     log: run.log,
     command,
-    problems: [...run.problems, ...problemsOf(command, run, timeoutMs)],
+    failures: run.failures.map((test) => ({ ...test, excuse: excuseFor(test.message, place) })),
+    problems: [...run.problems, ...problems],
+    halt,
+    chances: CHANCES,
     warnings: [
       ...warnings,
+      ...place.lacks,
       ...(run.counted ? [] : [say("suite.uncounted", { command })]),
       ...(untested ? [say("suite.uncommitted")] : []),
       ...(dirtied
@@ -80,17 +105,28 @@ export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
   });
 }
 
-function setupFailed(job: TestJob, { plan }: Site, setup: Finished, timeoutMs: number): SuiteRun {
-  const command = plan.setup ?? "";
+function haltOf(command: string, run: Execution, place: Place): Suspect {
+  const stage = stageOf(run);
+  const reported = ownProblems(run).flatMap(({ log }) => log ?? []);
+  const log = reported.join("\n") || (stage === "after" ? tailOf(run.log) : run.log);
+  // Each try of a command that hangs would take all of its time again.
+  const canBisect = !run.stopped && run.exitCode !== 0;
+  const excuse = excuseFor(run.stopped === "timeout" ? `${log}\ntimed out` : log, place);
+  return { ...commandAsSuspect(command, log, canBisect ? stage : undefined), excuse };
+}
+
+async function setupFailed(job: TestJob, site: Site, setup: Finished, timeoutMs: number): Promise<SuiteRun> {
+  const command = site.plan.setup ?? "";
   const lacking = lackOf(setup, false);
-  if (lacking) return lacks(job, command, lacking, setup.log);
+  if (lacking) return notRun(sayLacking(job, command, lacking), setup.log);
   const ended = { command, ending: endingOf(setup, timeoutMs) };
-  if (job.settings.setup) {
-    const problem = { sentence: say("problem.setup", ended), log: tailOf(setup.log) };
-    return { ...notRun(null, setup.log), command, problems: [problem] };
-  }
-  const run = notRun(say("untested.guessed_setup", ended), setup.log);
-  return { ...run, warnings: setup.log.trim() ? [say("suite.setup_log", { log: tailOf(setup.log, 500) })] : [] };
+  const seen = excuseFor(tailOf(setup.log, 5000), await placeOf(site), true);
+  // A guess that never worked here says nothing of the code. One that worked until some commit does.
+  const guessed: Excuse = { cause: say("untested.guessed_setup", ended), covers: "unproved" };
+  const excuse = job.settings.setup || (seen && seen.covers !== "old") ? seen : guessed;
+  const halt = { ...commandAsSuspect(command, setup.log, setup.stopped ? undefined : "setup"), excuse };
+  const problem = { sentence: say("problem.setup", ended), log: tailOf(setup.log) };
+  return { ...notRun(null, setup.log), command, problems: [problem], halt };
 }
 
 /** Reads the reports of a run that happened elsewhere. */
@@ -118,13 +154,19 @@ const MAX_FAILURES = 100;
 
 /** Keeps a run small enough to log: the first failures whole, and the start of the others. */
 function bounded(run: SuiteRun): SuiteRun {
+  const rank = ({ excuse }: Suspect): number => (excuse && excuse.covers !== "old" ? 1 : 0);
   const trim = (tests: Suspect[], most: number, whole: number): Suspect[] =>
     tests
       .slice(0, most)
       .map((test, index) => ({ ...test, message: index < whole ? test.message : clip(test.message, 300) }));
   return {
     ...run,
-    failures: trim(run.failures, MAX_FAILURES, 12),
+    // Hundreds of tests that want a database must not crowd out one that is broken.
+    failures: trim(
+      run.failures.toSorted((a, b) => rank(a) - rank(b)),
+      MAX_FAILURES,
+      12,
+    ),
     retried: trim(run.retried, 20, 0),
     modules: run.modules.map((name) => clip(name, 100)),
   };
