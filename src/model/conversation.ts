@@ -19,6 +19,9 @@ export type Logged = (path: string) => unknown;
 const KEPT_STOP_REASONS = ["tool_use", "end_turn", "stop_sequence", "pause_turn"];
 // Past this, a new conversation from a summary is cheaper and more attentive than the old one.
 const CONTINUE_BELOW_TOKENS = 60_000;
+const BEFORE_EFFORT = /claude-3|haiku-4|sonnet-4-5/;
+
+export const MOST_TOOL_CALLS = 12;
 
 /** Exactly what the model is sent in a turn. */
 export function requestAt(logged: Logged, path: string, turn: number, maxTokens: number): Request {
@@ -26,7 +29,7 @@ export function requestAt(logged: Logged, path: string, turn: number, maxTokens:
   return {
     model,
     max_tokens: maxTokens,
-    output_config: { effort },
+    ...(!BEFORE_EFFORT.test(model) && { output_config: { effort } }),
     // One mark lets batches share the prompt; the other caches the conversation so far.
     system: [{ type: "text", text: system, cache_control: { type: "ephemeral" } }],
     cache_control: { type: "ephemeral" },
@@ -49,7 +52,7 @@ function messagesBefore(logged: Logged, path: string, turn: number): Anthropic.M
     messages.push({ role: "assistant", content: call.content });
     const at = `${path}/turn-${index + 1}`;
     const answers = toolCallsOf(call).map(({ id }, k): Anthropic.ContentBlockParam => {
-      const { content, isError } = logged(`${at}/tool-${k + 1}`) as ToolResult<unknown>;
+      const { content, isError } = (logged(`${at}/tool-${k + 1}`) as ToolResult<unknown> | undefined) ?? NOT_RUN;
       return { type: "tool_result", tool_use_id: id, content, is_error: isError };
     });
     const nudge = logged(`${at}/nudge`) as string | undefined;
@@ -94,6 +97,13 @@ export const toolError = (code: string, problem: string, retry: boolean, next: s
   content: JSON.stringify({ code, problem, retry, next }),
   isError: true,
 });
+
+const NOT_RUN = toolError(
+  "too_many_calls",
+  `Only the first ${MOST_TOOL_CALLS} calls of a turn are run.`,
+  true,
+  "Make this call again if you still need it.",
+);
 
 const INVISIBLE = /(?![\t\n])[\p{Cc}\p{Cs}\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
 

@@ -4,6 +4,7 @@ import type { Proposal } from "../record/proposal.ts";
 import { placeOf } from "../record/transcript.ts";
 import { eventsOf } from "../record/view.ts";
 import type { Call, Start } from "./conversation.ts";
+import type { Setback } from "./types.ts";
 
 export interface LoggedCall {
   event: EventOf<"step">;
@@ -27,9 +28,19 @@ export const conversationsIn = (events: RunEvent[]): { event: EventOf<"step">; p
     return { event, path: place.conversation, start: event.data.result as Start };
   });
 
+const NEVER_SENT: Setback[] = ["no_key", "out_of_money", "given_up"];
+
+export const wasSent = (call: Call): boolean => !("ending" in call && NEVER_SENT.includes(call.ending));
+
+/** Why the model was given up on, if it was. */
+export const silenceIn = (events: RunEvent[]): string | undefined =>
+  callsIn(events).flatMap(({ call }) => ("ending" in call && call.ending === "silent" ? call.reason : []))[0];
+
+/** A call that failed counts too, although it is not known to have cost anything. */
 export function usageIn(events: RunEvent[]): Proposal["usage"] {
-  const paid = callsIn(events).flatMap(({ call }) => ("usage" in call ? call.usage : []));
+  const sent = callsIn(events).filter(({ call }) => wasSent(call));
+  const paid = sent.flatMap(({ call }) => ("usage" in call ? call.usage : []));
   const sum = (field: keyof Usage): number => paid.reduce((total, usage) => total + usage[field], 0);
   const usd = Number(sum("usd").toFixed(6));
-  return { calls: paid.length, inputTokens: sum("inputTokens"), outputTokens: sum("outputTokens"), usd };
+  return { calls: sent.length, inputTokens: sum("inputTokens"), outputTokens: sum("outputTokens"), usd };
 }

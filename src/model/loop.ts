@@ -2,7 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { readPackaged } from "../base/package.ts";
 import { type Step, together } from "../base/step.ts";
 import { shorten } from "../base/text.ts";
-import { asData, type Call, requestAt, type Start, toolCallsOf, toolError } from "./conversation.ts";
+import { asData, type Call, MOST_TOOL_CALLS, requestAt, type Start, toolCallsOf, toolError } from "./conversation.ts";
 import type { Agent, AgentContext, Outcome, Reply, Setback, Task, Tool, ToolResult } from "./types.ts";
 
 const NUDGE = "Only a tool call counts. Hand in your result with the tool that is there for it.";
@@ -124,17 +124,20 @@ async function begin<T>({ step, model }: AgentContext, agent: Agent<T>, task: Ta
 
 function answerAll<T>(step: Step, tools: Tool<T>[], reply: Reply, seen: Set<string>): Promise<ToolResult<T>[]> {
   return together(
-    toolCallsOf(reply).map(({ name, input }, index) => {
-      const signature = JSON.stringify([name, input]);
-      const repeated = seen.has(signature);
-      seen.add(signature);
-      return step(`tool-${index + 1}`, async (): Promise<ToolResult<T>> => {
-        if (repeated) return toolError("repeated_call", "You made this call before.", false, "Use its earlier result.");
-        const tool = tools.find(({ definition }) => definition.name === name);
-        if (tool) return tool.call(input);
-        const names = tools.map(({ definition }) => definition.name).join(", ");
-        return toolError("unknown_tool", `There is no tool ${name}.`, false, `Use one of: ${names}.`);
-      });
-    }),
+    toolCallsOf(reply)
+      .slice(0, MOST_TOOL_CALLS)
+      .map(({ name, input }, index) => {
+        const signature = JSON.stringify([name, input]);
+        const repeated = seen.has(signature);
+        seen.add(signature);
+        return step(`tool-${index + 1}`, async (): Promise<ToolResult<T>> => {
+          if (repeated)
+            return toolError("repeated_call", "You made this call before.", false, "Use its earlier result.");
+          const tool = tools.find(({ definition }) => definition.name === name);
+          if (tool) return tool.call(input);
+          const names = tools.map(({ definition }) => definition.name).join(", ");
+          return toolError("unknown_tool", `There is no tool ${name}.`, false, `Use one of: ${names}.`);
+        });
+      }),
   );
 }

@@ -24,6 +24,8 @@ export type Setback =
   | "rejected"
   | "out_of_turns"
   | "out_of_time"
+  | "silent"
+  | "given_up"
   | "out_of_money";
 
 export interface Stopped {

@@ -3,7 +3,8 @@ import { createSend } from "../../src/model/client.ts";
 import { sendJson, serveOnLoopback } from "./http.ts";
 
 const API_KEY = "dummy-anthropic-key";
-const MODELS = ["claude-sonnet-5-6", "claude-haiku-5-5", "claude-opus-5-6"];
+const WITHOUT_EFFORT = ["claude-haiku-4-5", "an-alias-of-haiku"];
+const MODELS = ["claude-sonnet-5-6", "claude-haiku-5-5", "claude-opus-5-6", ...WITHOUT_EFFORT];
 let nextId = 0;
 
 // Scripted replies.
@@ -89,6 +90,8 @@ function faultIn(body) {
   if (!MODELS.includes(body.model)) return `unknown model ${body.model}`;
   if (!(body.max_tokens > 0 && body.max_tokens <= 128_000)) return "max_tokens is out of range";
   for (const field of ["temperature", "top_p", "top_k", "thinking"]) if (field in body) return `${field} is refused`;
+  if (body.output_config?.effort && WITHOUT_EFFORT.includes(body.model))
+    return "This model does not support the effort parameter.";
   if (["any", "tool"].includes(body.tool_choice?.type)) return "a forced tool_choice is refused";
   if (JSON.stringify(body).split('"cache_control":{').length > 5) return "more than four cache marks";
   if (/(?<!\\)\\ud[89a-f]/i.test(JSON.stringify(body))) return "a lone surrogate";

@@ -1,8 +1,8 @@
 // A run's log, arranged for reading. The timeline, the page and `--call` all start here, so their numbers agree.
 
-import { type Call, type Logged, type Start, toolCallsOf } from "../../model/conversation.ts";
+import { type Logged, type Start, toolCallsOf } from "../../model/conversation.ts";
 import type { LoggedCall } from "../../model/logged.ts";
-import { callsIn, conversationsIn } from "../../model/logged.ts";
+import { callsIn, conversationsIn, wasSent } from "../../model/logged.ts";
 import type { ToolResult } from "../../model/types.ts";
 import type { EventOf, RunEvent } from "../../record/events.ts";
 import type { Recording } from "../../record/format.ts";
@@ -56,10 +56,6 @@ export const agentOf = (event: RunEvent): string => agentIn(event) ?? CODE;
 export const startOf = (event: RunEvent): number => (event.type === "step" ? event.data.startedAt : event.at);
 
 export const rejectionOf = ({ result }: ToolUse): string[] => result?.submission?.problems ?? [];
-
-// A spending limit or a missing key stops a call before it leaves.
-const wasSent = (call: Call): boolean =>
-  !("ending" in call && (call.ending === "out_of_money" || call.ending === "no_key"));
 
 export function traceOf(recording: Recording): Trace {
   const { events } = recording;
