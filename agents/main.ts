@@ -179,18 +179,19 @@ export function plan(
   });
 }
 
+/** Only for a release that is ready. */
 export function summarise(
   context: AgentContext,
-  { message, verdict, results }: { message: string; verdict: string; results: string },
+  { message, results }: { message: string; results: string },
 ): Promise<Outcome<{ summary: string }>> {
   const submit = submitTool({
     name: "submit_summary",
     description: "Hands in the summary at the top of the proposal. Use it once. It cannot change the verdict.",
     schema: z.object({ summary: z.string().min(1).max(600).describe("One to three plain sentences") }),
-    check: ({ summary }) => checkSummary(summary, verdict, results),
+    check: ({ summary }) => checkSummary(summary, results),
   });
   return runAgent(context, mainAgent([submit]), {
-    text: `Summarise the results. The verdict is ${verdict}.\n\nThe person wrote:\n${message}`,
+    text: `Summarise the results. The verdict is ready.\n\nThe person wrote:\n${message}`,
     data: { results },
   });
 }

@@ -42,17 +42,11 @@ export function checkBriefs(briefs: { agent: string; brief: string }[]): string[
   ];
 }
 
-const CLAIMS_SUCCESS =
-  /(?<!not |n't |not yet )\b(?:(?:ready|safe|good) to (?:ship|release|publish|go)|all tests pass)/i;
-
-export function checkSummary(summary: string, verdict: string, facts: string): string[] {
+export function checkSummary(summary: string, facts: string): string[] {
   const numbersIn = (text: string): string[] => text.match(/\d+(?:\.\d+)*/g) ?? [];
   const known = new Set(numbersIn(facts).flatMap((number) => [number, number.replace(/^(\d+\.\d+)\.0$/, "$1")]));
   return [
     ...numbersIn(summary).flatMap((number) => (known.has(number) ? [] : `${number} is not in the results.`)),
-    ...(verdict !== "ready" && CLAIMS_SUCCESS.test(summary)
-      ? [`The verdict is ${verdict}; do not call it ready.`]
-      : []),
     ...checkLinks(summary, facts),
   ];
 }

@@ -11,13 +11,10 @@ test("a plan needs one brief for each of the three agents, and for no other", ()
   ]);
 });
 
-test("a summary may neither invent a number nor call a blocked release ready", () => {
-  const facts = "v2.3.0 brings users 2 changes. 41 passed, 1 failed.";
-  expect(checkSummary("2.3 is not ready to ship: 1 test failed.", "blocked", facts)).toEqual([]);
-  expect(checkSummary("42 passed, so it is ready to ship.", "blocked", facts)).toEqual([
-    "42 is not in the results.",
-    "The verdict is blocked; do not call it ready.",
-  ]);
+test("a summary may not invent a number", () => {
+  const facts = "v2.3.0 brings users 2 changes. 41 passed.";
+  expect(checkSummary("2.3 has 2 changes.", facts)).toEqual([]);
+  expect(checkSummary("42 passed, so it is ready to ship.", facts)).toEqual(["42 is not in the results."]);
 });
 
 test("a link must be one that was given, whole", () => {

@@ -2,7 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { Said } from "../../base/said.ts";
 import { english } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
+import { ownEvents } from "../../engine/drive.ts";
 import { say, says } from "../../messages/say.ts";
+import { silenceIn } from "../../model/logged.ts";
 import { documentedIn, leadOf, tagsOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { joinNotes } from "../../views/notes.ts";
@@ -15,17 +17,27 @@ const NOTES_SHOWN = 4000;
 
 /** The main agent's words for the top of the proposal, or else the rules'. */
 export async function summarise(
-  { step, model, before }: Run,
+  run: Run,
   gathered: Gathered,
   message: string,
 ): Promise<{ summary: Said; warning?: Said }> {
-  const { release, verdict, tests, documents, warnings } = gathered;
+  const { step, model, before } = run;
+  const { verdict, tests, documents, warnings } = gathered;
   const plain = plainSummary(gathered);
-  if (!model || release.nothingToRelease) return { summary: plain };
+  // No gate can tell in every language whether words call a release ready, so only one that is gets the model's.
+  if (!model || verdict !== "ready") return { summary: plain };
   // A change of wording alone needs no new summary, unless the last one was the rules'.
   const last = before.proposal;
   if (last && isDeepStrictEqual(plainSummary(last), plain) && !says(last.summary, "summary.release"))
     return { summary: last.summary };
+
+  const byRules = (why: string) => ({
+    summary: plain,
+    warning: say("rules.wrote", { what: say("text.summary"), why }),
+  });
+  // A run that waited for checks has a new connection, which does not know that the model has fallen silent.
+  const silence = silenceIn(ownEvents(run));
+  if (silence) return byRules(silence);
 
   await step.under("summary", "main").note(say("progress.gathering"));
   const results = [
@@ -35,9 +47,8 @@ export async function summarise(
     joinNotes(documents).slice(0, NOTES_SHOWN),
   ].join("\n\n");
   const main = await import("../../../agents/main.ts");
-  const outcome = await main.summarise({ step: step.under("summary", "main"), model }, { message, verdict, results });
-  if (outcome.ending === "accepted") return outcome.value;
-  return { summary: plain, warning: say("rules.wrote", { what: say("text.summary"), why: outcome.reason }) };
+  const outcome = await main.summarise({ step: step.under("summary", "main"), model }, { message, results });
+  return outcome.ending === "accepted" ? outcome.value : byRules(outcome.reason);
 }
 
 function plainSummary({ release, leftOut, tests }: Gathered): Said {

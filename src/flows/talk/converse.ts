@@ -6,6 +6,7 @@ import { english } from "../../base/said.ts";
 import { clip, dayOf } from "../../base/text.ts";
 import { say } from "../../messages/say.ts";
 import type { InputOf, ReleaseRequest } from "../../record/inputs.ts";
+import { APPROVABLE_STATES } from "../../record/states.ts";
 import { eventsOf, inputNumberOf } from "../../record/view.ts";
 import { describeChanges } from "../../views/changes.ts";
 import { joinNotes } from "../../views/notes.ts";
@@ -26,11 +27,18 @@ export async function converse(run: Run, message: InputOf<"message">): Promise<v
   if (command) return obeyInSlack(run, message, command);
 
   const outcome = run.model && (await askMainAgent(run, run.model, message));
-  if (outcome && "kind" in outcome) return obeyInSlack(run, message, outcome);
+  if (outcome && "kind" in outcome)
+    return outcome.kind === "reply" ? reply(run, withVerdict(run, outcome.text)) : obeyInSlack(run, message, outcome);
   const guess = guessCommand(text, repos) ?? answerToQuestion(run, message);
   if (guess)
     return obeyInSlack(run, message, guess, outcome ? say("rules.request", { why: outcome.reason }) : undefined);
   await reply(run, say("reply.not_understood", { why: outcome?.reason ?? null }));
+}
+
+/** The model may say anything about a release that is not ready, so code has the last word. */
+function withVerdict({ before: { proposal, state } }: Run, text: string): Said {
+  if (!proposal || proposal.verdict === "ready" || !APPROVABLE_STATES.includes(state)) return text;
+  return say("reply.with_verdict", { text, revision: proposal.revision, verdict: proposal.verdict });
 }
 
 /** A repository's bare name, in answer to "Which repository do you mean?", completes the message before it. */
