@@ -115,3 +115,12 @@ function wordsOf(text: string): Set<string> {
   const own = text.toLowerCase().replace(/\(\[?#\d.*\)$|\(first contribution\)/, "");
   return new Set(own.match(/\p{sc=Han}|[\p{L}\d]+/gu));
 }
+
+/** What `later` wrote over the lines of `base` that `earlier` had deleted. */
+export function revived(base: string, earlier: string, later: string): { was: string; is: string }[] {
+  const lines = linesOf(base);
+  const [first, second] = [trace(lines, linesOf(earlier)), trace(lines, linesOf(later))];
+  return [...second].flatMap(([origin, { text }]) =>
+    text !== origin.text && !first.has(origin) ? { was: origin.text, is: text } : [],
+  );
+}

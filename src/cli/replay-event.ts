@@ -82,7 +82,7 @@ async function listen(
   deps: { config: { repos: RepoConfig[] }; store: Store; wake(): void },
   mention: Mention,
 ): Promise<Received> {
-  const outside = { team: async () => mention.user_team ?? "", membersOf: async () => [], tooMany: () => null };
+  const outside = { teams: async () => [mention.user_team ?? ""], membersOf: async () => [], tooMany: () => null };
   const received = await receiveMention({ ...deps, ...outside }, mention);
   const asked = `${mention.user ?? "A bot"}:\n  @slipway ${unwrap(mention.text).trim()}`;
   if (received.ending === "stored") return { runIds: [received.run], outcome: asked };

@@ -34,7 +34,13 @@ export const EVENT_SCHEMAS = {
   /** The Slack thread that the run is shown in. */
   thread: z.object({ channel: z.string(), ts: z.string() }),
   /** What Slack has been sent of one message. With no `ts`, a post was begun and may or may not have arrived. */
-  shown: z.object({ message: z.string(), ts: z.string().optional(), digest: z.string().optional() }),
+  shown: z.object({
+    message: z.string(),
+    ts: z.string().optional(),
+    digest: z.string().optional(),
+    /** Slack would not take it: it was too long, or it was a file. */
+    refused: z.enum(["length", "file"]).optional(),
+  }),
 };
 
 export type EventType = keyof typeof EVENT_SCHEMAS;

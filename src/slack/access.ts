@@ -7,14 +7,18 @@ export interface Listening {
   config: Config;
   store: Store;
   wake(runId: string): void;
-  /** The workspace that the bot is installed in. */
-  team(): Promise<string>;
+  /** The workspace that the bot is installed in and, on Enterprise Grid, its organisation. */
+  teams(): Promise<string[]>;
   membersOf(group: string): Promise<string[]>;
   /** Counts a request, and gives the refusal when there have been too many. */
   tooMany(user: string): string | null;
 }
 
 export const OUTSIDER = "I work only for people in this workspace.";
+
+/** Someone from another company, in a shared channel. */
+export const isOutsider = async ({ teams }: Listening, team?: string | null): Promise<boolean> =>
+  !!team && !(await teams()).includes(team);
 
 export const reposOf = ({ repos }: Config, channel: string): RepoConfig[] =>
   repos.filter(({ channels }) => channels.includes(channel));

@@ -39,7 +39,7 @@ export async function startSlack(access: SlackAccess, deps: Deps): Promise<Slack
   const decorate = (what: string, call: Promise<unknown>): Promise<unknown> =>
     paced(pace, what, call).catch((error: unknown) => logger.warn({ error: messageOf(error) }, `${what} failed`));
   const refuse = async (channel: string, user: string, thread_ts: string | undefined, text: string): Promise<void> => {
-    if (pace.may("chat.postEphemeral"))
+    if (pace.mayFor(user, "chat.postEphemeral"))
       await decorate("chat.postEphemeral", client.chat.postEphemeral({ channel, user, thread_ts, text }));
   };
 
@@ -55,7 +55,7 @@ export async function startSlack(access: SlackAccess, deps: Deps): Promise<Slack
       await super.processEvent(incoming);
       const { channel, ts, user = "", thread_ts } = event;
       if (received.ending === "refused") await refuse(channel, user, thread_ts, received.text);
-      if (received.ending === "stored" && pace.may("reactions.add")) {
+      if (received.ending === "stored" && pace.mayFor(user, "reactions.add")) {
         await decorate("reactions.add", client.reactions.add({ channel, timestamp: ts, name: "eyes" }));
       }
     }
@@ -146,10 +146,14 @@ async function listeningWith(access: SlackAccess, deps: Deps): Promise<Listening
     answer.catch(() => answers.delete(key));
     return answer;
   };
-  const team = () => remembered("team", Number.POSITIVE_INFINITY, async () => (await client.auth.test()).team_id ?? "");
+  const teams = (): Promise<string[]> =>
+    remembered("teams", Number.POSITIVE_INFINITY, async () => {
+      const { team_id, enterprise_id } = await client.auth.test();
+      return [team_id, enterprise_id].flatMap((id) => id ?? []);
+    });
 
   // A bad token is the operator's to mend. An outage is not, so the service starts all the same.
-  await team().catch((error: unknown) => {
+  await teams().catch((error: unknown) => {
     const said = slackErrorOf(error);
     if (!said || !/auth|token|inactive/.test(said))
       return deps.logger.warn({ error: messageOf(error) }, "Slack does not answer");
@@ -160,7 +164,7 @@ async function listeningWith(access: SlackAccess, deps: Deps): Promise<Listening
   });
   return {
     ...deps,
-    team,
+    teams,
     membersOf: (usergroup) =>
       remembered(
         usergroup,

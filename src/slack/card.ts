@@ -7,7 +7,9 @@ import { outcomeOf } from "../views/outcome.ts";
 import { progressOf } from "../views/progress.ts";
 import type { Part } from "../views/proposal.ts";
 import { factsOf, headline, partsOf, releaseName } from "../views/proposal.ts";
+import { asShown } from "../views/shown.ts";
 import { button, context, mrkdwn, plain, SECTION_LIMIT, section } from "./blocks.ts";
+import { type Fit, USUAL_FIT } from "./fit.ts";
 import { escapeSlack, firstLines, mentioning, toMrkdwn } from "./text.ts";
 
 export interface Card {
@@ -20,8 +22,7 @@ export interface Card {
   attach?: Proposal;
 }
 
-// Slack refuses a message of about 13,000 characters. The parts share this many, those listed first being served first.
-const PARTS_LIMIT = 8000;
+// The parts share the room of one message, those listed first being served first.
 const SHARES: Record<Part["name"], number> = {
   summary: 700,
   revised: 500,
@@ -46,9 +47,10 @@ const TITLES: Partial<Record<State, string>> = {
   published: "published",
 };
 
-export function renderCard(run: string, events: RunEvent[]): Card {
+export function renderCard(run: string, events: RunEvent[], fit = USUAL_FIT): Card {
   const view = viewOf(events);
-  const { state, proposal, request } = view;
+  const { state, approval, request } = view;
+  const proposal = asShown(view);
   const buttons = buttonsFor(run, view);
   const actions: KnownBlock[] = buttons.length > 0 ? [{ type: "actions", elements: buttons }] : [];
   const subject = proposal
@@ -69,26 +71,30 @@ export function renderCard(run: string, events: RunEvent[]): Card {
   if (state === "failed" || state === "cancelled" || !proposal) {
     return card(`${subject}: ${state}`, outcomeBlocks(view));
   }
-  const { blocks, shortened } = proposalBlocks(proposal);
-  const title = TITLES[state] ? `${subject}: ${TITLES[state]}` : headline(proposal);
+  const { blocks, shortened } = proposalBlocks(proposal, fit);
+  // What it waits for then is a mend or an override, and not the merge.
+  const held = state === "awaiting_merge" && !approval && proposal.verdict !== "ready";
+  const title = TITLES[state] && !held ? `${subject}: ${TITLES[state]}` : headline(proposal);
   return {
     ...card(title, [...blocks, ...outcomeBlocks(view)], state === "publishing"),
     attach: shortened ? proposal : undefined,
   };
 }
 
-function proposalBlocks(proposal: Proposal): { blocks: KnownBlock[]; shortened: boolean } {
+function proposalBlocks(proposal: Proposal, fit: Fit): { blocks: KnownBlock[]; shortened: boolean } {
   const order = Object.keys(SHARES);
   const parts = partsOf(proposal).map((part) => ({ ...part, whole: toMrkdwn(part.markdown), shown: "" }));
-  let room = PARTS_LIMIT;
+  const least = (LEAST_SHARE * fit.room) / USUAL_FIT.room;
+  let { room } = fit;
   for (const part of parts.toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name))) {
-    part.shown = firstLines(part.whole, Math.max(LEAST_SHARE, Math.min(room, SHARES[part.name])));
+    part.shown = firstLines(part.whole, Math.max(Math.ceil(least), Math.min(room, SHARES[part.name])));
     room -= part.shown.length;
   }
   const fields = factsOf(proposal).map(([label, value]) => mrkdwn(`*${label}*\n${toMrkdwn(value)}`, 300));
+  const more = fit.files ? "the attached file has it all" : "Slack refuses files here, so it follows in the thread";
   const blocks = parts.flatMap(({ name, title, shown, whole }): KnownBlock[] => [
     ...(title ? [context(`*${escapeSlack(title)}*`)] : []),
-    section(shown === whole ? shown : `${shown}\n_Shortened: the attached file has it all._`),
+    section(shown === whole ? shown : `${shown}\n_Shortened: ${more}._`),
     ...(name === "summary" ? [{ type: "section", fields } as const] : []),
   ]);
   return { blocks, shortened: parts.some(({ shown, whole }) => shown !== whole) };

@@ -4,7 +4,7 @@ import { readLog } from "../engine/stored-log.ts";
 import type { Input } from "../record/inputs.ts";
 import { viewOf } from "../record/view.ts";
 import { joinNotes } from "../views/notes.ts";
-import { isApprover, type Listening, OUTSIDER, reposOf, whoMayApprove } from "./access.ts";
+import { isApprover, isOutsider, type Listening, OUTSIDER, reposOf, whoMayApprove } from "./access.ts";
 import type { Action, Target } from "./blocks.ts";
 import { editForm, type FormValues, notesIn, overrideForm, reasonIn } from "./forms.ts";
 
@@ -31,7 +31,7 @@ export async function receiveClick(listening: Listening, click: Click): Promise<
   if (!run || !repo) return refuse("That release is not one of this channel's, or its record has been deleted.");
 
   const approving = action === "approve" || action === "reroute";
-  if (user.team && user.team !== (await listening.team()))
+  if (await isOutsider(listening, user.team))
     return refuse(approving ? `${OUTSIDER} ${whoMayApprove(repo)}` : OUTSIDER);
   if (approving && !(await isApprover(listening, repo, user.id))) return refuse(whoMayApprove(repo));
   const tooMany = listening.tooMany(user.id);

@@ -3,8 +3,8 @@ import { WebAPIRateLimitedError, type WebClient } from "@slack/web-api";
 import { z } from "zod";
 import type { EventData } from "../record/events.ts";
 import { slackErrorOf } from "./client.ts";
+import type { Attachment, Message } from "./messages.ts";
 import type { Pace } from "./pace.ts";
-import type { Attachment, Message } from "./thread.ts";
 
 type Shown = EventData["shown"];
 
@@ -61,11 +61,11 @@ export async function deliver(delivery: Delivery, item: Message | Attachment): P
 
   if ("filename" in item ? !pace.may("files.upload") : !pace.mayPost(channel)) return false;
   // An earlier post may have arrived although its reply did not.
-  const found = shown && (await findPosted(delivery, item));
+  const found = shown?.digest && (await findPosted(delivery, item));
   if (found === "wait") return false;
   if (found) {
-    await record({ message, ts: found, digest: shown.digest });
-    return shown.digest === digest;
+    await record({ message, ts: found, digest: shown?.digest });
+    return shown?.digest === digest;
   }
   await record({ message, digest });
   if ("filename" in item) {

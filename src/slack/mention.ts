@@ -3,8 +3,11 @@ import { newEvent } from "../engine/log.ts";
 import { runId } from "../engine/stored-log.ts";
 import { answerAtOnce, inputFor } from "../flows/talk/commands.ts";
 import { parseCommand } from "../flows/talk/parse.ts";
+import { say } from "../messages/say.ts";
 import type { Input } from "../record/inputs.ts";
-import { isApprover, type Listening, OUTSIDER, reposOf } from "./access.ts";
+import { APPROVABLE_STATES } from "../record/states.ts";
+import type { RunRow, Store } from "../store/types.ts";
+import { isApprover, isOutsider, type Listening, OUTSIDER, reposOf } from "./access.ts";
 import { unwrap } from "./text.ts";
 
 const LONGEST_REQUEST = 4000;
@@ -33,7 +36,7 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   const text = unwrap(event.text).trim();
   const repos = reposOf(config, channel);
   const refusal =
-    (user_team && user_team !== (await listening.team()) && OUTSIDER) ||
+    ((await isOutsider(listening, user_team)) && OUTSIDER) ||
     (repos.length === 0 &&
       `No repository is set up for this channel. Add ${channel} to one's \`channels\` in slipway.config.yml.`) ||
     (text.length > LONGEST_REQUEST &&
@@ -69,5 +72,15 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   const labels = { id, thread, state: answer ? "answered" : "queued" };
   if (!(await store.receive(delivery, labels, events, answer ? null : undefined))) return { ending: "ignored" };
   if (!answer) wake(id);
+  if (command?.kind === "status") {
+    const note = newEvent(`status/${delivery}`, "note", { text: say("progress.card_wanted") });
+    for (const run of await askedAbout(store, current, names)) await store.append(run.id, note);
+  }
   return { ending: "stored", run: id };
+}
+
+/** The runs whose cards `status` brings back. A deleted card may have been all of its thread, so any place will do. */
+async function askedAbout(store: Store, current: RunRow | undefined, repos: string[]): Promise<RunRow[]> {
+  if (current && current.state !== "answered") return [current];
+  return (await Promise.all(repos.map((repo) => store.runs({ repo, states: APPROVABLE_STATES, limit: 10 })))).flat();
 }

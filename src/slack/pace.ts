@@ -13,6 +13,8 @@ export function slidingWindow(windowMs: number): (key: string, most: number) => 
 export interface Pace {
   /** Whether a method may be called now. Decoration gets half the allowance, and so yields to what matters. */
   may(method: string, options?: { decoration?: boolean }): boolean;
+  /** The same, for a call that one person caused. Past their first few it is decoration, so others keep a share. */
+  mayFor(user: string, method: string): boolean;
   mayPost(channel: string): boolean;
   /** Slack asked for a wait. */
   hold(method: string, seconds: number): void;
@@ -20,6 +22,7 @@ export interface Pace {
 
 // Slack allows a workspace 50 calls a minute of the methods used here, and a channel one post a second.
 const CALLS_A_MINUTE = 48;
+const CALLS_FOR_EACH = 3;
 
 export function createPace(): Pace {
   // A little over the period, since a request can be delayed on its way.
@@ -27,9 +30,11 @@ export function createPace(): Pace {
   const second = slidingWindow(1100);
   const heldUntil = new Map<string, number>();
   const free = (method: string): boolean => (heldUntil.get(method) ?? 0) <= Date.now();
+  const may: Pace["may"] = (method, { decoration } = {}) =>
+    free(method) && minute(method, decoration ? CALLS_A_MINUTE / 2 : CALLS_A_MINUTE);
   return {
-    may: (method, { decoration } = {}) =>
-      free(method) && minute(method, decoration ? CALLS_A_MINUTE / 2 : CALLS_A_MINUTE),
+    may,
+    mayFor: (user, method) => may(method, { decoration: !minute(`${method} ${user}`, CALLS_FOR_EACH) }),
     mayPost: (channel) => free("chat.postMessage") && second(channel, 1),
     hold: (method, seconds) => void heldUntil.set(method, Date.now() + seconds * 1000),
   };

@@ -5,12 +5,14 @@ import type { Logger } from "pino";
 import { messageOf } from "../base/errors.ts";
 import { newEvent } from "../engine/log.ts";
 import { readLog } from "../engine/stored-log.ts";
+import { says } from "../messages/say.ts";
 import type { EventData, RunEvent } from "../record/events.ts";
 import { eventsOf, viewOf } from "../record/view.ts";
 import type { Config } from "../settings/types.ts";
 import type { Store } from "../store/types.ts";
 import { slackErrorOf } from "./client.ts";
 import { deliver } from "./deliver.ts";
+import { fitOf, misfitIn } from "./fit.ts";
 import type { Pace } from "./pace.ts";
 import { renderThread } from "./thread.ts";
 
@@ -73,13 +75,25 @@ export function createPresenter(deps: {
       const labels = opensThread ? { thread: `slack:${channel}:${shown.ts}` } : undefined;
       await store.append(id, newEvent(`shown/${randomUUID()}`, "shown", shown), { labels });
     };
-    const { items, settled } = renderThread(id, events, Date.now());
+    const { items, card, settled } = renderThread(id, events, Date.now());
+    const latest = new Map(history.map((event) => [event.data.message, event]));
+    const wanted = eventsOf(events, "note").findLast(({ data }) => says(data.text, "progress.card_wanted"))?.seq ?? 0;
+    const since = events[0]?.at ?? 0;
     let complete = settled;
     for (const item of items) {
-      const last = history.findLast(({ data }) => data.message === item.key);
+      const last = latest.get(item.key);
       const shown = last && { ...last.data, at: last.at };
-      const since = events[0]?.at ?? 0;
-      if (await deliver({ client, pace, run: id, channel, threadTs, since, shown, record }, item)) continue;
+      // Slack tells nobody that a message was deleted. Updating it finds out, so what it holds is forgotten.
+      if (shown?.ts && item.key === card && last && last.seq < wanted) shown.digest = undefined;
+      try {
+        if (await deliver({ client, pace, run: id, channel, threadTs, since, shown, record }, item)) continue;
+      } catch (error) {
+        const refused = misfitIn(error, item, fitOf(events));
+        if (!refused) throw error;
+        logger.warn({ run: id, error: messageOf(error) }, "Slack refused a message, so it is sent in another form");
+        await record({ message: item.key, ts: shown?.ts, refused });
+        return false;
+      }
       complete = false;
       // New messages keep their order, but need not wait for an update.
       if (!shown?.ts) break;

@@ -24,6 +24,7 @@ export const mention = (id: string): string => (id.startsWith("S") ? `<!subteam^
 export const mentioning = (people: string[], text: string): string =>
   text.replace(/\b[UWS][A-Z\d_-]+\b/g, (word) => (people.includes(word) ? mention(word) : word));
 
+const FENCE = "```";
 const MARKS: Record<string, string> = { strong: "*", em: "_", s: "~" };
 
 /** Markdown as Slack's mrkdwn. Every character of text passes through `escapeSlack`. */
@@ -64,10 +65,31 @@ function inline({ children }: Token): string {
 /** The first lines of mrkdwn that fit in `limit` characters, with any open code block closed. */
 export function firstLines(text: string, limit: number): string {
   if (text.length <= limit) return text;
+  const head = headOf(text, limit);
+  return isInCode(head) ? `${head}\n${FENCE}` : head;
+}
+
+/** All of some mrkdwn, in pieces of at most `limit` characters. A code block that is cut goes on in the next. */
+export function spread(text: string, limit: number): string[] {
+  const pieces: string[] = [];
+  let rest = text;
+  while (rest.length > limit) {
+    const head = headOf(rest, limit);
+    const inCode = isInCode(head);
+    pieces.push(inCode ? `${head}\n${FENCE}` : head);
+    rest = (inCode ? FENCE : "") + rest.slice(head.length).replace(/^\n*/, inCode ? "\n" : "");
+  }
+  return rest.trim() ? [...pieces, rest] : pieces;
+}
+
+const isInCode = (text: string): boolean => text.split(FENCE).length % 2 === 0;
+
+/** It leaves room to close a code block. */
+function headOf(text: string, limit: number): string {
   const head = text.slice(0, limit - 4);
+  const lineEnd = head.lastIndexOf("\n");
+  if (lineEnd > FENCE.length) return head.slice(0, lineEnd);
   // With no line to cut at, a link, an entity or a surrogate pair must at least not be cut in two.
-  const kept = head.includes("\n")
-    ? head.slice(0, head.lastIndexOf("\n"))
-    : head.replace(/<[^>]*$|&\w*$|[\ud800-\udbff]$/, "");
-  return kept.split("```").length % 2 === 0 ? `${kept}\n\`\`\`` : kept;
+  const whole = head.replace(/<[^>]*$|&\w*$|[\ud800-\udbff]$/, "");
+  return whole.length > FENCE.length + 1 ? whole : head.replace("<", " ");
 }

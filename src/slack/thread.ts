@@ -1,104 +1,105 @@
 import { english } from "../base/said.ts";
 import type { EventOf, RunEvent } from "../record/events.ts";
 import { leadOf } from "../record/packages.ts";
+import type { Proposal } from "../record/proposal.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
-import { explain } from "../views/markdown.ts";
 import { describeProposal } from "../views/proposal.ts";
-import { section } from "./blocks.ts";
-import { type Card, renderCard } from "./card.ts";
-import { firstLines, mentioning, toMrkdwn } from "./text.ts";
+import { renderCard } from "./card.ts";
+import { type Fit, fitOf } from "./fit.ts";
+import { type Attachment, inMessages, keyed, type Message, type Words } from "./messages.ts";
+import { mentioning, toMrkdwn } from "./text.ts";
+import { type Asked, editReturned, placeholder, waitIsNewsAt } from "./unanswered.ts";
 
-export type Message = { key: string } & Omit<Card, "attach">;
-
-export interface Attachment {
-  key: string;
-  filename: string;
-  content: string;
+export interface Thread {
+  items: (Message | Attachment)[];
+  /** The key of the card that is in force. */
+  card?: string;
+  /** False while time alone will change it. */
+  settled: boolean;
 }
 
-// Most requests reach a worker at once, and saying "queued" for a moment would waste an update.
-const QUEUED_AFTER_MS = 700;
+const MOST_MESSAGES_FOR_A_FILE = 6;
 
 /**
  * Everything that the thread should show, from the log alone. An input has one message: it says that the request is
  * queued, and then becomes the answer or the card. Later inputs update that card, and add their replies.
  */
-export function renderThread(
-  run: string,
-  events: RunEvent[],
-  now: number,
-): { items: (Message | Attachment)[]; settled: boolean } {
-  const firstProposal = eventsOf(events, "proposal")[0]?.seq ?? Number.POSITIVE_INFINITY;
+export function renderThread(run: string, events: RunEvent[], now: number): Thread {
   const inputs = eventsOf(events, "input");
-  // Until there is a proposal, asking again in other words starts a new card. Retry carries on in the old one.
-  const starts = eventsOf(events, "request")
-    .filter(({ seq }) => seq < firstProposal)
-    .map(inputNumberOf)
-    .filter((number, index) => index === 0 || !["retry", "refresh"].includes(inputs[number - 1]?.data.kind ?? ""));
-  const replies = eventsOf(events, "reply");
-  const items: (Message | Attachment)[] = [];
+  const starts = cardStarts(events);
+  const following = byInput(events);
+  const posted = new Set(eventsOf(events, "shown").map(({ data }) => data.message));
+  const fit = fitOf(events);
+  const wordsOf = ({ data }: EventOf<"reply">): Words[] =>
+    inMessages(mentioning(data.people ?? [], toMrkdwn(english(data.text))), fit.room);
+  const thread: Thread = { items: [], settled: true };
+  let behind = false;
 
   for (const [index, input] of inputs.entries()) {
     const number = index + 1;
     const key = `input-${number}`;
+    const own = following.get(number) ?? [];
     const underCard = starts.some((start) => start < number);
+    const asked: Asked = { input, own, behind, underCard, posted: posted.has(key) };
+    const handled = eventsOf(own, "handled").length > 0;
+    behind ||= !handled;
+    if (!handled && now < waitIsNewsAt(asked)) thread.settled = false;
     // What was said on an issue before a release began there must not open the Slack thread.
     if (input.data.by.via === "github" && !underCard && starts.length > 0 && !starts.includes(number)) continue;
-    const own = replies.filter((event) => inputNumberOf(event) === number);
+
+    const replies = eventsOf(own, "reply");
+    const returned = editReturned(asked, events);
     const next = starts.find((start) => start > number) ?? Number.POSITIVE_INFINITY;
-    const covered = events.filter((event) => inputNumberOf(event) < next);
-    const pointsElsewhere = viewOf(covered).state === "answered";
-
-    if (starts.includes(number) && !pointsElsewhere) {
-      const { attach, ...card } = renderCard(run, covered);
+    const covered = starts.includes(number) ? events.filter((event) => inputNumberOf(event) < next) : null;
+    if (covered && viewOf(covered).state !== "answered") {
+      const { attach, ...card } = renderCard(run, covered, fit);
       if (Number.isFinite(next)) card.blocks = card.blocks.filter(({ type }) => type !== "actions");
-      items.push({ key, ...card });
-      if (attach) {
-        const filename = `${leadOf(attach.release).tag.replace(/[^\w.-]/g, "-")}-revision-${attach.revision}.md`;
-        items.push({ key: `file-${attach.revision}`, filename, content: describeProposal(attach) });
-      }
-    } else if (own[0]) {
-      items.push({ ...replyMessage(own[0]), key });
-      own.shift();
-    } else if (input.data.kind === "message") {
-      const waiting = placeholder(events, number, now - input.at, underCard);
-      if (waiting) items.push({ key, ...waiting });
+      thread.items.push({ key, ...card }, ...(attach ? whole(run, attach, fit) : []));
+      thread.card = key;
+    } else if (replies[0]) {
+      thread.items.push(...keyed(key, wordsOf(replies[0])));
+      replies.shift();
+    } else {
+      const waiting = placeholder(asked, now);
+      if (waiting) thread.items.push({ key, ...waiting });
     }
-    items.push(...own.map(replyMessage));
+    thread.items.push(...replies.flatMap((event) => keyed(event.key, wordsOf(event))));
+    // A message of its own, because only a new one notifies whoever it mentions.
+    if (returned) thread.items.push(...keyed(`edit-${number}`, inMessages(returned, fit.room)));
   }
-  items.push(...replies.filter((event) => Number.isNaN(inputNumberOf(event))).map(replyMessage));
-  const last = inputs.at(-1);
-  return { items, settled: !last || now - last.at >= QUEUED_AFTER_MS };
+  const atOnce = eventsOf(following.get(Number.NaN) ?? [], "reply");
+  thread.items.push(...atOnce.flatMap((event) => keyed(event.key, wordsOf(event))));
+  return thread;
 }
 
-/** What stands for a message that has no answer. Under a card, which shows the work itself, only a wait is news. */
-function placeholder(
-  events: RunEvent[],
-  number: number,
-  waitedMs: number,
-  underCard: boolean,
-): Omit<Message, "key"> | null {
-  const own = events.filter((event) => inputNumberOf(event) === number);
-  const say = (text: string, passing: boolean) => ({ text, blocks: [section(text)], passing });
-  const handled = eventsOf(events, "handled").length;
-  if (handled >= number) {
-    const { failure } = viewOf(own);
-    return say(failure ? firstLines(toMrkdwn(explain(failure)), 2900) : "Cancelled.", false);
-  }
-  if (waitedMs < QUEUED_AFTER_MS) return null;
-  if (handled < number - 1) return say("Queued: I will read this when the work above is done.", true);
-  if (underCard) return null;
-  return say(own.length > 0 ? "Reading your request…" : "Queued: I will start as soon as a worker is free.", true);
+/** Until there is a proposal, asking again in other words starts a new card. Retry carries on in the old one. */
+function cardStarts(events: RunEvent[]): number[] {
+  const firstProposal = eventsOf(events, "proposal")[0]?.seq ?? Number.POSITIVE_INFINITY;
+  const inputs = eventsOf(events, "input");
+  return eventsOf(events, "request")
+    .filter(({ seq }) => seq < firstProposal)
+    .map(inputNumberOf)
+    .filter((number, index) => index === 0 || !["retry", "refresh"].includes(inputs[number - 1]?.data.kind ?? ""));
 }
 
-function replyMessage({ key, data }: EventOf<"reply">): Message {
-  const text = mentioning(data.people ?? [], toMrkdwn(english(data.text)));
-  // A long list is spread over sections, since each has its own limit.
-  const blocks = [];
-  for (let rest = text; rest && blocks.length < 4; ) {
-    const head = firstLines(rest, 2900);
-    blocks.push(section(head));
-    rest = rest.slice(head.length).trimStart();
+function byInput(events: RunEvent[]): Map<number, RunEvent[]> {
+  const groups = new Map<number, RunEvent[]>();
+  for (const event of events) {
+    const number = inputNumberOf(event);
+    if (!groups.get(number)?.push(event)) groups.set(number, [event]);
   }
-  return { key, text: firstLines(text, 300), blocks, passing: false };
+  return groups;
+}
+
+/** The proposal that its card could not hold: a file, or messages where files are refused. */
+function whole(run: string, proposal: Proposal, { room, files }: Fit): (Message | Attachment)[] {
+  const { release, revision } = proposal;
+  const content = describeProposal(proposal);
+  const filename = `${leadOf(release).tag.replace(/[^\w.-]/g, "-")}-revision-${revision}.md`;
+  if (files) return [{ key: `file-${revision}`, filename, content }];
+  const messages = inMessages(toMrkdwn(content), room);
+  const rest = `Slack refuses files here, and the rest is too long for messages. \`slipway runs show ${run} --html FILE\` has it all.`;
+  if (messages.length > MOST_MESSAGES_FOR_A_FILE)
+    messages.splice(MOST_MESSAGES_FOR_A_FILE - 1, messages.length, ...inMessages(rest, room));
+  return keyed(`whole-${revision}`, messages);
 }

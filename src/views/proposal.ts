@@ -171,7 +171,7 @@ export const describeProposal = (proposal: Proposal): string =>
     ...partsOf(proposal).flatMap(({ title, markdown }) => [...(title ? [`# ${title}`] : []), markdown.trimEnd()]),
   ].join("\n\n");
 
-function fence(text: string, language = ""): string {
+export function fence(text: string, language = ""): string {
   if (!text.trim()) return "";
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const mark = "`".repeat(longest + 1);

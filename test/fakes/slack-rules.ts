@@ -36,11 +36,11 @@ export const textOf = (blocks) =>
     .map(({ text }) => text)
     .join("\n");
 
-export function messageError({ text = "", blocks = [], metadata }) {
+export function messageError({ text = "", blocks = [], metadata }, longest = 13_000) {
   if (!text && blocks.length === 0) return "no_text";
   if (text.length > 4000) return "msg_too_long";
   if (blocks.length > 50 || !blocks.every(blockIsValid)) return "invalid_blocks";
-  if (textOf(blocks).length > 13_000) return "msg_blocks_too_long";
+  if (textOf(blocks).length > longest) return "msg_blocks_too_long";
   if (metadata?.event_type.includes(".")) return "invalid_metadata_format";
 }
 

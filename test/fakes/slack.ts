@@ -12,6 +12,7 @@ import { messageError, pingsIn, textOf, viewError } from "./slack-rules.ts";
 
 const [BOT_TOKEN, APP_TOKEN, SECRET] = ["xoxb-dummy-bot-token", "xapp-dummy-app-token", "dummy-signing-secret"];
 export const VERIFICATION_TOKEN = "dummy-verification-token";
+export const ORGANISATION = "E0001";
 export const [TEAM, CHANNEL, APPROVER, MEMBER] = ["T0001", "C0001", "U0APPROVER", "U0MEMBER"];
 
 const SCOPE_OF = {
@@ -25,14 +26,21 @@ const SCOPE_OF = {
   "files.completeUploadExternal": "files:write",
   "usergroups.users.list": "usergroups:read",
 };
-const FIFTY_A_MINUTE = ["chat.update", "conversations.replies", "conversations.history", "reactions.add"];
+const FIFTY_A_MINUTE = [
+  "chat.update",
+  "conversations.replies",
+  "conversations.history",
+  "reactions.add",
+  "chat.postEphemeral",
+];
 
 /**
  * Slack's Web API and both of its ways of sending events, with the scopes of manifest.yml. In `http` mode, set `target`
  * to a function that gives the service's address. `fault(method, args)` may give "down", "lost" (it is done, but the
- * reply is not sent), "limited", or one of Slack's error codes.
+ * reply is not sent), "limited", or one of Slack's error codes. With `grid`, the workspace is part of an organisation,
+ * and its members come with that id.
  */
-export async function fakeSlack({ mode = "socket", groups = {} } = {}) {
+export async function fakeSlack({ mode = "socket", groups = {}, grid = false } = {}) {
   const scopes = parse(readFileSync(join(ROOT, "manifest.yml"), "utf8")).oauth_config.scopes.bot;
   const uploads = new Map();
   const acks = new Map();
@@ -49,6 +57,8 @@ export async function fakeSlack({ mode = "socket", groups = {} } = {}) {
     calls: [],
     refused: [],
     absentFrom: [],
+    uploads: true,
+    longestMessage: 13_000,
     fault: () => null,
   };
   const find = ({ channel, ts }) => slack.messages.find((message) => message.channel === channel && message.ts === ts);
@@ -62,16 +72,22 @@ export async function fakeSlack({ mode = "socket", groups = {} } = {}) {
   });
 
   const methods = {
-    "auth.test": () => ({ team_id: TEAM, team: "Test", user_id: "U0BOT", bot_id: "B0BOT" }),
+    "auth.test": () => ({
+      team_id: TEAM,
+      team: "Test",
+      user_id: "U0BOT",
+      bot_id: "B0BOT",
+      ...(grid && { enterprise_id: ORGANISATION }),
+    }),
     "apps.connections.open": () => ({ url: url.replace("http", "ws") }),
     "chat.postMessage": (args) => {
-      const error = messageError(args);
+      const error = messageError(args, slack.longestMessage);
       if (error) return { error };
       slack.messages.push({ ...args, ts: nextTs(), versions: [args] });
       return { channel: args.channel, ts: slack.messages.at(-1).ts };
     },
     "chat.update": (args) => {
-      const error = find(args) ? messageError(args) : "message_not_found";
+      const error = find(args) ? messageError(args, slack.longestMessage) : "message_not_found";
       if (!error) Object.assign(find(args), { text: args.text, blocks: args.blocks ?? [] }).versions.push(args);
       return { error, ts: args.ts };
     },
@@ -87,6 +103,7 @@ export async function fakeSlack({ mode = "socket", groups = {} } = {}) {
       groups[usergroup] ? { users: groups[usergroup] } : { error: "no_such_subteam" },
     "views.open": ({ view }) => ({ error: viewError(view) ?? void slack.views.push(view) }),
     "files.getUploadURLExternal": ({ filename }) => {
+      if (!slack.uploads) return { error: "file_uploads_disabled" };
       const id = `F${++clock}`;
       uploads.set(id, { id, name: filename });
       return { file_id: id, upload_url: `${url}/upload/${id}` };
@@ -187,7 +204,8 @@ export async function fakeSlack({ mode = "socket", groups = {} } = {}) {
   }
 
   const envelope = { token: VERIFICATION_TOKEN, team_id: TEAM, api_app_id: "A0001" };
-  const person = ({ user = APPROVER, team = TEAM }) => ({
+  const home = grid ? ORGANISATION : TEAM;
+  const person = ({ user = APPROVER, team = home }) => ({
     team: { id: TEAM },
     user: { id: user, team_id: team },
     trigger_id: randomUUID(),
@@ -206,13 +224,24 @@ export async function fakeSlack({ mode = "socket", groups = {} } = {}) {
     pings: () => slack.messages.flatMap(({ versions }) => versions.flatMap(pingsIn)),
     /** The bot's messages in a thread, its first included. */
     thread: (ts) => slack.messages.filter((message) => message.thread_ts === ts || message.ts === ts),
+    delete: (message) => slack.messages.splice(slack.messages.indexOf(message), 1),
+    connections: () => sockets.clients.size,
     dropSocket: () => socket.terminate(),
 
     mentionPayload: (text, { channel = CHANNEL, user = APPROVER, thread, ...more } = {}) => ({
       ...envelope,
       type: "event_callback",
       event_id: randomUUID(),
-      event: { type: "app_mention", channel, user, text: `<@U0BOT> ${text}`, ts: nextTs(), thread_ts: thread, ...more },
+      event: {
+        type: "app_mention",
+        channel,
+        user,
+        user_team: home,
+        text: `<@U0BOT> ${text}`,
+        ts: nextTs(),
+        thread_ts: thread,
+        ...more,
+      },
     }),
     /** Mentions the bot, and gives the thread's `ts`. */
     async mention(text, options = {}) {

@@ -4,9 +4,9 @@ import { addRemote, createProject } from "./project.ts";
 import { startService, until } from "./service.ts";
 
 /** The built `serve`, in Slack, for one project on a plain git remote. With `script` it has a scripted model. */
-export async function startBot({ script, mode, groups, repo = createProject(), config, others = [], env } = {}) {
+export async function startBot({ script, mode, groups, grid, repo = createProject(), config, others = [], env } = {}) {
   const url = addRemote(repo);
-  const slack = await fakeSlack({ mode, groups });
+  const slack = await fakeSlack({ mode, groups, grid });
   const model = script && (await scriptedModel(script));
   const repos = [{ repo: "acme/widgets", url, channels: [CHANNEL], approvers: [APPROVER], ...config }, ...others];
   const service = await startService({ repos, env: { ...slack.env, ...model?.env, ...env } });

@@ -4,7 +4,7 @@ import { messageOf } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
 import type { SlackAccess } from "../../settings/service.ts";
 import type { RepoConfig } from "../../settings/types.ts";
-import { clientOptions, SCOPES, slackLogger } from "../../slack/client.ts";
+import { clientOptions, SCOPES, slackErrorOf, slackLogger } from "../../slack/client.ts";
 import { type Finding, problem, unset, well } from "./finding.ts";
 
 const FIXES: Record<string, string> = {
@@ -17,7 +17,7 @@ const FIXES: Record<string, string> = {
 /** `fix` is for a refusal that has none of its own. */
 const ask = (what: string, fix: string, call: () => Promise<Finding[]>): Promise<Finding[]> =>
   call().catch((error: unknown) => {
-    const code = (error as { data?: { error?: string } }).data?.error;
+    const code = slackErrorOf(error);
     return code
       ? [problem(`Slack refused ${what} (${code}).`, FIXES[code] ?? fix)]
       : [problem(`Slack did not answer about ${what} (${messageOf(error)}).`, "Check the network and SLACK_API_URL.")];
@@ -42,6 +42,7 @@ export async function checkSlack(access: SlackAccess | null, repos: RepoConfig[]
   const groups = new Set(repos.flatMap(({ approvers }) => approvers.filter((id) => id.startsWith("S"))));
   const limit = pLimit(4);
   const found = await Promise.all([
+    checkUploads(client),
     ...[...channels].map((channel) => limit(checkChannel, client, channel)),
     ...[...groups].map((group) => limit(checkGroup, client, group)),
   ]);
@@ -51,10 +52,12 @@ export async function checkSlack(access: SlackAccess | null, repos: RepoConfig[]
 
 const checkBot = (client: WebClient): Promise<Finding[]> =>
   ask("SLACK_BOT_TOKEN", "Copy the Bot User OAuth Token (xoxb-…) from OAuth & Permissions.", async () => {
-    const { team, response_metadata } = await client.auth.test();
+    const { team, enterprise_id, response_metadata } = await client.auth.test();
     const missing = SCOPES.filter((scope) => !response_metadata?.scopes?.includes(scope));
     return [
-      well(`SLACK_BOT_TOKEN works in the workspace ${team}.`),
+      well(
+        `SLACK_BOT_TOKEN works in the workspace ${team}${enterprise_id ? `, of the organisation ${enterprise_id}` : ""}.`,
+      ),
       missing.length > 0
         ? problem(`The bot lacks ${count(missing.length, "scope")}: ${missing.join(", ")}.`, FIXES.missing_scope ?? "")
         : well("The bot has every scope that it needs."),
@@ -67,6 +70,15 @@ const checkSocket = (client: WebClient): Promise<Finding[]> =>
     await client.apps.connections.open();
     return [well("SLACK_APP_TOKEN works for Socket Mode.")];
   });
+
+// An upload that is never finished leaves nothing in the workspace.
+async function checkUploads(client: WebClient): Promise<Finding[]> {
+  const asking = client.files.getUploadURLExternal({ filename: "slipway-doctor.md", length: 1 });
+  const said = await asking.then(() => null, slackErrorOf);
+  return said && /upload|storage/.test(said)
+    ? [unset(`Slack refuses file uploads (${said}), so a proposal too long for its card will follow it as messages.`)]
+    : [];
+}
 
 // Only a member can read a channel. Asking outright would need another scope.
 const checkChannel = (client: WebClient, channel: string): Promise<Finding[]> =>
