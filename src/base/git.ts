@@ -1,7 +1,10 @@
 // Not execa: every command starts with git, and importing execa costs as much as reading a small release.
 import { spawn } from "node:child_process";
+import { resolve } from "node:path";
 import { ReleaseError } from "./errors.ts";
+import { endTree } from "./process-tree.ts";
 import { childEnv, redact } from "./secrets.ts";
+import { together } from "./step.ts";
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -23,28 +26,73 @@ const NEUTRAL_CONFIG = [
   "i18n.logOutputEncoding=UTF-8",
 ].flatMap((setting) => ["-c", setting]);
 
+// A new repository can fetch only from one with its own hash, so where that is not SHA-1 the caller names it.
+const NEUTRAL_VARIABLES = { LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", GIT_DEFAULT_HASH: "sha1" };
+
 // A git hook or an alias sets these, and they would point git at another repository.
 const LOCATION_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
 
+// Credentials reach git through GIT_CONFIG_COUNT, which older ones ignore.
+const OLDEST = { major: 2, minor: 31 };
+const SIGNS_OF_DAMAGE = /is empty|corrupt|bad (tree )?object|inflate|packfile|too small|unable to read|broken/i;
+
+let checkedVersion: Promise<string> | undefined;
+
+/** The repositories in which git has said that something stored may be damaged. */
+export const suspects = new Set<string>();
+
 /** Runs git and reports its exit code. A ref from a user belongs after `--end-of-options`. */
-export function tryGit(dir: string, args: string[], { input, env, signal }: GitOptions = {}): Promise<GitResult> {
+export async function tryGit(dir: string, args: string[], options?: GitOptions): Promise<GitResult> {
+  // `safe.bareRepository=explicit` guards against a repository that one is in by accident. Any other has been named.
+  const named = resolve(dir) === process.cwd() ? [] : ["-c", "safe.bareRepository=all"];
+  const [, result] = await together([gitVersion(), start(["-C", dir, ...NEUTRAL_CONFIG, ...named, ...args], options)]);
+  if (result.stderr.includes("cannot use bare repository")) throw bareRefused(dir);
+  if (result.exitCode !== 0 && SIGNS_OF_DAMAGE.test(result.stderr)) suspects.add(resolve(dir));
+  return result;
+}
+
+/** Throws for a git that is missing or too old. That is not remembered, so installing one mends a running service. */
+export function gitVersion(): Promise<string> {
+  checkedVersion ??= readVersion().catch((error: unknown) => {
+    checkedVersion = undefined;
+    throw error;
+  });
+  return checkedVersion;
+}
+
+async function readVersion(): Promise<string> {
+  const said = (await start(["--version"])).stdout.toString();
+  const [version = "of an unknown version", major, minor] = /(\d+)\.(\d+)\S*/.exec(said) ?? [];
+  if (!major || (Number(major) - OLDEST.major || Number(minor) - OLDEST.minor) >= 0) return version;
+  throw new ReleaseError("old_git", {
+    problem: `Git ${version} is too old: Slipway needs ${OLDEST.major}.${OLDEST.minor} or later.`,
+    fix: "Install a newer git, and put it first on PATH.",
+  });
+}
+
+function start(args: string[], { input, env, signal }: GitOptions = {}): Promise<GitResult> {
   const inherited = childEnv();
   for (const name of LOCATION_VARIABLES) delete inherited[name];
-  return new Promise((resolve, reject) => {
-    const child = spawn("git", ["-C", dir, ...NEUTRAL_CONFIG, ...args], {
-      env: { ...inherited, LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", ...env },
-      signal,
-    });
+  return new Promise((succeed, reject) => {
+    signal?.throwIfAborted();
+    const child = spawn("git", args, { env: { ...inherited, ...NEUTRAL_VARIABLES, ...env } });
+    const stop = (): void => {
+      // Git leaves its helper for HTTP or SSH running, on a connection that may never end.
+      if (child.pid && child.exitCode === null && !child.signalCode) endTree(child.pid);
+      reject(signal?.reason);
+    };
+    signal?.addEventListener("abort", stop);
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
     // Git may exit without reading its input; the exit code says why.
     child.stdin.on("error", () => {}).end(input);
-    child.on("error", (error) => reject(signal?.aborted ? signal.reason : cannotStart(error)));
-    child.on("close", (code) =>
-      resolve({ exitCode: code ?? 1, stdout: Buffer.concat(stdout), stderr: redact(Buffer.concat(stderr).toString()) }),
-    );
+    child.on("error", (error) => reject(cannotStart(error)));
+    child.on("close", (code) => {
+      signal?.removeEventListener("abort", stop);
+      succeed({ exitCode: code ?? 1, stdout: Buffer.concat(stdout), stderr: redact(Buffer.concat(stderr).toString()) });
+    });
   });
 }
 
@@ -63,3 +111,9 @@ export const git = async (dir: string, args: string[], options?: GitOptions): Pr
 
 const cannotStart = (error: Error): ReleaseError =>
   new ReleaseError("no_git", { problem: `Git could not be started (${error.message}).`, fix: "Install git." });
+
+const bareRefused = (dir: string): ReleaseError =>
+  new ReleaseError("bare_repository", {
+    problem: `${dir} is a bare repository, and git's safe.bareRepository forbids using one that was not named.`,
+    fix: "Run Slipway from another folder, and name this one with --repo.",
+  });

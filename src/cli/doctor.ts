@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { redact } from "../base/secrets.ts";
 import { count } from "../base/text.ts";
 import { attempt, type Finding, unset } from "./doctor/finding.ts";
-import { checkDatabase, checkModel, checkSandbox } from "./doctor/machine.ts";
+import { checkDatabase, checkGit, checkModel, checkSandbox } from "./doctor/machine.ts";
 import { checkGitHub, checkRepositories } from "./doctor/repositories.ts";
 import { type Area, readConfig, readEnvironment } from "./doctor/settings.ts";
 import { checkSlack } from "./doctor/slack.ts";
@@ -31,15 +31,21 @@ async function examine(scratch: string): Promise<[string, Finding[]][]> {
     area,
     broken.includes(area) ? [unset("Not checked until its settings are mended.")] : await attempt(work),
   ];
+  const ofGit = await attempt(checkGit);
+  const hasGit = ofGit.every(({ status }) => status === "well");
   const checked = await Promise.all([
     check("Slack", () => checkSlack(settings.slack, repos)),
     check("GitHub", async () => checkGitHub(settings)),
-    check("Repositories", () => checkRepositories(settings, repos, scratch, broken.includes("GitHub"))),
+    check("Repositories", async () =>
+      hasGit
+        ? checkRepositories(settings, repos, scratch, broken.includes("GitHub"))
+        : [unset("Not checked until git is mended.")],
+    ),
     check("Model", () => checkModel(settings.model)),
     check("Sandbox", () => checkSandbox(settings)),
     check("Database", () => checkDatabase(settings)),
   ]);
-  return [["Settings", [...findings, ...ofConfig]], ...checked];
+  return [["Settings", [...findings, ...ofConfig]], ["Git", ofGit], ...checked];
 }
 
 function line({ status, text, fix }: Finding): string {

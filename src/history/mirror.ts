@@ -1,11 +1,13 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rm, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, ReleaseError } from "../base/errors.ts";
-import { type GitResult, git, tryGit } from "../base/git.ts";
+import { type GitResult, git, suspects, tryGit } from "../base/git.ts";
 import { keepSecret } from "../base/secrets.ts";
 import { shorten } from "../base/text.ts";
+import { discard, isDamaged } from "./mirror-damage.ts";
 
 /** Credentials travel only in `env`: never in an argument, and never in git's configuration files. */
 export interface Remote {
@@ -70,47 +72,71 @@ export const remoteFailed = (remote: Remote, said: string): ReleaseError =>
   });
 
 /** The full name of the remote's default branch; null when it has none yet. */
-export async function remoteHead(dir: string, remote: Remote, signal: AbortSignal): Promise<string | null> {
+export const remoteHead = async (dir: string, remote: Remote, signal: AbortSignal): Promise<string | null> =>
+  (await greet(dir, remote, signal)).head;
+
+/** `hash` names the remote's object format, which only the length of an id shows. */
+async function greet(dir: string, remote: Remote, signal: AbortSignal): Promise<{ head: string | null; hash: string }> {
   const listing = await askRemote(dir, remote, ["ls-remote", "--symref"], ["HEAD"], signal);
-  return /^ref: (\S+)\tHEAD$/m.exec(listing)?.[1] ?? null;
+  const head = /^ref: (\S+)\tHEAD$/m.exec(listing)?.[1] ?? null;
+  const ids = listing || (await askRemote(dir, remote, ["ls-remote", "--heads"], [], signal));
+  return { head, hash: /^[0-9a-f]{64}\t/m.test(ids) ? "sha256" : "sha1" };
 }
 
 const turns = new Map<string, Promise<unknown>>();
 
 /** Creates or updates a bare mirror of the remote's branches and tags. Pull request refs, which anyone can add, stay out. */
-export function syncMirror(mirrorDir: string, remote: Remote, signal: AbortSignal): Promise<void> {
+export async function syncMirror(mirrorDir: string, remote: Remote, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
   const dir = resolve(mirrorDir);
-  const turn = (turns.get(dir) ?? Promise.resolve()).then(async () => {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await fetchMirror(dir, remote, signal);
-      } catch (error) {
-        signal.throwIfAborted();
-        const locked = /\.lock'|could not lock|cannot lock|File exists/.test(messageOf(error));
-        if (attempt === 3 || !(locked || /error: 5\d\d|HTTP 5\d\d|reset|hung up|EOF/.test(messageOf(error))))
-          throw error;
-        await (locked ? removeStaleLocks(dir) : sleep(attempt * 500));
-      }
-    }
-  });
+  const turn = (turns.get(dir) ?? Promise.resolve()).then(() => fetchWithRepairs(dir, remote, signal));
   turns.set(dir, Promise.allSettled([turn]));
-  return turn;
+  // Whoever is stopped does not wait for the fetches ahead of it.
+  const done = new AbortController();
+  await Promise.race([turn, once(signal, "abort", { signal: done.signal })]).finally(() => done.abort());
+  signal.throwIfAborted();
+}
+
+async function fetchWithRepairs(dir: string, remote: Remote, signal: AbortSignal): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    signal.throwIfAborted();
+    if (await isDamaged(dir, signal)) await discard(dir);
+    try {
+      return await fetchMirror(dir, remote, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      const locked = /\.lock'|could not lock|cannot lock|File exists/.test(messageOf(error));
+      const passing = /error: 5\d\d|HTTP 5\d\d|reset|hung up|EOF/.test(messageOf(error));
+      if (attempt === 3 || !(locked || passing || suspects.has(dir))) throw error;
+      await (locked ? removeStaleLocks(dir) : sleep(attempt * 500));
+    }
+  }
 }
 
 async function fetchMirror(dir: string, remote: Remote, signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted();
-  await mkdir(dir, { recursive: true });
-  // Named outright, because in a half-made folder git would find the repository above it.
-  if ((await tryGit(dir, ["--git-dir=.", "rev-parse", "--is-bare-repository"])).stdout.toString() !== "true\n") {
-    for (const file of ["HEAD", "config"]) await rm(join(dir, file), { force: true });
-    await git(dir, ["init", "--bare", "--quiet", "--template=", "."]);
-  }
+  const own = (await hashOf(dir)) ?? (await create(dir, "sha1"));
+  const { head, hash } = await greet(dir, remote, signal);
+  if (hash !== own) await discard(dir).then(() => create(dir, hash));
   await git(dir, ["config", "remote.origin.url", remoteAt(remote.url).url]);
-  const head = await remoteHead(dir, remote, signal);
   const depth = existsSync(join(dir, "shallow")) ? "--unshallow" : "--update-shallow";
   const refs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"];
   await askRemote(dir, remote, ["fetch", "--quiet", "--prune", "--no-write-fetch-head", depth], refs, signal);
   if (head) await git(dir, ["symbolic-ref", "HEAD", head]);
+}
+
+/** Null when the folder is no bare repository. */
+async function hashOf(dir: string): Promise<string | null> {
+  // Named outright, because in a half-made folder git would find the repository above it.
+  const { stdout } = await tryGit(dir, ["--git-dir=.", "rev-parse", "--is-bare-repository", "--show-object-format"]);
+  const [isBare, hash = null] = stdout.toString().split("\n");
+  return isBare === "true" ? hash : null;
+}
+
+async function create(dir: string, hash: string): Promise<string> {
+  await mkdir(dir, { recursive: true });
+  for (const file of ["HEAD", "config"]) await rm(join(dir, file), { force: true });
+  await git(dir, ["init", "--bare", "--quiet", "--template=", `--object-format=${hash}`, "."]);
+  return hash;
 }
 
 async function removeStaleLocks(dir: string): Promise<void> {

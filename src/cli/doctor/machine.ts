@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { failureOf, messageOf } from "../../base/errors.ts";
+import { gitVersion } from "../../base/git.ts";
 import { clip, count } from "../../base/text.ts";
 import { createClient } from "../../model/client.ts";
 import type { ServiceSettings } from "../../settings/service.ts";
@@ -34,6 +35,8 @@ export async function checkModel(access: ServiceSettings["model"]): Promise<Find
   );
   return [...new Map(found.map((finding) => [finding.text, finding])).values()];
 }
+
+export const checkGit = async (): Promise<Finding[]> => [well(`Git ${await gitVersion()} is recent enough.`)];
 
 export async function checkSandbox({ sandboxed }: ServiceSettings): Promise<Finding[]> {
   if (!sandboxed) return [unset("SLIPWAY_SANDBOX is none, so a repository's tests can read all that Slipway can.")];
