@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { messageOf, ReleaseError } from "../base/errors.ts";
 import { tryGit } from "../base/git.ts";
@@ -15,13 +15,19 @@ export async function initCommand(): Promise<void> {
     ...(found && { ".github/slipway.yml": repoFile(found) }),
     ".env.example": ENV_EXAMPLE,
   };
+  const shared = [".env", ".env.example"].find((name) => isAnothers(join(root, name)));
   const written = Object.entries(files).map(([path, text]) => create(join(root, path), text));
   const ignored = !found || (await tryGit(root, ["check-ignore", "-q", ".env"])).exitCode === 0;
   const remarks = [
     !found && "This folder is not a git repository, so slipway.config.yml is a form to fill in.",
     found && !found.origin && `It has no remote named origin: replace ${UNKNOWN_OWNER} in slipway.config.yml.`,
     found?.finish && `${found.finish.why} That suggests \`finish: ${found.finish.step}\`.`,
+    shared &&
+      `${shared} here is another program's. Slipway would take its DATABASE_URL and PORT, so give the service a folder of its own.`,
   ].filter(Boolean);
+  const firstStep = shared
+    ? "Move slipway.config.yml to a new folder and run `slipway init` there. Copy its .env.example to .env and fill it in."
+    : `Copy .env.example to .env and fill it in.${ignored ? "" : " First add .env and .slipway/ to .gitignore."}`;
 
   process.stdout.write(
     printable(`${[...written, ...remarks].join("\n")}
@@ -33,12 +39,22 @@ Create the GitHub App, unless you will use a token. For an organisation, put org
 ${gitHubAppLink(found?.name ?? null, process.env.GITHUB_API_URL)}
 
 Next:
-1. Copy .env.example to .env and fill it in.${ignored ? "" : " First add .env and .slipway/ to .gitignore."}
+1. ${firstStep}
 2. Put your channels and approvers in slipway.config.yml, and /invite @slipway to each channel.
 3. Run \`slipway doctor\`, then \`slipway serve\`.
 4. In Slack, write: @slipway prepare
 `),
   );
+}
+
+/** Whether a file of variables is there, and is not Slipway's. */
+function isAnothers(file: string): boolean {
+  try {
+    const text = readFileSync(file, "utf8");
+    return text.includes("=") && !/SLIPWAY_|SLACK_BOT_TOKEN/.test(text);
+  } catch {
+    return false;
+  }
 }
 
 /** Says what became of the file. */

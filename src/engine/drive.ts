@@ -32,18 +32,21 @@ export interface Drive {
   handle(turn: Turn): Promise<void>;
   /** Whether a later input has called off the one with this number. */
   isCancelled(number: number): boolean;
+  /** Whether to leave the input with this number, and those after it, to another call. */
+  leaves?(number: number): boolean;
 }
 
 /**
  * Handles a run's inputs in order, each once. Starting, resuming and replaying are all this function. It gives the
  * time at which to call it again, or null when nothing is left to do.
  */
-export async function drive({ id, log, signal, build, handle, isCancelled }: Drive): Promise<number | null> {
+export async function drive({ id, log, signal, build, handle, isCancelled, leaves }: Drive): Promise<number | null> {
   for (let number = 1; ; number++) {
     if (log.get(`${number}/handled`)) continue;
     await log.catchUp();
     const input = eventsOf(log.events, "input")[number - 1]?.data;
     if (!input) return null;
+    if (leaves?.(number)) return Date.now();
 
     signal.throwIfAborted();
     const { path, inherited } = await beginTake(log, number, build);

@@ -1,7 +1,7 @@
 import type { Failure } from "../base/errors.ts";
 import { failureOf } from "../base/errors.ts";
 import { BUILD } from "../base/package.ts";
-import type { Turn } from "../engine/drive.ts";
+import type { Drive, Turn } from "../engine/drive.ts";
 import { drive, ownEvents } from "../engine/drive.ts";
 import type { Log } from "../engine/log.ts";
 import { say } from "../messages/say.ts";
@@ -20,6 +20,7 @@ export interface Driving {
   log: Log;
   signal: AbortSignal;
   build?: string;
+  leaves?: Drive["leaves"];
   /** Called for each input, with the signal that stops its work. */
   worldFor(signal: AbortSignal): World;
   handle(run: Run): Promise<void>;

@@ -1,24 +1,17 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { messageOf, ReleaseError } from "../base/errors.ts";
-import type { Store } from "../store/types.ts";
+import type { Health } from "./health.ts";
 import type { Metrics } from "./metrics.ts";
 
 export type Routes = Record<string, ((request: IncomingMessage, response: ServerResponse) => unknown) | undefined>;
 
-const HEALTH_TIMEOUT_MS = 2000;
-
-export const operatorRoutes = (store: Store, { registry }: Metrics): Routes => ({
+export const operatorRoutes = (health: Health, { registry }: Metrics): Routes => ({
   "GET /healthz": async (_, response) => {
-    // The store outlasts an outage for longer than a probe waits.
-    const probe = store.run("health").then(
-      () => true,
-      () => false,
-    );
-    const healthy = await Promise.race([probe, sleep(HEALTH_TIMEOUT_MS, false, { ref: false })]);
-    response.writeHead(healthy ? 200 : 503).end(healthy ? "ok\n" : "The database does not answer.\n");
+    const problems = await health.problems();
+    response.writeHead(problems.length > 0 ? 503 : 200, { "content-type": "text/plain; charset=utf-8" });
+    response.end(`${problems.join("\n") || "ok"}\n`);
   },
   "GET /metrics": async (_, response) => {
     const body = await registry.metrics();

@@ -10,6 +10,8 @@ import type { Config } from "../settings/types.ts";
 import { openStore } from "../store/open.ts";
 import { openQueue } from "../store/queue.ts";
 import { webhookListener } from "../webhooks/listener.ts";
+import { sweep, waitTeller, wakeRun } from "./dispatch.ts";
+import { createHealth } from "./health.ts";
 import { tidy } from "./housekeeping.ts";
 import { listen, operatorRoutes, type Routes } from "./http.ts";
 import { createMetrics } from "./metrics.ts";
@@ -17,6 +19,7 @@ import { work } from "./worker.ts";
 import { serviceWorld } from "./world.ts";
 
 const SWEEP_MS = 1000;
+const MOST_DECISIONS = 32;
 const SHOW_MS = 200;
 const TIDY_MS = 3_600_000;
 const SHUTDOWN_MS = 4000;
@@ -49,8 +52,9 @@ export async function runService(role: "serve" | "worker", workerPort?: number):
   if (role === "serve" && !(await store.lockServe(giveWay))) throw alreadyServing(settings);
   const queue = await openQueue(settings.databaseUrl, onError);
   const metrics = createMetrics(store, queue);
-  const wake = (id: string): void => void queue.wake(id).catch(onError);
-  const routes: Routes = operatorRoutes(store, metrics);
+  const wake = (id: string): void => void wakeRun(store, queue, id).catch(onError);
+  const health = createHealth(store);
+  const routes: Routes = operatorRoutes(health, metrics);
   const background: Promise<unknown>[] = [];
 
   if (role === "serve" && settings.webhookSecret) {
@@ -61,17 +65,20 @@ export async function runService(role: "serve" | "worker", workerPort?: number):
     const { requestsPerMinute } = settings;
     const slack = await startSlack(settings.slack, { config, store, wake, logger, requestsPerMinute });
     routes["POST /slack/events"] = slack.listener;
+    health.watch(slack.problem);
     background.push(every(SHOW_MS, slack.show).then(slack.stop));
   }
   const port = role === "serve" ? settings.port : workerPort;
   const server = port === undefined ? null : await listen(routes, settings.host, port, logger);
 
   if (role === "worker" || !settings.databaseUrl) {
-    const worker = { store, build: BUILD, worldFor: serviceWorld(settings, config, store), signal, logger, metrics };
+    const worldFor = serviceWorld(settings, config, store);
+    const worker = { store, build: BUILD, worldFor, signal, logger, metrics, losses: new Map<string, number>() };
     queue.work(settings.maxRuns, (id) => work(worker, id));
+    queue.work(MOST_DECISIONS, (id) => work(worker, id, "urgent"), "urgent");
   }
-  // The queue only delivers. What is due is in the store, so a run that was never queued, or was dropped, is found here.
-  background.push(every(SWEEP_MS, async () => Promise.all((await store.due()).map(queue.wake))));
+  const tellOfWaits = role === "serve" ? waitTeller(store) : undefined;
+  background.push(every(SWEEP_MS, () => sweep(store, queue).then(tellOfWaits)));
   background.push(every(TIDY_MS, () => tidy(settings, config, store)));
   logger.info(
     { slack: !!settings.slack, github: !!settings.github, model: !!settings.model, shared: !!settings.databaseUrl },
@@ -122,7 +129,7 @@ function untilStopped(logger: Logger): { signal: AbortSignal; stop(): void } {
 const noSharedDatabase = (): ReleaseError =>
   new ReleaseError("no_shared_database", {
     problem: "A worker needs the PostgreSQL database that `serve` uses.",
-    fix: "Set DATABASE_URL. With SQLite, `slipway serve` does the work by itself.",
+    fix: "Set SLIPWAY_DATABASE_URL. With SQLite, `slipway serve` does the work by itself.",
   });
 
 const alreadyServing = ({ databaseUrl, dataDir }: ServiceSettings): ReleaseError =>

@@ -5,9 +5,11 @@ import { driveRun } from "../flows/drive.ts";
 import { reportToGitHub } from "../flows/follow/report.ts";
 import { handle } from "../flows/handle.ts";
 import type { World } from "../flows/run.ts";
-import { eventsOf } from "../record/view.ts";
-import type { Store } from "../store/types.ts";
+import { eventsOf, viewOf } from "../record/view.ts";
+import type { Lane, Store } from "../store/types.ts";
+import { holdsDecision } from "./dispatch.ts";
 import type { Metrics } from "./metrics.ts";
+import { holdRun } from "./patience.ts";
 
 const AFTER_A_FAULT_MS = 60_000;
 
@@ -19,10 +21,13 @@ export interface Worker {
   signal: AbortSignal;
   logger: Logger;
   metrics: Metrics;
+  /** How often each run has moved to another worker while this one had it. */
+  losses: Map<string, number>;
 }
 
 /** One turn of work on a run. Whatever cuts it short, the run stays due and is taken up again. */
-export async function work({ store, build, worldFor, signal, logger, metrics }: Worker, id: string): Promise<void> {
+export async function work(worker: Worker, id: string, lane: Lane = "ordinary"): Promise<void> {
+  const { store, build, worldFor, signal, logger, metrics, losses } = worker;
   const epoch = signal.aborted ? null : await store.take(id);
   if (epoch === null) return;
   const runLogger = logger.child({ run: id, epoch });
@@ -44,21 +49,41 @@ export async function work({ store, build, worldFor, signal, logger, metrics }: 
       // The sub-agents run side by side: when one can no longer write, the others must stop too.
       onFailure: (error) => stop.abort(error),
     });
-    const dueAt = await driveRun({ id, log, build, worldFor, signal: stop.signal, handle, report: reportToGitHub });
+    // What follows the last decision waits for a place like any other request.
+    const leaves = (number: number): boolean => {
+      const left = eventsOf(log.events, "input")
+        .slice(number - 1)
+        .map(({ data }) => data);
+      return lane === "urgent" && !holdsDecision(left, viewOf(log.events).state);
+    };
+    const dueAt = await driveRun({
+      id,
+      log,
+      build,
+      worldFor,
+      signal: stop.signal,
+      handle,
+      leaves,
+      report: reportToGitHub,
+    });
     const handled = eventsOf(log.events, "handled").length;
     // While it waits, the inputs that it has seen wait with it. Otherwise only those that it has handled count as seen.
     return { seen: eventsOf(log.events, "input").at(dueAt === null ? handled - 1 : -1)?.seq ?? 0, dueAt };
   };
 
   try {
-    const { seen, dueAt } = await driveStored().catch(async (error: unknown) => {
+    const letGo = await holdRun(store, id, epoch, losses.get(id) ?? 0);
+    const driving = driveStored().finally(letGo);
+    const { seen, dueAt } = await driving.catch(async (error: unknown) => {
       if (error instanceof Interrupted) throw error;
       runLogger.error({ error: messageOf(error) }, "the run met a fault, and will be tried again");
       return { seen: (await store.events(id)).at(-1)?.seq ?? 0, dueAt: Date.now() + AFTER_A_FAULT_MS };
     });
     await store.rest(id, epoch, seen, dueAt);
+    if (dueAt === null) losses.delete(id);
   } catch (error) {
     if (!(error instanceof Interrupted)) throw error;
+    if (error.why === "superseded") losses.set(id, (losses.get(id) ?? 0) + 1);
     runLogger[error.why === "shutdown" ? "info" : "warn"](
       { why: error.why, detail: error.message },
       "stopped; it will resume",

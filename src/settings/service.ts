@@ -27,6 +27,7 @@ export interface ServiceSettings extends RunSettings {
   port: number;
   dataDir: string;
   databaseUrl: string | null;
+  databaseVariable: "SLIPWAY_DATABASE_URL" | "DATABASE_URL";
   sandboxed: boolean;
   maxRuns: number;
   maxTestJobs: number;
@@ -68,12 +69,7 @@ export function examineSettings(env: NodeJS.ProcessEnv): { settings: ServiceSett
     "SLACK_BOT_TOKEN needs SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET (HTTP).",
   );
   insist(botToken || !(appToken || signingSecret), ["SLACK_BOT_TOKEN"], "Slack needs SLACK_BOT_TOKEN too.");
-  const databaseUrl = text("DATABASE_URL");
-  insist(
-    !databaseUrl || /^postgres(ql)?:\/\//.test(databaseUrl),
-    ["DATABASE_URL"],
-    "DATABASE_URL must start with postgres://. Unset it for SQLite.",
-  );
+  const database = databaseOf(read);
   const port = number("PORT", { whole: true });
   insist(!(port > 65_535), ["PORT"], "PORT must be at most 65535.");
   const settings = {
@@ -83,7 +79,7 @@ export function examineSettings(env: NodeJS.ProcessEnv): { settings: ServiceSett
     host: text("HOST"),
     port,
     dataDir: resolve(text("SLIPWAY_DATA_DIR")),
-    databaseUrl,
+    ...database,
     sandboxed: oneOf("SLIPWAY_SANDBOX", ["bubblewrap", "none"]) !== "none",
     maxRuns: number("SLIPWAY_MAX_RUNS", { whole: true, least: 1 }),
     maxTestJobs: number("SLIPWAY_MAX_TEST_JOBS", { whole: true, least: 1 }),
@@ -93,6 +89,19 @@ export function examineSettings(env: NodeJS.ProcessEnv): { settings: ServiceSett
     warnings,
   };
   return { settings, problems: [...problems, ...read.problems] };
+}
+
+/** DATABASE_URL may be an application's, so Slipway's own variable overrules it, even to ask for SQLite. */
+function databaseOf({ text, insist }: Reader): Pick<ServiceSettings, "databaseUrl" | "databaseVariable"> {
+  const own = text("SLIPWAY_DATABASE_URL");
+  const databaseVariable = own ? "SLIPWAY_DATABASE_URL" : "DATABASE_URL";
+  const databaseUrl = own?.toLowerCase() === "sqlite" ? null : text(databaseVariable);
+  insist(
+    !databaseUrl || /^postgres(ql)?:\/\//.test(databaseUrl),
+    [databaseVariable],
+    `${databaseVariable} must start with postgres://. For SQLite, set SLIPWAY_DATABASE_URL=sqlite.`,
+  );
+  return { databaseUrl, databaseVariable };
 }
 
 function runSettings({ text, number, url, insist }: Reader): RunSettings {

@@ -18,6 +18,7 @@ const VARIABLES = {
   HOST: "127.0.0.1",
   PORT: "3000",
   DATABASE_URL: null,
+  SLIPWAY_DATABASE_URL: null,
   SLIPWAY_DATA_DIR: ".slipway",
   SLIPWAY_SANDBOX: "bubblewrap",
   SLIPWAY_WRITER_MODEL: "claude-sonnet-5-6",

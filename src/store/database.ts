@@ -29,7 +29,7 @@ export const causeOf = (error: unknown): string => messageOf(error) || codeOf(er
 export const storeMissing = (place: string): ReleaseError =>
   new ReleaseError("store_missing", {
     problem: `There are no stored runs at ${place}.`,
-    fix: "Set SLIPWAY_DATA_DIR or DATABASE_URL as `slipway serve` has them, or start `slipway serve` first.",
+    fix: "Set SLIPWAY_DATA_DIR or SLIPWAY_DATABASE_URL as `slipway serve` has them, or start `slipway serve` first.",
   });
 
 export function retrying({ isOutage, place }: Database, patienceMs: number): Retry {

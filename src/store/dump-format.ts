@@ -4,6 +4,7 @@ import { ReleaseError } from "../base/errors.ts";
 // A dump is this line, then {"table": …, "row": …} for every row, then {"end": <the number of rows>}.
 // Its version is the newest format among its events.
 export const HEADER = { format: "slipway-dump", version: 2 };
+const OPENING = `{"format":"${HEADER.format}"`;
 
 const text = z.string().refine((value) => !value.includes("\0"), "holds a NUL character");
 const json = text.refine((value) => parseJson(value) !== undefined, "is not JSON");
@@ -57,10 +58,20 @@ export async function* parseDump(lines: AsyncIterable<string> | Iterable<string>
   let number = 0;
   let rows: number | null = null;
   let ended = false;
+  let broken: number | null = null;
   for await (const line of lines) {
     number++;
-    if (!line.trim()) continue;
-    const { format, version, table, row, end } = Object(parseJson(line.trim())) as Record<string, unknown>;
+    const content = line.trim();
+    if (!content) continue;
+    if (broken !== null) throw badDump(`line ${broken} is not a row`);
+    const value = parseJson(content);
+    const isOurs = rows !== null || content.startsWith(OPENING.slice(0, content.length));
+    // Only a line after this one tells damage from a cut.
+    if (value === undefined && isOurs && !ended) {
+      broken = number;
+      continue;
+    }
+    const { format, version, table, row, end } = Object(value) as Record<string, unknown>;
     if (rows === null) {
       checkHeader(format, version);
       rows = 0;
@@ -79,6 +90,7 @@ export async function* parseDump(lines: AsyncIterable<string> | Iterable<string>
       yield { table, row: data } as Entry;
     }
   }
+  if (broken !== null) throw badDump(`the file is cut short, in line ${broken}`);
   if (!ended) throw badDump(rows === null ? "the file is empty" : "the file is cut short");
 }
 

@@ -6,7 +6,7 @@ import type { Tables } from "./schema.ts";
 import type { NewEvent, RunLabels, Store, StoredEvent } from "./types.ts";
 
 type Run = Selectable<Tables["runs"]>;
-type RunLog = Pick<Store, "receive" | "take" | "append" | "rest" | "events" | "markShown">;
+type RunLog = Pick<Store, "receive" | "take" | "hold" | "append" | "rest" | "events" | "markShown">;
 
 export const LABELS = ["state", "repo", "branch", "tag", "commit", "thread", "pr"] as const;
 // Stands for a wake-up that added no event, which no worker in flight can have seen.
@@ -60,6 +60,11 @@ export function runLog(db: Db, retry: Retry): RunLog {
         });
         return run.epoch + 1;
       }),
+
+    async hold(id, epoch, ms) {
+      const run = db.updateTable("runs").where("id", "=", id).where("epoch", "=", epoch);
+      await retry(() => run.set({ due_at: Date.now() + ms }).execute());
+    },
 
     append: (id, event, { epoch, labels = {} } = {}) =>
       transaction(async (trx) => {
@@ -130,7 +135,7 @@ const rowOf = (id: string, seq: number, { key, type, data, format = 1 }: NewEven
   format,
 });
 
-const eventOf = ({ seq, key, type, data, at, format }: Tables["events"]): StoredEvent => ({
+export const eventOf = ({ seq, key, type, data, at, format }: Tables["events"]): StoredEvent => ({
   seq,
   at,
   key: JSON.parse(key),

@@ -1,9 +1,11 @@
 import { sql } from "kysely";
 import type { Db, Retry } from "./database.ts";
-import { LABELS } from "./log.ts";
-import type { Store } from "./types.ts";
+import { eventOf, LABELS } from "./log.ts";
+import type { Store, Unfinished } from "./types.ts";
 
-type RunLookups = Pick<Store, "run" | "runs" | "due" | "unshown" | "countByState" | "deleteRuns">;
+type RunLookups = Pick<Store, "run" | "runs" | "due" | "unfinished" | "unshown" | "countByState" | "deleteRuns">;
+
+const IDS_IN_A_QUERY = 500;
 
 /** Questions about many runs at once. Each has an index in schema.ts. */
 export function runLookups(db: Db, retry: Retry): RunLookups {
@@ -30,6 +32,23 @@ export function runLookups(db: Db, retry: Retry): RunLookups {
     async due() {
       const query = () => runs.select("id").where("due_at", "<=", Date.now()).orderBy("due_at").orderBy("position");
       return (await retry(() => query().execute())).map(({ id }) => id);
+    },
+
+    async unfinished(types, id) {
+      const all = runs.select(["id", "state"]).where("due_at", "is not", null);
+      const chosen = id === undefined ? all : all.where("id", "=", id);
+      // Not a join, for which either database may choose to read every event.
+      const found = new Map<string, Unfinished>();
+      for (const run of await retry(() => chosen.execute())) {
+        found.set(run.id, { ...run, events: [] });
+      }
+      const ids = [...found.keys()];
+      for (let from = 0; from < ids.length; from += IDS_IN_A_QUERY) {
+        const events = db.selectFrom("events").where("run_id", "in", ids.slice(from, from + IDS_IN_A_QUERY));
+        const rows = await retry(() => events.where("type", "in", types).selectAll().orderBy("seq").execute());
+        for (const row of rows) found.get(row.run_id)?.events.push(eventOf(row));
+      }
+      return [...found.values()];
     },
 
     unshown() {

@@ -45,21 +45,17 @@ export function memory(db: Db, retry: Retry): Memory {
     isOwn: async (mark) =>
       Boolean(await retry(() => db.selectFrom("marks").selectAll().where("mark", "=", mark).executeTakeFirst())),
 
-    async rules(repo) {
-      const query = db.selectFrom("rules").selectAll().where("repo", "=", repo).where("forget_token", "is", null);
-      const rules = (await retry(() => query.orderBy("at").orderBy("id").execute())).map(ruleOf);
-      return rules.filter(({ expiresAt }) => expiresAt === null || expiresAt > Date.now());
-    },
+    rules: (repo) => retry(() => rulesOf(db, repo)),
 
-    remember: (source, { repo, text, by, at, expiresAt }) =>
+    remember: (source, { repo, text, by, at, expiresAt }, most = Number.POSITIVE_INFINITY) =>
       retry(() =>
         db.transaction().execute(async (trx) => {
           await lockStore(trx);
           const rule = { source, repo, text: JSON.stringify(text), by, at, expires_at: expiresAt };
-          await insertNew(trx, "rules", { ...rule, id: await nextRuleId(trx) });
-          return ruleOf(
-            await trx.selectFrom("rules").selectAll().where("source", "=", source).executeTakeFirstOrThrow(),
-          );
+          const hasRoom = (await rulesOf(trx, repo)).length < most;
+          if (hasRoom) await insertNew(trx, "rules", { ...rule, id: await nextRuleId(trx) });
+          const stored = await trx.selectFrom("rules").selectAll().where("source", "=", source).executeTakeFirst();
+          return stored ? ruleOf(stored) : null;
         }),
       ),
 
@@ -99,6 +95,12 @@ export function memory(db: Db, retry: Retry): Memory {
       return (await retry(() => query.executeTakeFirst()))?.usd ?? 0;
     },
   };
+}
+
+async function rulesOf(db: Db, repo: string): Promise<Rule[]> {
+  const query = db.selectFrom("rules").selectAll().where("repo", "=", repo).where("forget_token", "is", null);
+  const rules = (await query.orderBy("at").orderBy("id").execute()).map(ruleOf);
+  return rules.filter(({ expiresAt }) => expiresAt === null || expiresAt > Date.now());
 }
 
 export async function nextRuleId(trx: Db): Promise<number> {

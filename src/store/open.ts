@@ -4,24 +4,32 @@ import { runLog } from "./log.ts";
 import { runLookups } from "./lookups.ts";
 import { memory } from "./memory.ts";
 import { migrate } from "./migrate.ts";
+import { requireOwnDatabase } from "./ownership.ts";
+import { probe } from "./probe.ts";
 import type { Store } from "./types.ts";
 
 export interface StoreOptions {
   dataDir: string;
   databaseUrl: string | null;
+  /** Where the address is from. Only Slipway's own variable may name a database that others use. */
+  databaseVariable?: "SLIPWAY_DATABASE_URL" | "DATABASE_URL";
   readOnly?: boolean;
   /** How long a call outlasts an outage. */
   patienceMs?: number;
 }
 
+const PROBE_PATIENCE_MS = 1000;
+
 export async function openStore(options: StoreOptions): Promise<Store> {
-  const { dataDir, databaseUrl, readOnly = false, patienceMs = 10_000 } = options;
+  const { dataDir, databaseUrl, databaseVariable = "DATABASE_URL", readOnly = false, patienceMs = 10_000 } = options;
   const database = databaseUrl
-    ? (await import("./postgres.ts")).openPostgres(databaseUrl, readOnly)
+    ? (await import("./postgres.ts")).openPostgres(databaseUrl, databaseVariable, readOnly)
     : (await import("./sqlite.ts")).openSqlite(dataDir, readOnly);
   try {
     // A service may start before its database does, but a person who lists runs is waiting.
-    await retrying(database, readOnly ? Math.min(patienceMs, 1000) : patienceMs)(() => migrate(database, readOnly));
+    const patiently = retrying(database, readOnly ? Math.min(patienceMs, 1000) : patienceMs);
+    if (databaseUrl) await patiently(() => requireOwnDatabase(database, databaseVariable !== "DATABASE_URL"));
+    await patiently(() => migrate(database, readOnly));
   } catch (error) {
     await database.close();
     if (error instanceof ReleaseError) throw error;
@@ -31,7 +39,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
           ? error.message
           : `The database at ${database.place} cannot be opened: ${causeOf(error)}.`,
       fix: databaseUrl
-        ? "Check that PostgreSQL is running, and the address, user, password and database in DATABASE_URL."
+        ? `Check that PostgreSQL is running, and the address, user, password and database in ${databaseVariable}.`
         : "Check that SLIPWAY_DATA_DIR can be written to and that its disk has room.",
     });
   }
@@ -47,6 +55,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     },
     restore: async (lines) => (await import("./transfer.ts")).restore(database, lines),
     lockServe: (onLost) => retry(() => database.lockServe(onLost)),
+    probe: () => retrying(database, PROBE_PATIENCE_MS)(() => probe(database.db)),
     close: () => (closing ??= database.close()),
   };
 }

@@ -13,8 +13,8 @@ const OUTAGE_CODES =
 const OUTAGE_MESSAGES = /connection (terminated|has been discarded)|timeout|not queryable/i;
 const ignore = (): void => {};
 
-export function openPostgres(url: string, readOnly: boolean): Database {
-  const place = placeOf(url);
+export function openPostgres(url: string, variable: string, readOnly: boolean): Database {
+  const place = placeOf(url, variable);
   const config: pg.ClientConfig = {
     connectionString: url,
     connectionTimeoutMillis: 5000,
@@ -46,14 +46,14 @@ export function openPostgres(url: string, readOnly: boolean): Database {
   };
 }
 
-function placeOf(url: string): string {
+function placeOf(url: string, variable: string): string {
   const parsed = /^postgres(ql)?:\/\//.test(url) && URL.parse(url.replace("@/", "@localhost/"));
   // An unescaped `/`, `?` or `#` in a password moves the rest of it out of its place.
   if (parsed && !(parsed.pathname + parsed.hash).includes("@") && (parsed.username || !parsed.search.includes("@"))) {
     return parsed.host + parsed.pathname;
   }
   throw new ReleaseError("bad_database_url", {
-    problem: "DATABASE_URL is not a PostgreSQL address.",
+    problem: `${variable} is not a PostgreSQL address.`,
     fix: "Write it as postgres://user:password@host:5432/database, with any / ? # in the password percent-encoded.",
   });
 }

@@ -42,6 +42,14 @@ export interface Rule {
   expiresAt: number | null;
 }
 
+/** A run that is due, now or later. */
+export interface Unfinished {
+  id: string;
+  state: string;
+  /** Its events of the types that were asked for. */
+  events: StoredEvent[];
+}
+
 /** Every method retries a passing outage for a bounded time, then throws `Interrupted("store_unavailable")`. */
 export interface Store {
   /**
@@ -61,10 +69,14 @@ export interface Store {
    * `Interrupted("superseded")`. If the key exists, it returns the event that is there.
    */
   append(id: string, event: NewEvent, options?: { epoch?: number; labels?: Partial<RunLabels> }): Promise<StoredEvent>;
+  /** Keeps other workers from a taken run for this long, or until `receive` makes it due. */
+  hold(id: string, epoch: number, ms: number): Promise<void>;
   /** Ends a turn of work: the run is next due at `dueAt`, or never, unless `receive` made it due after `seenSeq`. */
   rest(id: string, epoch: number, seenSeq: number, dueAt: number | null): Promise<void>;
   /** The runs that are due, those being worked on included, longest due first. */
   due(): Promise<string[]>;
+  /** The runs that have work left, or only the one with this id. */
+  unfinished(types: string[], id?: string): Promise<Unfinished[]>;
 
   events(id: string, afterSeq?: number): Promise<StoredEvent[]>;
   run(id: string): Promise<RunRow | null>;
@@ -86,8 +98,8 @@ export interface Store {
 
   /** The rules that have not expired, oldest first. */
   rules(repo: string): Promise<Rule[]>;
-  /** Stores a rule once for each `source`. */
-  remember(source: string, rule: Omit<Rule, "id">): Promise<Rule>;
+  /** Stores a rule once for each `source`. Null if its repository has `most` rules already. */
+  remember(source: string, rule: Omit<Rule, "id">, most?: number): Promise<Rule | null>;
   forget(repo: string, id: number): Promise<boolean>;
 
   /** Records that these tests flaked at a commit, once, and returns at how many commits each has flaked. */
@@ -108,14 +120,19 @@ export interface Store {
    * An outage frees the lock, and `onLost` is called if another has taken it by the time the database is back.
    */
   lockServe(onLost?: () => void): Promise<boolean>;
+  /** Writes about as much as a request does, and takes it back. It gives up sooner than the other methods. */
+  probe(): Promise<void>;
   close(): Promise<void>;
 }
 
-/** Hands due runs to workers, never one run to two at once. */
+/** The urgent lane has places of its own, so that a full ordinary lane does not hold it up. */
+export type Lane = "ordinary" | "urgent";
+
+/** Hands due runs to workers, never one run to two at once, in whichever lanes. */
 export interface Queue {
   /** Safe to call for a run that is queued or being worked on; in the second case it is worked on once more. */
-  wake(id: string): Promise<void>;
-  work(concurrency: number, drive: (id: string) => Promise<void>): void;
+  wake(id: string, lane?: Lane): Promise<void>;
+  work(concurrency: number, drive: (id: string) => Promise<void>, lane?: Lane): void;
   /** How many runs wait for a worker. */
   depth(): Promise<number>;
   /** Starts no more runs, and waits for the `drive` calls in flight. */

@@ -94,5 +94,5 @@ ANTHROPIC_API_KEY=
 # PORT=3000
 # SLIPWAY_DATA_DIR=.slipway
 # For several machines: PostgreSQL's address. Without it, runs are kept in SQLite.
-DATABASE_URL=
+SLIPWAY_DATABASE_URL=
 `;
