@@ -1,11 +1,30 @@
-import { decodeText } from "../base/decode.ts";
+import { failureOf } from "../base/errors.ts";
 import { together } from "../base/step.ts";
-import type { Check } from "../testing/types.ts";
+import type { Check, WorkflowRun } from "../testing/types.ts";
+import { type ActionsRun, jobsOf, runsAt } from "./checks-actions.ts";
 import { type Api, nullIf } from "./request.ts";
 
 type Reported = Omit<Check, "required">;
 
-const ifUnseen = nullIf("github_not_found", "github_denied");
+export type CheckSource = "checks" | "statuses" | "actions";
+/** Hears of each source that the credentials may not read, with GitHub's refusal. */
+export type OnUnseen = (source: CheckSource, refusal: unknown) => void;
+
+/** What a check run and an Actions job have in common. */
+interface CheckRun {
+  id: number;
+  name: string;
+  status: string;
+  conclusion: string | null;
+  html_url: string | null;
+  details_url?: string | null;
+  app?: { id: number; slug?: string } | null;
+  check_suite?: { id: number } | null;
+  output?: { annotations_count: number };
+  /** Set for a job. */
+  run_id?: number;
+}
+
 // Anything else that has ended, such as `cancelled`, `stale` or `timed_out`, is no pass.
 const STATES: Record<string, Check["state"]> = {
   success: "passed",
@@ -14,53 +33,89 @@ const STATES: Record<string, Check["state"]> = {
   pending: "pending",
 };
 
-export async function readChecks(api: Api, commit: string, branch: string | null): Promise<Check[]> {
-  const [runs, statuses, required] = await together([
-    checkRuns(api, commit),
-    commitStatuses(api, commit),
+export async function readChecks(api: Api, ref: string, branch: string | null, onUnseen?: OnUnseen): Promise<Check[]> {
+  const { octokit, where } = api;
+  const refusals = new Map<CheckSource, unknown>();
+  const ifDenied = (source: CheckSource) => (error: unknown) => {
+    if (failureOf(error).code !== "github_denied") throw error;
+    refusals.set(source, error);
+    return null;
+  };
+  const [checkRuns, runs, statuses, required] = await together([
+    octokit.paginate(octokit.checks.listForRef, { ...where, ref, per_page: 100 }).catch(ifDenied("checks")),
+    runsAt(api, ref).catch(ifDenied("actions")),
+    commitStatuses(api, ref).catch(ifDenied("statuses")),
     branch === null ? ([] as string[]) : requiredBy(api, branch),
   ]);
-  const reported = [...runs, ...statuses];
+  if (!checkRuns && !runs) throw refusals.get("checks");
+  for (const [source, refusal] of refusals) onUnseen?.(source, refusal);
+  // No fine-grained token can read check runs, but it can read the jobs behind those of Actions.
+  const found = checkRuns ?? (await jobsOf(api, runs ?? []));
+  const reported = [...latestOf(found, runs ?? [], branch), ...(statuses ?? [])];
   const missing = [...new Set(required)]
-    .filter((name) => !reported.some((check) => check.name === name))
+    .filter((name) => !reported.some((check) => check.name === name && !check.standsIn))
     .map((name): Reported => ({ name, state: "missing", url: null, jobId: null }));
-  return [...reported, ...missing].map((check) => ({ ...check, required: required.includes(check.name) }));
+  return [...reported, ...missing].map((check) => ({
+    ...check,
+    required: required.includes(check.name) && !check.standsIn,
+  }));
 }
 
-async function checkRuns({ octokit, where }: Api, ref: string): Promise<Reported[]> {
-  const [runs, workflows] = await together([
-    octokit.paginate(octokit.checks.listForRef, { ...where, ref, per_page: 100 }),
-    octokit.actions.listWorkflowRunsForRepo({ ...where, head_sha: ref, per_page: 100 }).catch(ifUnseen),
-  ]);
-  const suites = new Map(workflows?.data.workflow_runs.map((run) => [run.check_suite_id, run]));
-  // A job that runs Slipway must not wait for itself.
+const briefly = ({ id, name, path, event, status, conclusion }: ActionsRun): WorkflowRun => ({
+  id,
+  name: name ?? path,
+  path: path?.replace(/@.*/, "") ?? null,
+  event,
+  state: conclusion ?? status ?? "",
+});
+
+function latestOf(checkRuns: CheckRun[], runs: ActionsRun[], branch: string | null): Reported[] {
+  const bySuite = new Map(runs.map((run) => [run.check_suite_id, run]));
+  const runOf = ({ run_id, check_suite }: CheckRun): ActionsRun | undefined =>
+    run_id ? runs.find(({ id }) => id === run_id) : check_suite ? bySuite.get(check_suite.id) : undefined;
   const ownRun = process.env.GITHUB_RUN_ID;
+  const isInOwnRun = (check: CheckRun): boolean =>
+    String(runOf(check)?.id) === ownRun || !!check.details_url?.includes(`/runs/${ownRun}/`);
+  const [own, ...beside] = checkRuns.filter((check) => ownRun && check.status !== "completed" && isInOwnRun(check));
+  // The same commit may be pushed again as a tag, or to another branch. The release branch's own run has the last word.
+  const rank = (check: CheckRun): number => Number(runOf(check)?.head_branch === branch);
+
   const latest = new Map<string, Reported>();
-  const busy = new Set<number | undefined>();
-  for (const run of runs.sort((a, b) => a.id - b.id)) {
-    const [actions, ended] = [run.app?.slug === "github-actions", run.status === "completed"];
-    if (!ended) busy.add(run.check_suite?.id);
-    if (!ended && ownRun && run.details_url?.includes(`/runs/${ownRun}/`)) continue;
+  for (const check of checkRuns.toSorted((a, b) => rank(a) - rank(b) || a.id - b.id)) {
+    const { id, name, app, status, conclusion } = check;
+    const run = runOf(check);
+    const isJob = check.run_id !== undefined || app?.slug === "github-actions";
+    // A job that runs Slipway must neither wait for itself nor be judged by its earlier tries.
+    if (beside.length === 0 && name === own?.name && run?.workflow_id === runOf(own)?.workflow_id) continue;
     // Two workflows may each have a job of this name, and one's pass must not hide the other's failure.
-    const workflow = suites.get(run.check_suite?.id);
-    const source = workflow ? `${workflow.workflow_id} ${workflow.event}` : actions ? run.check_suite?.id : run.app?.id;
-    const state = ended ? (STATES[run.conclusion ?? ""] ?? "failed") : "pending";
-    latest.set(`${source}/${run.name}`, { name: run.name, state, url: run.html_url, jobId: actions ? run.id : null });
+    const key = `${run ? `${run.workflow_id} ${run.event}` : isJob ? check.check_suite?.id : app?.id}/${name}`;
+    const state = status === "completed" ? (STATES[conclusion ?? ""] ?? "failed") : "pending";
+    if (state === "skipped" && latest.has(key)) continue;
+    latest.set(key, {
+      ...{ name, state, url: check.html_url ?? null, jobId: isJob ? id : null },
+      ...(check.output?.annotations_count !== 0 && { annotatedId: id }),
+      ...(!isJob && { app: app?.slug }),
+      ...(run && { run: briefly(run) }),
+      ...(status !== "completed" && ownRun && isInOwnRun(check) && { besideSlipway: true }),
+    });
   }
   // A job that waits for another has no check run yet, so its workflow stands in.
-  const between = [...suites.values()]
-    .filter((run) => run.status !== "completed" && !busy.has(run.check_suite_id) && String(run.id) !== ownRun)
-    .map((run): Reported => ({ name: run.name ?? run.path, state: "pending", url: run.html_url, jobId: null }));
-  return [...latest.values(), ...between];
+  const standIns = runs
+    .filter((run) => run.status !== "completed" && String(run.id) !== ownRun)
+    .map((run): Reported => {
+      const brief = briefly(run);
+      return { name: brief.name, state: "pending", url: run.html_url ?? null, jobId: null, run: brief, standsIn: true };
+    });
+  return [...latest.values(), ...standIns];
 }
 
 async function commitStatuses({ octokit, where }: Api, ref: string): Promise<Reported[]> {
   const all = await octokit.paginate(octokit.repos.listCommitStatusesForRef, { ...where, ref, per_page: 100 });
   const latest = new Map(all.sort((a, b) => a.id - b.id).map((status) => [status.context, status]));
-  return [...latest].map(([name, { state, target_url: url }]) => ({
+  return [...latest].map(([name, { state, target_url }]) => ({
     name,
     state: STATES[state] ?? "failed",
-    url,
+    url: target_url ?? null,
     jobId: null,
   }));
 }
@@ -69,7 +124,9 @@ async function requiredBy({ octokit, where }: Api, branch: string): Promise<stri
   // Unlike the protection endpoint, these two need no administrator. Some plans and servers have no rulesets.
   const [found, rules] = await together([
     octokit.repos.getBranch({ ...where, branch }).catch(nullIf("github_not_found")),
-    octokit.repos.getBranchRules({ ...where, branch, per_page: 100 }).catch(ifUnseen),
+    octokit.repos
+      .getBranchRules({ ...where, branch, per_page: 100 })
+      .catch(nullIf("github_not_found", "github_denied")),
   ]);
   const classic = found?.data.protection?.required_status_checks;
   const ruled = (rules?.data ?? []).flatMap((rule) =>
@@ -78,7 +135,19 @@ async function requiredBy({ octokit, where }: Api, branch: string): Promise<stri
   return [...(classic?.enforcement_level === "off" ? [] : (classic?.contexts ?? [])), ...ruled.map((c) => c.context)];
 }
 
-export async function readJobLog({ octokit, where }: Api, jobId: number): Promise<string> {
-  const { data } = await octokit.actions.downloadJobLogsForWorkflowRun({ ...where, job_id: jobId });
-  return data instanceof ArrayBuffer ? decodeText(new Uint8Array(data)) : String(data);
+/** The sources that the credentials may not read, tried on the newest commit of `branch` or of the default one. */
+export async function unseenSources({ octokit, where }: Api, branch: string | null): Promise<CheckSource[]> {
+  const one = { ...where, per_page: 1 };
+  const ref = branch ?? (await octokit.repos.get(where)).data.default_branch ?? "HEAD";
+  const ifDenied = (source: CheckSource, request: Promise<unknown>): Promise<CheckSource[]> =>
+    request.then(
+      () => [],
+      (error: unknown) => (failureOf(error).code === "github_denied" ? [source] : []),
+    );
+  const found = await together([
+    ifDenied("checks", octokit.checks.listForRef({ ...one, ref })),
+    ifDenied("statuses", octokit.repos.listCommitStatusesForRef({ ...one, ref })),
+    ifDenied("actions", octokit.actions.listWorkflowRunsForRepo(one)),
+  ]);
+  return found.flat();
 }

@@ -1,7 +1,9 @@
 import type { FindPullRequests } from "../history/changes.ts";
 import { type Remote, remoteAt } from "../history/mirror.ts";
 import type { Check } from "../testing/types.ts";
-import { readChecks, readJobLog } from "./checks.ts";
+import { type CheckSource, type OnUnseen, readChecks, unseenSources } from "./checks.ts";
+import { type Annotation, readAnnotations, readJobLog, readReportArchives } from "./checks-actions.ts";
+import { readPullChecks } from "./checks-pull.ts";
 import { type Comments, commentsOf } from "./comments.ts";
 import { findPullRequests } from "./find-pull-requests.ts";
 import { type Pulls, pullsOf } from "./pulls.ts";
@@ -21,8 +23,12 @@ export interface Credentials extends Bearer {
 export interface GitHubRepo {
   findPullRequests: FindPullRequests;
   /** The latest attempt of each check run and status, and what `branch` requires but the commit lacks. */
-  checks(commit: string, branch: string | null): Promise<Check[]>;
+  checks(commit: string, branch: string | null, onUnseen?: OnUnseen): Promise<Check[]>;
+  pullChecks(commit: string): Promise<Check[]>;
+  unseenSources(branch: string | null): Promise<CheckSource[]>;
   jobLog(jobId: number): Promise<string>;
+  annotations(checkRunId: number): Promise<Annotation[]>;
+  reportArchives(runId: number): Promise<Buffer[]>;
   /** The clone URL, with fresh credentials. */
   remote(): Promise<Remote>;
   access(): Promise<{ push: boolean }>;
@@ -38,8 +44,12 @@ export function openRepo(api: Api, credentials: Credentials): GitHubRepo {
   let cloneUrl: string | undefined;
   return {
     findPullRequests: (commits) => findPullRequests(api, commits),
-    checks: (commit, branch) => readChecks(api, commit, branch),
+    checks: (commit, branch, onUnseen) => readChecks(api, commit, branch, onUnseen),
+    pullChecks: (commit) => readPullChecks(api, commit),
+    unseenSources: (branch) => unseenSources(api, branch),
     jobLog: (jobId) => readJobLog(api, jobId),
+    annotations: (checkRunId) => readAnnotations(api, checkRunId),
+    reportArchives: (runId) => readReportArchives(api, runId),
     async remote() {
       cloneUrl ??= (await octokit.repos.get(where)).data.clone_url;
       return remoteAt(cloneUrl, `x-access-token:${await credentials.token()}`);

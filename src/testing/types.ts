@@ -19,13 +19,15 @@ export interface WorkflowRun {
 export interface Check extends Omit<ShownCheck, "role">, Partial<Pick<ShownCheck, "role">> {
   /** Set for an Actions job, whose log can be read. */
   jobId: number | null;
-  /** Set for a check run that has annotations. */
+  /** Set for a check run that may have annotations. */
   annotatedId?: number;
   /** The GitHub App that reported it, unless that is Actions. */
   app?: string;
   run?: WorkflowRun;
   /** It stands for those jobs of an unfinished run that have not started. */
   standsIn?: boolean;
+  /** It is unfinished, in the run that Slipway itself is a job of. */
+  besideSlipway?: boolean;
   /** `checks.tests` names it. */
   named?: boolean;
   /** It ran on a pull request whose files may differ from the commit's. */

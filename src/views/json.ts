@@ -38,6 +38,7 @@ export function proposalJson(proposal: Proposal): Record<string, unknown> {
       ...tests,
       failures: tests.failures.map((test) => ({ ...test, finding: english(test.finding) })),
       headline: english(tests.headline),
+      ...(tests.checks && { checks: tests.checks.map((check) => ({ ...check, why: english(check.why ?? "") })) }),
       warnings: tests.warnings.map(english),
     },
     files: edits.map(fileJson),

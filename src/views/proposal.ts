@@ -14,6 +14,7 @@ import type {
   Verdict,
 } from "../record/proposal.ts";
 import type { Bumped, Release } from "../record/release.ts";
+import { describeEvidence } from "./evidence.ts";
 import { bullets, changeLink, escapedBullets } from "./markdown.ts";
 import { joinNotes } from "./notes.ts";
 
@@ -75,14 +76,17 @@ export const factsOf = ({ release, verdict, usage, revision }: Proposal): Fact[]
   ["Cost", usage.calls ? `${dollars(usage.usd)} for ${count(usage.calls, "model call")}` : "nothing: no model call"],
 ];
 
-export function describeTests({ headline, failures, analysis }: TestResult): string {
+export function describeTests(tests: TestResult): string {
+  const { headline, failures, analysis } = tests;
   const line = ({ name, file, line, finding, message }: FailedTest): string => {
     const place = file ? ` (${file}${line ? `:${line}` : ""})` : "";
     return escapeMarkdown(
       [`${name}${place}:`, message.trim().split("\n", 1)[0]?.slice(0, 200), "·", english(finding)].join(" "),
     );
   };
-  return [escapeMarkdown(english(headline)), bullets(failures.map(line)), analysis].filter(Boolean).join("\n\n");
+  return [escapeMarkdown(english(headline)), describeEvidence(tests), bullets(failures.map(line)), analysis]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 export function partsOf(proposal: Proposal): Part[] {

@@ -10,6 +10,7 @@ import { findRepoSettings, readRepoSettings } from "../../settings/repo.ts";
 import type { ServiceSettings } from "../../settings/service.ts";
 import type { RepoConfig } from "../../settings/types.ts";
 import { UNKNOWN_OWNER } from "../init/templates.ts";
+import { checkEvidence } from "./evidence.ts";
 import { attempt, type Finding, problem, unset, well } from "./finding.ts";
 import { foreseeRefusals } from "./refusals.ts";
 
@@ -62,6 +63,8 @@ async function checkAccess(
   signal: AbortSignal,
 ): Promise<Finding[]> {
   const onGitHub = github ? await attempt(() => checkPushRight(github)) : [];
+  if (github && onGitHub[0]?.status === "well")
+    onGitHub.push(...(await attempt(() => checkEvidence(github, config.branch))));
   const byGit = await attempt(async () => checkRemote(await remote(), config.branch, dir, signal));
   const late = problem(`no answer came within ${LIMIT_MS / 1000} s.`, "Check the address and the network.");
   // GitHub gives the remote's address, so one refusal can come twice.

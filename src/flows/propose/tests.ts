@@ -1,16 +1,12 @@
 import { failureOf } from "../../base/errors.ts";
 import type { Said } from "../../base/said.ts";
-import type { Step } from "../../base/step.ts";
-import { pause } from "../../engine/wait.ts";
 import { say } from "../../messages/say.ts";
 import { folderOf } from "../../record/packages.ts";
 import type { Briefs, TestResult } from "../../record/proposal.ts";
-import type { Check } from "../../testing/types.ts";
-import { move, type Run } from "../run.ts";
+import type { Run } from "../run.ts";
+import { awaitChecks, failedOnlyInCi, gapsIn } from "./checks.ts";
+import { asShown } from "./evidence.ts";
 import type { Facts } from "./facts.ts";
-
-// A webhook for finished checks ends the pause sooner.
-const POLL_CHECKS_MS = 30_000;
 
 const notRun = (headline: Said): TestResult => ({
   status: "not-run",
@@ -50,10 +46,11 @@ async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>
     return { sandbox, local, onGitHub: github !== null, remembers: world.store !== null };
   });
   const reports = request.testReports ?? [];
-  const { checks, unread } = where.onGitHub && reports.length === 0 ? await awaitChecks(run, facts) : { checks: [] };
+  const polled = where.onGitHub && reports.length === 0 ? await awaitChecks(run, facts) : null;
+  const { checks = [], unread } = polled ?? {};
 
   const { examineTests } = await import("../../testing/analyse.ts");
-  const evidence = await examineTests({
+  const examined = await examineTests({
     ...where,
     step,
     signal,
@@ -67,13 +64,15 @@ async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>
       ? async (tests) => (await world.store?.recordFlakes(request.repo, release.commit, tests)) ?? {}
       : null,
   });
-  const { status, passed, failed, skipped, failures, headline, warnings } = evidence;
-  const result: TestResult = { status, passed, failed, skipped, failures, headline, warnings, analysis: null };
-  if (unread) {
-    // A required check may have failed. In a terminal, the commit often is not on GitHub yet.
-    if (status === "passed" && !where.local) result.status = "not-run";
-    result.warnings = [...warnings, say("checks.unread", { problem: unread })];
-  }
+  const evidence = { ...examined, failures: [...examined.failures, ...(await failedOnlyInCi(run, facts, examined))] };
+  const { status, passed, failed, skipped, failures, headline } = evidence;
+  const result: TestResult = {
+    ...{ status, passed, failed, skipped, failures, headline, analysis: null, evidence: evidence.evidence },
+    warnings: [...evidence.warnings, ...(polled ? gapsIn(polled) : [])],
+    ...(polled && !unread && { checks: checks.map(asShown) }),
+  };
+  // A required check may have failed. In a terminal, the commit often is not on GitHub yet.
+  if (unread && status === "passed" && !where.local) result.status = "not-run";
   if (status !== "failed" || !model) return result;
 
   await step.note(say("progress.explaining"));
@@ -90,30 +89,4 @@ async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>
     jobLog,
   });
   return { ...result, analysis: explained.analysis, warnings: [...result.warnings, ...explained.warnings] };
-}
-
-async function awaitChecks(run: Run, { request, release }: Facts): Promise<{ checks: Check[]; unread?: string }> {
-  const step: Step = run.step.under("checks");
-  const deadline = await step("deadline", () => Date.now() + run.world.limits.checksWaitMs);
-  for (let poll = 1; ; poll++) {
-    const { checks, unread, at } = await step(`poll-${poll}`, async () => {
-      try {
-        const found = await run.world.repository(request.repo).github?.checks(release.commit, release.branch);
-        return { checks: found ?? [], at: Date.now() };
-      } catch (error) {
-        return { checks: [], at: Date.now(), unread: failureOf(error).problem };
-      }
-    });
-    // Just after a push, a required check may not have been reported yet.
-    const awaited = checks.filter(({ state }) => state === "pending" || state === "missing");
-    // GitHub may fail for a moment in a long wait, and then nothing is known of the checks that were pending.
-    const waits = awaited.length > 0 || (unread !== undefined && poll > 1);
-    if (!waits || at >= deadline) {
-      if (poll > 1) await move(run, "preparing");
-      return { checks, unread };
-    }
-    if (awaited.length > 0) await run.step.note(say("progress.checks", { checks: awaited.length }));
-    await move(run, "waiting_for_checks");
-    await pause(step, `pause-${poll}`, Math.min(POLL_CHECKS_MS, deadline - at));
-  }
 }

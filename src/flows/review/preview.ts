@@ -7,10 +7,19 @@ import { findRange } from "../../history/range.ts";
 import { readReleaseConfig } from "../../history/release-config.ts";
 import { openRepository } from "../../history/repository.ts";
 import { eventsOf } from "../../record/view.ts";
+import type { Check } from "../../testing/types.ts";
 import { bullets } from "../../views/markdown.ts";
 import { move, type Repository, type Run, reply } from "../run.ts";
 
 const MOST_CHECKS = 30;
+
+/** When a source is refused, finding no check at all does not show that none failed. */
+async function readChecks({ github }: Repository, commit: string): Promise<Check[]> {
+  const refusals: unknown[] = [];
+  const checks = (await github?.checks(commit, null, (_, refusal) => refusals.push(refusal))) ?? [];
+  if (checks.length === 0 && refusals.length > 0) throw refusals[0];
+  return checks;
+}
 
 /** Says what a pull request would bring to the next release. Rules decide, and its code is not even fetched. */
 export async function preview(run: Run, repo: string): Promise<void> {
@@ -28,7 +37,7 @@ export async function preview(run: Run, repo: string): Promise<void> {
     run.step(what, work).catch((error: unknown) => void (failureOf(error) && unread.push(what)));
   const repository = (): Repository => run.world.repository(repo);
   const paths = (await read("files", async () => repository().github?.pulls.paths(pull.number))) ?? [];
-  const checks = (await read("checks", async () => repository().github?.checks(commit, null))) ?? [];
+  const checks = (await read("checks", () => readChecks(repository(), commit))) ?? [];
   const { previous, stated } =
     (await read("base", async () => {
       const dir = await repository().dir();

@@ -24,7 +24,7 @@ export function decisive(checks: Check[], hasCommand: boolean): Check[] {
 export const isAwaited = ({ state, required, unseen }: Check): boolean =>
   state === "pending" || (state === "missing" && required && !unseen);
 
-const listed = (checks: Check[]) => ({
+export const listed = (checks: Check[]): Parameters<typeof say<"checks.troubled">>[1] => ({
   checks: checks.map(({ name, state, required, pull, unseen }) => ({ name, state, required, pull, unseen })),
 });
 

@@ -1,0 +1,56 @@
+import type { Said } from "../../base/said.ts";
+import { say } from "../../messages/say.ts";
+import type { ShownCheck } from "../../record/proposal.ts";
+import type { Check } from "../types.ts";
+import type { Deed, Scope } from "./commands.ts";
+import type { Reporter } from "./jobs.ts";
+import { suggestedBy } from "./names.ts";
+import { deedsOfAction, deedsOfSteps } from "./steps.ts";
+
+export interface Guess {
+  role: ShownCheck["role"];
+  why: Said;
+}
+
+export const ignored = (why: Said): Guess => ({ role: "ignored", why });
+
+/** For a check whose job cannot be read. What is not known to be a test is taken for none. */
+export function guessByName({ name, app, run }: Check): Guess {
+  const byApp = suggestedBy(app ?? "") === "chore" ? "chore" : null;
+  const hint = byApp ?? suggestedBy(name) ?? suggestedBy(run?.name ?? "");
+  if (hint === "chore") return ignored(say("role.chore"));
+  return { role: hint === "test" ? "test" : "other", why: say("role.name") };
+}
+
+function deedsOf({ workflow, job, values }: Reporter, read: Scope["read"]): Promise<Deed[]> {
+  const folder = (job.defaults ?? workflow.defaults)?.run["working-directory"] ?? "";
+  const scope = { read, folder, followed: new Set<string>() };
+  return job.uses ? deedsOfAction(job.uses, job.with, values, scope) : deedsOfSteps(job.steps, values, scope);
+}
+
+/** By what the job runs. Names count only where its commands cannot be followed, or run no tests. */
+export async function guessByJob(check: Check, reporter: Reporter, read: Scope["read"]): Promise<Guess> {
+  const { workflow, job } = reporter;
+  const deeds = await deedsOf(reporter, read);
+  const does = (kind: Deed["kind"]): Deed | undefined => deeds.find((deed) => deed.kind === kind);
+  if (does("slipway")) return ignored(say("role.own"));
+  const tolerance = job["continue-on-error"] ?? "false";
+  if (check.state === "failed" && (tolerance === "true" || (tolerance !== "false" && check.run?.state === "success")))
+    return ignored(say("role.tolerated"));
+
+  const byName = suggestedBy(check.name);
+  const byWorkflow = suggestedBy(workflow.name ?? workflow.path.replace(/.*\//, ""));
+  const isChore = byName === "chore" || (byWorkflow === "chore" && byName !== "test" && byName !== "static");
+  const delivers = does("deliver") !== undefined || job.environment !== undefined;
+  const test = does("test");
+  // A release job that runs the tests first may fail, or wait, for reasons of its own.
+  if (delivers && (isChore || !(test || byName === "test"))) return ignored(say("role.deploys"));
+  if (test) return { role: "test", why: say("role.runs", { command: test.command.replaceAll("$UNKNOWN", "…") }) };
+  if (isChore) return ignored(say("role.chore"));
+  const hint = byName ?? (job.uses ? suggestedBy(job.uses.replace(/.*\//, "")) : null) ?? byWorkflow;
+  if (does("opaque") && hint === "test") return { role: "test", why: say("role.name") };
+  // A job that neither fetches the code, runs a command nor sums up other jobs has nothing to say of the commit.
+  const looks =
+    job.uses || job.needs.length > 0 || job.steps.some(({ run, uses }) => run || uses?.includes("checkout"));
+  return looks || byName ? { role: "other", why: say("role.no_tests") } : ignored(say("role.chore"));
+}
