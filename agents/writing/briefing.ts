@@ -1,4 +1,5 @@
 // What a writer is told. Outside text goes into documents, and only Slipway's and its users' words into the text.
+import { withoutHtmlComments } from "../../src/base/markdown.ts";
 import { english } from "../../src/base/said.ts";
 import { clip, count, shorten } from "../../src/base/text.ts";
 import { parseTitle } from "../../src/history/title.ts";
@@ -92,7 +93,9 @@ export const asSubmitted = ({ section, text, changes, breaking }: Entry): string
 
 /** What a person reads on the pull request: no hidden comments, trailers, checklists or lines said twice. */
 export function readable(messages: string, title: string): string {
-  const lines = messages.replace(/<!--[\s\S]*?-->|(?<=\n)<!--[\s\S]*/g, "").split(/\r?\n/);
+  const lines = withoutHtmlComments(messages)
+    .replace(/(?<=\n)<!--[\s\S]*/, "")
+    .split(/\r?\n/);
   const repeatsTitle = (line: string): boolean => parseTitle(line.replace(/^[-*] /, "")).text === title;
   const seen = new Set<string>();
   // A short line, such as a code fence, may well be meant twice.

@@ -98,6 +98,9 @@ function entryFaults({ text, changes: ids }: Wording, facts: Facts): string[] {
   });
   if (miscited.length > 0) return miscited;
 
+  // Tidying only takes links off, so it could not save this one.
+  if (text.length > 5 * LONGEST_ENTRY) return [`is longer than ${LONGEST_ENTRY} characters`];
+
   const plain = tidy(text);
   const prose = splitAtCode(plain)
     .map((part, place) => (place % 2 ? "code" : part))
@@ -110,7 +113,10 @@ function entryFaults({ text, changes: ids }: Wording, facts: Facts): string[] {
   const faults: [boolean, string][] = [
     [!/[\p{L}\d]/u.test(plain), "is empty"],
     [plain.length > LONGEST_ENTRY, `is longer than ${LONGEST_ENTRY} characters`],
-    [prose.includes("`") || /\([^)]*$/.test(prose) || BROKEN_OFF.test(prose), "breaks off before its end"],
+    [
+      prose.includes("`") || prose.lastIndexOf("(") > prose.lastIndexOf(")") || BROKEN_OFF.test(prose),
+      "breaks off before its end",
+    ],
     [(prose.match(/@[\w-]+/g) ?? []).some((name) => logins.includes(name)), "credits an author, which code does"],
     [
       missing.length > 0,

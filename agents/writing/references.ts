@@ -2,15 +2,18 @@ import { splitAtCode } from "../../src/base/markdown.ts";
 
 const NUMBERS = String.raw`(?:[\w.-]+/[\w.-]+)?#\d+(?:(?:,| and|,? &)? #\d+)*`;
 const CLOSING = "(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|issue|PR):? ";
-const REFERENCE = new RegExp(String.raw`\s*[([](?:${CLOSING})?${NUMBERS}[)\]]|[,.;]\s+${CLOSING}${NUMBERS}\.?$`, "gi");
-const CREDIT = /^\W*(?:#\d+|@[\w-]+(?:\[bot\])?|https?:\S+\/(?:pull|issues)\/\d+)\W*$/;
+const REFERENCE = new RegExp(
+  String.raw`(?<!\s)\s*[([](?:${CLOSING})?${NUMBERS}[)\]]|[,.;]\s+${CLOSING}${NUMBERS}\.?$`,
+  "gi",
+);
+const CREDIT = /^\W*(?:#\d+|@[\w-]{1,100}(?:\[bot\])?|https?:\S+\/(?:pull|issues)\/\d+)\W*$/;
 const LEADS_TO_CREDIT = /^(?:\(|[-–—]$|(?:see|by|PRs?|thanks)\W*$)/i;
-const JOINS_CREDITS = /^\W*(?:see|by|in|and|to|via|PRs?|issues?|thanks|fix(?:es)?|closes)?\W*$/i;
+const JOINS_CREDITS = /^\W*(?:(?:see|by|in|and|to|via|PRs?|issues?|thanks|fix(?:es)?|closes)\W*)?$/i;
 
 /** An entry cites its own changes alone. A number that the sentence needs stays, as code, which GitHub does not link. */
 export function withoutReferences(text: string): string {
   const parts = splitAtCode(` ${text}`).map((part, place) =>
-    place % 2 ? part : part.replace(REFERENCE, "").replace(/(?<=[\s(,]|#\d+\/)#\d+(?![\w`])/g, "`$&`"),
+    place % 2 ? part : part.replace(REFERENCE, "").replace(/(?=#)(?<=[\s(,]|#\d+\/)#\d+(?![\w`])/g, "`$&`"),
   );
   return parts.join("").trim() || text;
 }

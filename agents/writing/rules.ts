@@ -10,7 +10,7 @@ import type { Form, WriterJob } from "./types.ts";
 
 const LONGEST_ADVICE = 600;
 // The footer runs to the end of its paragraph, or to the next trailer.
-const ADVICE = /^BREAKING[ -]CHANGES?:\s*(.+?)(?=\n\s*\n|\n[A-Z][\w-]*(?: CHANGE)?(?:: | #)|(?!.))/gms;
+const ADVICE = /^BREAKING[ -]CHANGES?:\s*(.+?)(?=\n[^\S\n]*\n|\n[A-Z][\w-]*(?: CHANGE)?(?:: | #)|(?!.))/gms;
 
 /** One line for each change, in the maintainers' words or from its title. `fallback` says why the model did not write them. */
 export async function writeByRules(job: WriterJob, form: Form, changes: Change[], fallback?: string): Promise<Entry[]> {

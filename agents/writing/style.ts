@@ -1,4 +1,4 @@
-const REFERENCES = /\s*\(?\[?#\d+.*$/;
+const REFERENCES = /(?<!\s)\s*\(?\[?#\d.*$/s;
 
 /** What code can copy from the project's recent entries. The writers copy the rest. */
 export function styleOf(recentEntries: string[]): { links: boolean; lowerCase: boolean; fullStop: boolean } {

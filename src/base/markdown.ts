@@ -1,8 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { clip } from "./text.ts";
 
-const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
-
 // Only what could be read as markup where it stands, so that the source stays readable too.
 const MARKUP = new RegExp(
   [
@@ -17,17 +15,45 @@ const MARKUP = new RegExp(
   "giu",
 );
 const BLOCK_START = /^(?=#{1,6}(?: |$)|>|[-+](?: |$)|[-= ]+$)|(?<=^\d{1,9})(?=[.)](?: |$))/;
+const LINKED_WORD = /(?:(?:https?|ftp):\/\/|www\.)\S*/gi;
 
 /** Splits a line at its code spans: prose at the even places, and whole spans at the odd ones. */
 export function splitAtCode(line: string): string[] {
-  const parts: string[] = [];
-  let end = 0;
-  for (const { 0: span, index } of line.matchAll(CODE_SPAN)) {
-    parts.push(line.slice(end, index), span);
-    end = index + span.length;
+  // A span ends at the next run of as many backticks. Searching from each run would take too long where none follows.
+  const ends = new Map<number, number>();
+  const waiting = new Map<string, number>();
+  for (const { 0: run, index } of line.matchAll(/`+|[\r\n]/g)) {
+    const start = waiting.get(run);
+    if (start !== undefined) ends.set(start, index + run.length);
+    if (run.startsWith("`")) waiting.set(run, index);
+    else waiting.clear();
   }
-  return [...parts, line.slice(end)];
+  const parts: string[] = [];
+  let done = 0;
+  for (const [start, end] of [...ends].sort(([a], [b]) => a - b)) {
+    if (start < done) continue;
+    parts.push(line.slice(done, start), line.slice(start, end));
+    done = end;
+  }
+  return [...parts, line.slice(done)];
 }
+
+/** Without its `<!-- comments -->`. One that is never closed is left as text. */
+export function withoutHtmlComments(text: string): string {
+  const closed = text.lastIndexOf("-->") + "-->".length;
+  return (
+    text.slice(0, closed).replace(/<!--[\s\S]*?(?:-->|$)/g, (found) => (found.endsWith("-->") ? "" : found)) +
+    text.slice(closed)
+  );
+}
+
+/** GitHub's link would swallow an escape or a backtick that touches it, and so set free what that holds back. */
+const unlinked = (prose: string, beforeCode: boolean): string =>
+  prose.replace(LINKED_WORD, (word: string, at: number) =>
+    /[\\`]/.test(word) || (beforeCode && at + word.length === prose.length)
+      ? word.replace(/:(?=\/\/)|(?<=www)\./gi, "\\$&")
+      : word,
+  );
 
 /** Outside text as one line of Markdown that GitHub shows as it was typed. Its code spans stay code. */
 export function escapeMarkdown(text: string): string {
@@ -45,7 +71,9 @@ export function escapeMarkdown(text: string): string {
       const touchesCode = (at === 0 && place > 0) || (after === prose.length && place < parts.length - 1);
       return touchesCode ? found.replaceAll("@", "@&#8203;").replaceAll("_", "\\_") : `\`${found}\``;
     });
-  const escaped = parts.map((part, place) => (place % 2 ? part : escapeProse(part, place))).join("");
+  const escaped = parts
+    .map((part, place) => (place % 2 ? part : unlinked(escapeProse(part, place), place < parts.length - 1)))
+    .join("");
   return escaped.replace(BLOCK_START, "\\");
 }
 
@@ -59,7 +87,7 @@ export function shortenMarkdown(markdown: string, limit: number, pointer: string
   // A heading is never left without its first entry.
   let underHeading = true;
   let previous = "";
-  for (const { 0: line, index } of markdown.matchAll(/.*(?:\r?\n|$)/g)) {
+  for (const { 0: line, index } of markdown.matchAll(/[^\n]*\n?/g)) {
     if (index > room) break;
     const begins = /^([-*+]|\d+[.)]|#+) /.test(line) || (previous.trim() === "" && /^\S/.test(line));
     if (begins && !fenced && !underHeading) cut = index;

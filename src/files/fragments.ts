@@ -86,6 +86,6 @@ async function archive(dir: string, release: Release, section: string): Promise<
   const isPrefixed = (last ? posix.basename(last.path) : tag).startsWith("v");
   const file = fileOf(isPrefixed ? `v${version}` : version);
   if ((await listFiles(dir, release.commit)).paths.includes(file)) return [];
-  const ending = last ? /\n*$/.exec(decodeText(last.bytes))?.[0] : "\n";
+  const ending = last ? /(?<!\n)\n*$/.exec(decodeText(last.bytes))?.[0] : "\n";
   return [editFromContents(file, null, Buffer.from(section + ending))];
 }

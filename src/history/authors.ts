@@ -13,7 +13,16 @@ export async function earlierAuthors(dir: string, commit: string, thorough: bool
   const format = "--format=%x00%an%n%ae%n%(trailers:key=Co-authored-by,valueonly)";
   const commits = (await git(dir, ["log", format, ...limit, commit, "--"])).split("\0").slice(1);
   if (!thorough && commits.length > QUICK_LOOK) return null;
-  return new Set(commits.flatMap((text) => text.toLowerCase().split(/\s*[\n<>]\s*/)).filter(Boolean));
+  return new Set(
+    commits
+      .flatMap((text) =>
+        text
+          .toLowerCase()
+          .split(/[\n<>]/)
+          .map((part) => part.trim()),
+      )
+      .filter(Boolean),
+  );
 }
 
 const coAuthorsOf = (body: string): { name: string; email: string }[] =>

@@ -15,7 +15,7 @@ import {
 } from "./version.ts";
 
 const BUMPS: Bump[] = ["major", "minor", "patch"];
-const MAINTENANCE_BRANCH = /(\d+)[.-](\d+)([.-]x|-stable|-maint\w*)?$/;
+const MAINTENANCE_BRANCH = /(?<!\d)(\d+)[.-](\d+)([.-]x|-stable|-maint\w*)?$/;
 
 export type Inferred = { version: Version; why: Said };
 type Meaning = Pick<Change, "category" | "breaking" | "skipped">;
@@ -94,7 +94,7 @@ function explain(causes: Change[], bump: Bump): Said {
 /** The same version with its last number one higher: `beta.9` gives `beta.10`, and `beta` gives `beta.1`. */
 function successor(version: Version): Version {
   const bare = version.text.replace(/\+.*/, "");
-  const text = /\d$/.test(bare) ? bare.replace(/\d+$/, (last) => String(Number(last) + 1)) : `${bare}.1`;
+  const text = /\d$/.test(bare) ? bare.replace(/(?<!\d)\d+$/, (last) => String(Number(last) + 1)) : `${bare}.1`;
   return parseVersion(text) ?? bumped({ ...version, prerelease: [] }, "patch", { prefix: "", tags: [] });
 }
 

@@ -6,7 +6,7 @@ import { isBot } from "./authors.ts";
 import { backstageOf, touchesCodeAndTests, touchesNoCode } from "./paths.ts";
 import { revertedTitle } from "./reverts.ts";
 import type { Noise } from "./title.ts";
-import { asCategory, asNoise, type Kind, kindOf, kindOfLabel, parseTitle, type Title } from "./title.ts";
+import { asCategory, asNoise, boundedTitle, type Kind, kindOf, kindOfLabel, parseTitle, type Title } from "./title.ts";
 import {
   categoryIn,
   changesSupport,
@@ -41,7 +41,8 @@ const NO_ENTRY_LABEL =
   /(skip|no|ignore|exclude).*(change ?log|release|news)|(change ?log|release.?notes?).*(skip|none|ignore)/i;
 
 /** What a change means to users. People's explicit statements outrank paths, and paths outrank guesses from wording. */
-export function classify(evidence: Evidence): Meaning {
+export function classify(given: Evidence): Meaning {
+  const evidence = { ...given, title: boundedTitle(given.title) };
   const reverted = revertedTitle(evidence.title);
   if (reverted) return classifyRevert(evidence, reverted);
   const title = parseTitle(evidence.title);

@@ -1,5 +1,6 @@
 import { ReleaseError } from "../base/errors.ts";
 import { git, tryGit } from "../base/git.ts";
+import { boundedTitle } from "./title.ts";
 
 export interface Commit {
   sha: string;
@@ -84,7 +85,11 @@ export async function readMergedBack(
 }
 
 export function splitMessage(message: string): { subject: string; body: string } {
-  const text = message.replace(/\r\n?/g, "\n").trim();
+  // Patterns take Unicode's separators for line ends, and git does not.
+  const text = message
+    .replace(/\r\n?/g, "\n")
+    .replace(/[\u2028\u2029]/g, " ")
+    .trim();
   const end = text.includes("\n") ? text.indexOf("\n") : text.length;
-  return { subject: text.slice(0, end).trim(), body: text.slice(end).trim() };
+  return { subject: boundedTitle(text.slice(0, end).trim()), body: text.slice(end).trim() };
 }

@@ -66,7 +66,7 @@ function statedIn(patch: string, { pr, paths }: Group): Stated | undefined {
   const entry = own ?? (added.length > removed && added.length <= 4 && !backstageOf(paths) ? added[0] : undefined);
   if (!entry || /^\W*(other|misc|internal)/i.test(entry.heading)) return undefined;
   const marked = /^\W+(?:\[(\w+)\]|(\w+)\**:)/.exec(entry.line);
-  const kind =
-    kindOfHeading(entry.heading.replace(/.*(\d\.\d|unreleased).*/i, "")) ?? kindOf(marked?.[1] ?? marked?.[2] ?? "");
+  const isRelease = /\d\.\d|unreleased/i.test(entry.heading);
+  const kind = (isRelease ? null : kindOfHeading(entry.heading)) ?? kindOf(marked?.[1] ?? marked?.[2] ?? "");
   return statement(kind);
 }

@@ -1,7 +1,7 @@
 import { shortSha } from "../base/text.ts";
 import type { PullRequest } from "../record/inputs.ts";
 import { type Commit, splitMessage } from "./commits.ts";
-import { asCategory, parseTitle } from "./title.ts";
+import { asCategory, boundedTitle, parseTitle } from "./title.ts";
 
 /** The commits of one change, before it is judged. */
 export interface Group {
@@ -15,8 +15,11 @@ export interface Group {
   pull: PullRequest | undefined;
 }
 
+/** The pull request whose branch is being walked. */
+type Outer = { number: number; gathers: boolean } | null;
+
 const MERGED_PULL = /^(?:Merge pull request|Merge PR|Merged PR|Auto merge of|Rollup merge of|Merge) #?(\d+)(?=$|[\s:])/;
-const NUMBER_AT_END = /\((?:#|GH-|gh-)(\d+)\)\.?(?:\s*\[[^\]]*\])?$/;
+const NUMBER_AT_END = /\((?:#|GH-|gh-)(\d+)\)\.?(?:\s*\[[^[\]]*\])?$/;
 const PULL_TRAILER = /^(?:PR-URL|Pull-Request|Reviewed-on): \S+\/pulls?\/(\d+)/im;
 const LONG_LIVED_BRANCH = /from \S*?\b(dev|develop|development|next|staging|stable|main|master|release\S*)$/;
 
@@ -40,7 +43,7 @@ export function groupCommits(commits: Commit[], tip: string, pulls: Map<string, 
   const groups = new Map<string, Commit[]>();
 
   // Oldest first, so that what a branch merged in from the trunk has been claimed before the branch is walked.
-  function walk(from: string, outer: { number: number; gathers: boolean } | null): void {
+  function* walk(from: string, outer: Outer): Generator<[parent: string, own: Outer]> {
     const line: Commit[] = [];
     for (let commit = unvisited.get(from); commit; commit = unvisited.get(commit.parents[0] ?? "")) line.push(commit);
     for (const commit of line.reverse()) {
@@ -49,14 +52,20 @@ export function groupCommits(commits: Commit[], tip: string, pulls: Map<string, 
       const trusted = !outer || outer.gathers || isMerge(commit) || commit.committerEmail === "noreply@github.com";
       const number = pulls.get(commit.sha)?.number ?? (trusted ? numberIn(commit) : null);
       const own = number === null || number === outer?.number ? outer : { number, gathers: gathers(commit) };
-      for (const parent of commit.parents.slice(1)) walk(parent, own);
+      for (const parent of commit.parents.slice(1)) yield [parent, own];
       const key = own && (own !== outer || !own.gathers) ? `#${own.number}` : commit.sha;
       const members = groups.get(key) ?? [];
       members.push(commit);
       groups.set(key, members);
     }
   }
-  walk(tip, null);
+  // Merges of merges can nest deeper than the call stack.
+  const walks = [walk(tip, null)];
+  for (let current = walks.at(-1); current; current = walks.at(-1)) {
+    const { done, value } = current.next();
+    if (done) walks.pop();
+    else walks.push(walk(value[0], value[1]));
+  }
 
   const byNumber = new Map([...pulls.values()].map((pull) => [pull.number, pull]));
   const ids = new Set<string>();
@@ -66,7 +75,7 @@ export function groupCommits(commits: Commit[], tip: string, pulls: Map<string, 
     ids.add(id);
     const pull = byNumber.get(pr ?? -1);
     const paths = [...new Set(members.flatMap((commit) => commit.paths))];
-    return { id, pr, commits: members, title: pull?.title ?? titleOf(members, pr), paths, pull };
+    return { id, pr, commits: members, title: boundedTitle(pull?.title ?? titleOf(members, pr)), paths, pull };
   });
 }
 

@@ -3,7 +3,7 @@ import { shortSha } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import type { Commit } from "./commits.ts";
 import { type Group, isMerge } from "./group.ts";
-import { parseTitle } from "./title.ts";
+import { parseTitle, withoutNumbers } from "./title.ts";
 
 const REVERT = /^(?:(?:⏪\ufe0f?|:rewind:) *)?(?:revert(?:s|ed)?|reapply)(?:\([^)]*\))?!?(?::? +|:)(.+)/i;
 const REVERTED_PULLS = /^Reverts [\w./-]*#\d+(?:(?:,|,? and) [\w./-]*#\d+)*/gm;
@@ -11,7 +11,7 @@ const QUOTED_PULLS = /^(?:PRs? )?#\d+(?:(?:,|,? and) #\d+)*$|\(#\d+\)$/g;
 
 /** The title that a revert quotes; null for any other title. */
 export function revertedTitle(title: string): string | null {
-  const rest = REVERT.exec(title.replace(/(?: ?\(#\d+\))+$/, ""))?.[1];
+  const rest = REVERT.exec(withoutNumbers(title))?.[1];
   return rest === undefined ? null : (/^["“'`](.*)["”'`]$/.exec(rest)?.[1] ?? rest);
 }
 
@@ -33,6 +33,7 @@ export function findCancelled(groups: Group[], shipped: Map<Group, Said>): Map<G
   const byId = new Map(groups.map((group) => [group.id, group]));
   const commits = new Map(groups.flatMap(({ commits }) => commits.map((commit) => [shortSha(commit.sha), commit])));
   const undone = new Set<string>();
+  let namesakes: Map<Group, Group | undefined> | undefined;
 
   function targetsOf(revert: Group): (Group | undefined)[] {
     const quoted = revertedTitle(revert.title) ?? "";
@@ -48,9 +49,8 @@ export function findCancelled(groups: Group[], shipped: Map<Group, Said>): Map<G
     }
     const lists = text.match(REVERTED_PULLS) ?? quoted.match(QUOTED_PULLS);
     if (lists) return (lists.join().match(/#\d+/g) ?? []).map((number) => byId.get(number));
-    const { text: wanted } = parseTitle(quoted);
-    const before = groups.slice(0, groups.indexOf(revert));
-    return [before.findLast(({ title }) => title.includes(wanted) && parseTitle(title).text === wanted)];
+    namesakes ??= namesakesOf(groups);
+    return [namesakes.get(revert)];
   }
 
   for (const revert of reverts.reverse()) {
@@ -63,6 +63,18 @@ export function findCancelled(groups: Group[], shipped: Map<Group, Said>): Map<G
     if (open[0] && open.length === targets.length) cancelled.set(revert, say("skip.reverts", { change: open[0].id }));
   }
   return cancelled;
+}
+
+/** For each revert, the last change before it with the title that it quotes. */
+function namesakesOf(groups: Group[]): Map<Group, Group | undefined> {
+  const latest = new Map<string, Group>();
+  const namesakes = new Map<Group, Group | undefined>();
+  for (const group of groups) {
+    const quoted = revertedTitle(group.title);
+    if (quoted) namesakes.set(group, latest.get(parseTitle(quoted).text));
+    latest.set(parseTitle(group.title).text, group);
+  }
+  return namesakes;
 }
 
 /** The commits that a merge brought in, all of which its revert undoes. `commits` is keyed by short SHA. */

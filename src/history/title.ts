@@ -1,3 +1,4 @@
+import { clip } from "../base/text.ts";
 import type { Category } from "../record/categories.ts";
 import { CATEGORIES } from "../record/categories.ts";
 
@@ -64,14 +65,28 @@ export function kindOfHeading(heading: string): Kind | null {
 
 const EMOJI = /^(?::([a-z0-9_+-]+):|(\p{Extended_Pictographic})(?:\ufe0f|\u200d\p{Extended_Pictographic})*)\s*/u;
 const PREFIX = /^(?:([a-z0-9]+)(?:(?<=breaking)[ -]changes?)? ?(?:\(([^()]*)\))?(!)?:(?!:)|\[([a-z]+)\]:?)\s*/i;
-const MARKERS = /\s*\[(?:ci[ -]skip|skip[ -]ci|no[ -]ci)\]/gi;
+const MARKERS = /(?<!\s)\s*\[(?:ci[ -]skip|skip[ -]ci|no[ -]ci)\]/gi;
+
+const LONGEST_TITLE = 2000;
+const KEPT_END = 100;
+
+/** A title that is cheap to read and fit to show. One of many pages loses its middle, since its number is at the end. */
+export function boundedTitle(written: string): string {
+  const title = written.length > LONGEST_TITLE ? written.replace(/\s+/g, " ") : written;
+  if (title.length <= LONGEST_TITLE) return title;
+  return clip(title, LONGEST_TITLE - KEPT_END) + title.slice(-KEPT_END).replace(/^[\udc00-\udfff]/, "");
+}
+
+/** Without the pull request numbers that end it. */
+export function withoutNumbers(title: string): string {
+  // Looking back from the end tries one place, where a search would try each.
+  const [, numbers = ""] = /$(?<=((?: ?\((?:#|GH-)\d+\)\.?)*))/i.exec(title) ?? [];
+  return title.slice(0, title.length - numbers.length);
+}
 
 /** Takes a gitmoji, a Conventional Commits prefix and pull request numbers off a title. Other prefixes are its words. */
 export function parseTitle(written: string): Title {
-  const bare = written
-    .replace(MARKERS, "")
-    .replace(/(?: ?\((?:#|GH-)\d+\)\.?)+$/i, "")
-    .trim();
+  const bare = withoutNumbers(boundedTitle(written).replace(MARKERS, "")).trim();
   const emoji = EMOJI.exec(bare);
   const emojiKind = kindOf(emoji?.[1] ?? emoji?.[2] ?? "");
   const rest = emoji && (emojiKind || emoji[2]) ? bare.slice(emoji[0].length) : bare;

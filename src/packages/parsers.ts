@@ -2,19 +2,34 @@
 import type { ParseError as JsonError, Node as JsonNode } from "jsonc-parser";
 import type { AST } from "toml-eslint-parser";
 import { messageOf } from "../base/errors.ts";
-import { type Document, entriesFor, stringBetween, type Value, valuesAt } from "./document.ts";
+import { type Document, entriesFor, stringBetween, type Value } from "./document.ts";
 import type { Found } from "./types.ts";
 
 const invalid = (syntax: string, reason: string): string => `not valid ${syntax} (${reason.replace(/\.$/, "")})`;
 
-/** npm refuses a comment or a trailing comma, so either is a problem, but neither hides a field. */
-export const parseJson = async (source: string): Promise<Document> => ({
-  root: (await parseJsonc(source)).root,
-  problem: jsonProblem(source),
-});
+/** The libraries call themselves once for each level, so a file can nest deeper than the stack. */
+export const isTooDeep = (error: unknown): boolean => error instanceof RangeError;
+
+const withinDepth =
+  (syntax: string, parse: (source: string) => Promise<Document>) =>
+  (source: string): Promise<Document> =>
+    parse(source).catch((error: unknown) => {
+      if (!isTooDeep(error)) throw error;
+      return { root: { entries: [] }, problem: invalid(syntax, "it is nested too deeply") };
+    });
 
 /** JSON that may have comments and trailing commas. */
-export async function parseJsonc(source: string): Promise<Document> {
+export const parseJsonc = withinDepth("JSON", readJsonc);
+export const parseToml = withinDepth("TOML", readToml);
+export const parseYaml = withinDepth("YAML", readYaml);
+
+/** npm refuses a comment or a trailing comma, so either is a problem, but neither hides a field. */
+export async function parseJson(source: string): Promise<Document> {
+  const { root, problem } = await parseJsonc(source);
+  return { root, problem: jsonProblem(source) ?? problem };
+}
+
+async function readJsonc(source: string): Promise<Document> {
   const { parseTree, printParseErrorCode } = await import("jsonc-parser");
   const convert = ({ type, value, offset, length, children = [] }: JsonNode): Value[] => {
     if (type === "array") return children.flatMap(convert);
@@ -60,21 +75,26 @@ export async function findInJson(source: string, ...keys: string[]): Promise<Fou
       },
     });
   } catch (error) {
-    if (error !== stop) throw error;
+    if (error !== stop && !isTooDeep(error)) throw error;
   }
   return found ?? null;
 }
 
-export async function parseToml(source: string): Promise<Document> {
+async function readToml(source: string): Promise<Document> {
   const { parseTOML, ParseError } = await import("toml-eslint-parser");
   const namesOf = ({ keys }: AST.TOMLKey): string[] => keys.map((key) => ("name" in key ? key.name : key.value));
+  const latest = new Map<Value, Map<string, Value>>();
+  const add = (parent: Value, name: string, value: Value): void => {
+    parent.entries.push([name, value]);
+    latest.set(parent, (latest.get(parent) ?? new Map()).set(name, value));
+  };
   const append = (parent: Value, name: string): Value => {
     const table: Value = { entries: [] };
-    parent.entries.push([name, table]);
+    add(parent, name, table);
     return table;
   };
   const open = (from: Value, names: string[]): Value =>
-    names.reduce((table, name) => valuesAt(table, name).at(-1) ?? append(table, name), from);
+    names.reduce((table, name) => latest.get(table)?.get(name) ?? append(table, name), from);
   const convert = (node: AST.TOMLContentNode): Value[] => {
     if (node.type === "TOMLArray") return node.elements.flatMap(convert);
     if (node.type === "TOMLInlineTable") return [fill({ entries: [] }, node.body)];
@@ -85,7 +105,8 @@ export async function parseToml(source: string): Promise<Document> {
     for (const node of body) {
       const names = namesOf(node.key);
       const [parent, name = ""] = [open(table, names.slice(0, -1)), names.at(-1)];
-      if (node.type === "TOMLKeyValue") parent.entries.push(...entriesFor(name, convert(node.value)));
+      if (node.type === "TOMLKeyValue")
+        for (const [, value] of entriesFor(name, convert(node.value))) add(parent, name, value);
       else fill(node.kind === "array" ? append(parent, name) : open(parent, [name]), node.body);
     }
     return table;
@@ -126,7 +147,7 @@ export async function parseXml(source: string): Promise<Document> {
   return document;
 }
 
-export async function parseYaml(source: string): Promise<Document> {
+async function readYaml(source: string): Promise<Document> {
   const { isMap, isScalar, isSeq, LineCounter, parseDocument } = await import("yaml");
   const convert = (node: unknown): Value[] => {
     if (isSeq(node)) return node.items.flatMap(convert);

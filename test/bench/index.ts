@@ -2,7 +2,19 @@ import { cleanUp } from "../helpers/cleanup.ts";
 import "../helpers/environment.ts";
 
 // `gate` needs clones of real projects, so it runs only when it is named.
-const ALL = ["parallel", "cost", "history", "workspace", "reports", "kills", "burst", "workers", "growth"];
+const ALL = [
+  "parallel",
+  "cost",
+  "history",
+  "workspace",
+  "reports",
+  "kills",
+  "burst",
+  "workers",
+  "growth",
+  "linear",
+  "sequences",
+];
 
 const [name, ...args] = process.argv.slice(2);
 try {

@@ -22,7 +22,7 @@ export const blanks = (count: number): string[] => Array(count).fill("");
 
 /** The lines below a release's heading: the blocks that people wrote, with the new entries merged in. */
 export function renderBody(outline: Outline, style: Style, written: Block[], entries: ChangelogEntry[]): Line[] {
-  const parts = written.map((old): Part => ({ ...old, old, lines: numbers(old) }));
+  let parts = written.map((old): Part => ({ ...old, old, lines: numbers(old) }));
   for (const category of CATEGORIES) {
     const lines = entries.filter((entry) => entry.category === category).map(({ markdown }) => markdown);
     for (const breaking of [true, false]) {
@@ -38,7 +38,8 @@ export function renderBody(outline: Outline, style: Style, written: Block[], ent
       const above = parts[at - 1];
       const bullet = above?.kind === "entry" && style.bullet ? bulletOf(above.text) : style.bullet;
       const rendered = batch.map((markdown) => renderEntry(outline, style.labelled(markdown, category), bullet));
-      parts.splice(at, 0, ...rendered.map((text): Part => ({ kind: "entry", text, lines: [text] })));
+      const added = rendered.map((text): Part => ({ kind: "entry", text, lines: [text] }));
+      parts = [...parts.slice(0, at), ...added, ...parts.slice(at)];
     }
   }
   return parts.flatMap((part, i) => {
@@ -54,7 +55,7 @@ export function renderBody(outline: Outline, style: Style, written: Block[], ent
 
 function addToList(parts: Part[], opening: string, lines: string[]): void {
   const list = parts.find(({ text }) => text.split("\n")[0] === opening);
-  if (list) list.lines.push(...lines);
+  if (list) list.lines = [...list.lines, ...lines];
   else parts.splice(endOfGroup(parts, -1), 0, { kind: "entry", text: opening, lines: [opening, ...lines] });
 }
 
@@ -80,6 +81,6 @@ export const inSyntaxOf = ({ syntax }: Outline, markdown: string): string =>
 function renderEntry(outline: Outline, markdown: string, bullet: string): string {
   const change = new Change("");
   // The constructor would turn #12 into a link that nothing defines, even in a code span.
-  change.title = inSyntaxOf(outline, markdown).replace(/\s*[\r\n]\s*/g, " ");
+  change.title = inSyntaxOf(outline, markdown).replace(/\s+/g, (gap) => (/[\r\n]/.test(gap) ? " " : gap));
   return change.toString().replace("- ", bullet);
 }

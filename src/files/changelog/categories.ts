@@ -57,7 +57,7 @@ export function headingOf<T extends { text: string }>(
 /** A name for a category that the file has not used yet, to stand beside the heading `like`. */
 export function nameFor(category: Category, breaking: boolean, like: string): string {
   if (BY_BUMP.test(nameOf(like))) return bumpOf(category, breaking);
-  return /^[^a-z]*[A-Z]{3}[^a-z]*$/.test(like)
+  return /[A-Z]{3}/.test(like) && !/[a-z]/.test(like)
     ? category.toUpperCase()
     : category.charAt(0).toUpperCase() + category.slice(1);
 }

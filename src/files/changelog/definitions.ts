@@ -1,6 +1,6 @@
 import type { PackageRelease } from "../../record/packages.ts";
 import { linkLike, movedOn, releaseUrl, swapVersion } from "./links.ts";
-import { DEFINITION, type Outline } from "./outline.ts";
+import { DEFINITION, LONGEST_HEADING, type Outline } from "./outline.ts";
 import { compare, type Released, type Section } from "./sections.ts";
 import type { Pending } from "./unreleased.ts";
 
@@ -100,7 +100,7 @@ function definitionsOf({ lines, opaque }: Outline): Map<string, Definition> {
   for (let line = 0; line < lines.length; line = opaque.get(line) ?? line + 1) {
     const [, markdown, rst, url] = DEFINITION.exec(lines[line] ?? "") ?? [];
     const label = markdown ?? rst;
-    if (label && url && !definitions.has(label.toLowerCase()))
+    if (label && url && url.length <= LONGEST_HEADING && !definitions.has(label.toLowerCase()))
       definitions.set(label.toLowerCase(), { line, label, url });
   }
   return definitions;

@@ -69,7 +69,7 @@ function likeliest<T extends { added: Set<string>[] }>(writers: T[], lines: Set<
 
 function numbersIn(text: string, webUrl: string | null): number[] {
   // A link into another repository cites that repository's numbers.
-  const local = text.replace(/(\[[^\]]*\]\()?https?:\/\/[^\s)]+/g, (link) =>
+  const local = text.replace(/(\[[^[\]]*\]\()?https?:\/\/[^\s)]+/g, (link) =>
     !webUrl || link.toLowerCase().includes(`${webUrl.toLowerCase()}/`) ? link : "",
   );
   return Array.from(local.matchAll(NUMBERED), ([, number]) => Number(number));

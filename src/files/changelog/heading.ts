@@ -1,7 +1,7 @@
 import type { PackageRelease } from "../../record/packages.ts";
 import { DATE, formatDateLike } from "./dates.ts";
 import { linkLike, swapVersion, URL } from "./links.ts";
-import { ADORNMENT, type Outline } from "./outline.ts";
+import { ADORNMENT, LONGEST_HEADING, type Outline } from "./outline.ts";
 import { contentOf, isPatch, isStatus, type Released, type Section } from "./sections.ts";
 
 const NEIGHBOURS = 6;
@@ -14,7 +14,9 @@ export function headingFor(
   release: PackageRelease,
   date: string,
 ): string[] {
-  const model = modelAmong(outline, nearest, release.version);
+  const isShort = ({ start, body }: Released): boolean =>
+    outline.lines.slice(start, body).every((line) => line.length <= LONGEST_HEADING);
+  const model = modelAmong(outline, nearest.filter(isShort), release.version);
   if (model) return headingLike(outline, model, nearest, release, date);
   const title = `${release.version} - ${date}`;
   const underline = pending ? outline.lines[pending.heading.line + 1] : outline.syntax === "rst" ? "--" : "";
@@ -113,8 +115,7 @@ function withoutOwnWords(line: string, version: string, others: string[]): strin
     .split(fact);
   const kept = parts.map((part, i) => {
     const isShared = others.length > 0 && others.filter((other) => other.includes(part)).length * 2 > others.length;
-    const isPlain =
-      /^[\W_]*((released?|on|date|version|v|<\/\w+>|\{#v?)[\W_]*)*$/i.test(part) && !/[^ -~–—（）]/.test(part);
+    const isPlain = !/[a-z\d]|[^ -~–—（）]/i.test(part.replace(/released?|on|date|version|v|<\/\w+>/gi, ""));
     if (i === 0 || i % 2 === 1 || isShared || isPlain) return part;
     const closing = /^(?:[\])`*_）]|<\/\w+>|>`_+)+/.exec(part)?.[0] ?? (/^[^[]*\]/.test(part) ? "]" : "");
     const opening = /(?: +[-–—/|] +| *[([]|, | )[*_`]*$/.exec(part)?.[0] ?? " ";

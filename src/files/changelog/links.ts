@@ -2,7 +2,7 @@ import type { PackageRelease } from "../../record/packages.ts";
 import type { Released } from "./sections.ts";
 
 export const URL = /https?:\/\/[^\s)>\]"]+/g;
-const COMPARISON = /(\/compare\/)(.+?)(\.{2,3})([^?#]+)/;
+const COMPARISON = /(\/compare\/)(.{1,255}?)(\.{2,3})([^?#]+)/;
 
 /** Swaps a version wherever it stands whole, also when it is spelled `1-2-0` or `1_2_0`. */
 export const swapVersion = (text: string, from: string, to: string): string =>
@@ -15,7 +15,7 @@ export function linkLike(url: string, { version }: Released, release: PackageRel
   const [, , , dots, older] = COMPARISON.exec(url) ?? [];
   if (older) return url.replace(COMPARISON, () => `/compare/${release.previous?.tag ?? older}${dots}${release.tag}`);
   // Other hosts name both ends of a comparison in their own ways.
-  const other = url.match(/\d+\.\d+\.\d+(?![\d.])/g)?.find((found) => !version.startsWith(found));
+  const other = url.match(/(?<!\d)\d+\.\d+\.\d+(?![\d.])/g)?.find((found) => !version.startsWith(found));
   const marked = swapVersion(url, version, "\0");
   if (marked === url) return null;
   return (other ? swapVersion(marked, other, release.previous?.version ?? version) : marked).replaceAll(

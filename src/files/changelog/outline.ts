@@ -32,6 +32,9 @@ export interface Outline extends Decoded {
   opaque: Map<number, number>;
 }
 
+/** No more of a heading is read, and no longer line is taken for a date, a placeholder or a pattern to copy. */
+export const LONGEST_HEADING = 500;
+
 export const BULLET = /^\s*(?:[-*+•]|\*\)|\d+\.)\s+(?=\S)/;
 export const DEFINITION = /^(?: {0,3}\[([^\]^]+)\]|\.\. _`?([^:`]+)`?):\s+(\S+)/;
 export const ADORNMENT = /^([-=~^*+#"'`_.:])\1+\s*$/;
@@ -49,6 +52,7 @@ export async function readOutline(path: string, bytes: Buffer): Promise<Outline>
   const outline: Outline = { ...decoded, path, syntax, lines, headings: new Map(), opaque: new Map() };
   if (syntax !== "markdown") addPlainHeadings(outline);
   else if (lines.length > 0) await addMarkdownHeadings(outline);
+  for (const heading of outline.headings.values()) heading.title = heading.title.slice(0, LONGEST_HEADING);
   addVersionLines(outline);
   return outline;
 }
@@ -80,7 +84,7 @@ function addPlainHeadings({ lines, headings, syntax }: Outline): void {
   const styles: string[] = [];
   for (let line = 0, free = 0; line < lines.length; line++) {
     const [above = "", text = "", below = ""] = [lines[line - 1], lines[line], lines[line + 1]];
-    const [, marks, title] = (syntax === "plain" && /^(=+|#+) +(.*\w.*)/.exec(text)) || [];
+    const [, marks, title] = (syntax === "plain" && /^(=+|#+) +(?! )(.*\w.*)/.exec(text)) || [];
     if (marks && title) headings.set(line, { start: line, end: line + 1, line, level: marks.length, title });
     if (below.length < 3 || !ADORNMENT.test(below) || ADORNMENT.test(text) || !text.trim() || title) continue;
     const overlined = line > free && above.trim() === below.trim();

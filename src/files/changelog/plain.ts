@@ -1,13 +1,15 @@
 import type { Token } from "markdown-it";
-import { splitAtCode } from "../../base/markdown.ts";
+import { splitAtCode, withoutHtmlComments } from "../../base/markdown.ts";
 import { markdownParser } from "./markdown.ts";
 import { BULLET } from "./outline.ts";
 
-const ROLE = /(?::([\w:-]+):|\{([\w:-]+)\})`([^`]+)`/g;
-const RST_LINK = /(?<!`)`([^`<]+?)\s*<([^>]+)>`__?/g;
+// Far more than is kept of an entry, since its links take room.
+const MOST_READ = 8000;
+const ROLE = /(?::([\w:-]{1,40}):|\{([\w:-]+)\})`([^`]+)`/g;
+const RST_LINK = /(?<!`)`([^`<]*[^`<\s])\s*<([^<>]+)>`__?/g;
 const REFERENCE_LINK = /\[([^\][]+)\]\[[^\][]*\]/g;
 /** A label that says all that its address does. */
-const SELF_EVIDENT = /^(?:\S*[#@]\S+|\d+|[0-9a-f]{7,40}|https?:\S+)$/;
+const SELF_EVIDENT = /^(?:[^\s#@]*[#@]\S+|\d+|[0-9a-f]{7,40}|https?:\S+)$/;
 
 /** Gives a function that turns an entry in Markdown or reStructuredText into one line of text with code spans. */
 export async function plainWriter(): Promise<(entry: string) => string> {
@@ -22,18 +24,17 @@ export async function plainWriter(): Promise<(entry: string) => string> {
 
 /** What stands before any example or table, on one line. */
 function proseOf(entry: string): string {
-  const lines = entry
-    .replace(/<!--[\s\S]*?-->/g, "")
-    .trim()
-    .split(/\r?\n/);
+  const lines = withoutHtmlComments(entry).trim().slice(0, MOST_READ).split(/\r?\n/);
   const end = lines.findIndex((line, at) => at > 0 && /^\s*(```|~~~|\||#+ |\.\. |<details)/.test(line));
   const prose = (end < 0 ? lines : lines.slice(0, end)).map((line) => line.trim()).filter(Boolean);
-  const joined = prose.reduce((text, line) => {
-    const separator = BULLET.test(line) && /[\p{L}\d`)]$/u.test(text) ? "; " : " ";
-    return text + separator + line.replace(BULLET, "");
-  }, "");
+  const joined = prose
+    .map((line, at) => {
+      const separator = BULLET.test(line) && /[\p{L}\d`)]$/u.test(prose[at - 1] ?? "") ? "; " : " ";
+      return separator + line.replace(BULLET, "");
+    })
+    .join("");
   // "For example:" leads nowhere without its example.
-  return (end < 0 ? joined : joined.replace(/(?<=[.!?]) [^.!?]*:$|:+$/, "")).replace(/^ (#+ )?/, "");
+  return (end < 0 ? joined : joined.replace(/(?<=[.!?]) [^.!?]*:$|(?<!:):+$/, "")).replace(/^ (#+ )?/, "");
 }
 
 const asMarkdown = (text: string): string =>
@@ -42,7 +43,7 @@ const asMarkdown = (text: string): string =>
     if (/^(issue|pr|pull|gh)$/.test(role)) return `(${target.replace(/#?(\d+),? ?/g, "#$1, ").replace(/, $/, "")})`;
     if (/^(cve|ghsa|pep|rfc)$/.test(role)) return `${role.toUpperCase()}-${target.replace(/^(cve|ghsa)-/i, "")}`;
     if (role === "user") return `@${target.replace(/^.*<|>$/g, "")}`;
-    return `\`${target.replace(/^[~!.]+|\s*<.*>$/g, "")}\``;
+    return `\`${target.replace(/^[~!.]+|(?<!\s)\s*<[^<]*>$/g, "")}\``;
   });
 
 function textOf(tokens: Token[]): string {

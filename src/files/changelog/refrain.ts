@@ -2,7 +2,7 @@
 import type { PackageRelease } from "../../record/packages.ts";
 import { blanks, type Line } from "./body.ts";
 import { DATE, formatDateLike } from "./dates.ts";
-import type { Block, Outline } from "./outline.ts";
+import { type Block, LONGEST_HEADING, type Outline } from "./outline.ts";
 import { contentOf, isPatch, isStatus, type Released } from "./sections.ts";
 
 const [OWN, PREVIOUS, DAY] = ["\ue000", "\ue001", "\ue002"];
@@ -62,6 +62,7 @@ function refrainOf(outline: Outline, section: Released, older: Released | undefi
   const blocks = contentOf(outline, section).filter(({ kind }) => kind !== "definition");
   const block = blocks.at(side);
   if (block?.kind !== "text" || block.text.includes("\n") || isStatus(block)) return null;
+  if (block.text.length > LONGEST_HEADING) return null;
   const previous = COMPARED_FROM.exec(block.text)?.[1] ?? older?.version;
   // The longer goes first, since 1.2.0 is also the start of 1.2.0-rc.1.
   const versions = [

@@ -1,5 +1,5 @@
 const INLINE =
-  /(`+)(.+?)(?<!`)\1(?!`)|\[((?:\\.|[^\]\\])+)\]\(<?([^\s)>]+)>?\)|<(https?:[^>]+)>|\\([!-/:-@[-`{-~])|&(lt|gt|amp|#\d+);|(?<=[a-z\d])_(?!\w|[/.-]\w)|\|/gi;
+  /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|\[((?:\\.|[^[\]\\])+)\]\(<?([^\s)>]{1,2000})>?\)|<(https?:[^<>]+)>|\\([!-/:-@[-`{-~])|&(lt|gt|amp|#\d{1,6});|(?<=[a-z\d])_(?!\w|[/.-]\w)|\|/gi;
 const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&" };
 
 /** One line of Markdown as reStructuredText. Bold and italics are the same in both. */

@@ -1,7 +1,7 @@
 import { compareVersions, parseVersion } from "../../history/version.ts";
 import { isCategory, nameOf } from "./categories.ts";
 import { DATE } from "./dates.ts";
-import { type Block, blocksOf, type Heading, type Outline, type Span } from "./outline.ts";
+import { type Block, blocksOf, type Heading, LONGEST_HEADING, type Outline, type Span } from "./outline.ts";
 
 /** A release's lines, from the anchor above its heading to whatever comes next. */
 export interface Section extends Span {
@@ -31,7 +31,7 @@ export const IN_DEVELOPMENT = /[-.]?(dev|snapshot|wip)$|(?<=\d\.\d+\.\d+)\.9\d{3
 const SERIES = /(?<![\d.])\d+(?:\.\d+)*(?:\.x)+\b/i;
 
 /** A title without its addresses, tags and attributes. */
-const wordsOf = (title: string): string => title.replace(/\]\([^)]*\)|<[^>]*>|\{[^}$]*\}|https?:\S+/g, " ");
+const wordsOf = (title: string): string => title.replace(/\]\([^)]*\)|<[^<>]*>|\{[^}$]*\}|https?:\S+/g, " ");
 
 /** The version that a heading names. A date with dots counts only when there is nothing else. */
 function versionIn(title: string): string | null {
@@ -131,7 +131,7 @@ function isUnreleasedHeading({ title, start, level }: Heading, first: Heading | 
 function anchorAbove({ lines }: Outline, { start }: Heading, version: string): number {
   const at = lines[start - 1]?.trim() ? start - 1 : start - 2;
   const line = lines[at] ?? "";
-  const isAnchor = /^(<a [^>]*>\s*(<\/a>)?|\.\. _\S+:|\(\S+\)=|\[\[\S+\]\]|<!--.*-->)\s*$/.test(line);
+  const isAnchor = /^(<a [^>]*>(\s*<\/a>)?|\.\. _\S+:|\(\S+\)=|\[\[\S+\]\]|<!--.*-->)\s*$/.test(line);
   return isAnchor && line.replace(/\D/g, "").includes(version.replace(/\D/g, "")) ? at : start;
 }
 
@@ -142,7 +142,8 @@ function statusLine(outline: Outline, { end }: Heading): Block | undefined {
 }
 
 export function isStatus({ kind, text }: Pick<Block, "kind" | "text">): boolean {
-  const rest = kind === "text" ? text.replace(DATE, "").replace(UNRELEASED, "") : text;
+  if (kind !== "text" || text.length > LONGEST_HEADING) return false;
+  const rest = text.replace(DATE, "").replace(UNRELEASED, "");
   return rest !== text && /^[\W_]*((released?|date|on|published|work|currently)[\W_]*)*$/i.test(rest);
 }
 

@@ -103,8 +103,11 @@ const textOf = (outline: Outline, lines: Line[]): string =>
 
 /** Blocks that stay behind. One that moves up takes the spacing of the place that it moves to. */
 function withGaps({ lines }: Outline, top: number, blocks: Block[]): Line[] {
-  const blankRun = (from: number, step: number): number =>
-    lines[from]?.trim() === "" ? 1 + blankRun(from + step, step) : 0;
+  const blankRun = (from: number, step: number): number => {
+    let length = 0;
+    while (lines[from + length * step]?.trim() === "") length++;
+    return length;
+  };
   return blocks.flatMap((block, i) => {
     const { end = top, kind } = blocks[i - 1] ?? {};
     const own = blankRun(block.start - 1, -1);

@@ -24,8 +24,9 @@ export interface Style {
 export const bulletOf = (entry: string): string => BULLET.exec(entry)?.[0].replace(/\d+/, "1") ?? "- ";
 
 export function commonest<T>(values: T[]): T | undefined {
-  const times = (value: T): number => values.filter((other) => other === value).length;
-  return [...new Set(values)].sort((a, b) => times(b) - times(a))[0];
+  const times = new Map<T, number>();
+  for (const value of values) times.set(value, (times.get(value) ?? 0) + 1);
+  return [...times].sort(([, a], [, b]) => b - a)[0]?.[0];
 }
 
 /** Learns the style from what is `written` for this release, and then from the `nearest` releases. */
@@ -96,7 +97,9 @@ const bareStyle = (latest: { top: number; blocks: Block[] }[]): Style => ({
 
 /** A heading's lines with another name in the same markup. */
 function renamed(lines: string[], oldTitle: string, newTitle: string): string[] {
-  const [from = "", to = ""] = [oldTitle, newTitle].map((title) => title.replace(/^[\s*_]+|[\s*_:]+$/g, ""));
+  const [from = "", to = ""] = [oldTitle, newTitle].map((title) =>
+    title.replace(/^[\s*_]+|(?<![\s*_:])[\s*_:]+$/g, ""),
+  );
   const title = lines.find((line) => line.includes(from))?.replace(from, () => to) ?? to;
   return lines.map((line) => (ADORNMENT.test(line) ? line.charAt(0).repeat(title.length) : title));
 }

@@ -1,7 +1,7 @@
 import type { PackageRelease } from "../../record/packages.ts";
 import { nameOf } from "./categories.ts";
 import { isDatedAnywhere } from "./heading.ts";
-import { type Block, BULLET, type Outline } from "./outline.ts";
+import { type Block, BULLET, LONGEST_HEADING, type Outline } from "./outline.ts";
 import {
   compare,
   contentOf,
@@ -66,6 +66,7 @@ export const squeezed = (block: Block): string => block.text.replace(BULLET, "")
 /** A line that does no more than link to the commits since the last release. */
 export const isOpenComparison = ({ kind, text }: Block): boolean =>
   kind === "text" &&
+  text.length <= LONGEST_HEADING &&
   /^.{0,60}\/compare\/\S+\.\.(HEAD|main|master|develop)\W*$/.test(text.replace(/https?:\S+?(?=\/compare\/)/, ""));
 
 const isPlaceholder = (block: Block): boolean =>
@@ -94,10 +95,14 @@ export function sortPending(
   const old = new Set(waiting.map(squeezed));
   const moves = (block: Block): boolean =>
     (block.kind === "definition" ? !/^\W*unreleased/i.test(block.text) : isWriting(block)) && !old.has(squeezed(block));
+  const places = new Map(blocks.map((block, at) => [block, at]));
   const under = (heading: Block): Block[] => {
-    const after = blocks.slice(blocks.indexOf(heading) + 1);
-    const end = after.findIndex((block) => block.kind === "heading" && block.level <= heading.level);
-    return after.slice(0, end < 0 ? undefined : end).filter((block) => block.kind !== "heading");
+    const found: Block[] = [];
+    for (let at = (places.get(heading) ?? 0) + 1, block = blocks[at]; block; block = blocks[++at]) {
+      if (block.kind !== "heading") found.push(block);
+      else if (block.level <= heading.level) break;
+    }
+    return found;
   };
   const headings = blocks.filter((block) => block.kind === "heading");
   const isEmpty = (heading: Block): boolean => !under(heading).some(isWriting);

@@ -9,7 +9,7 @@ import { ANY_SLOT, type Cited, fill, findReferences, SLOTS } from "./references.
 
 const { issue: PULL, commit: COMMIT } = SLOTS;
 const HEADINGS = { major: "Major Changes", minor: "Minor Changes", patch: "Patch Changes" };
-const PINNED = /@?[\w./-]+@\d+\.\d+\.\d+[\w.+-]*/;
+const PINNED = /@?(?<![\w./-])[\w./-]+@\d+\.\d+\.\d+[\w.+-]*/;
 /** The lines with which a changeset names its own pull request, commit or authors. */
 const OVERRIDE = /^[ \t]*(pr|pull|pull request|commit|author|user):[ \t]*[#@]?([\w-]+)[ \t]*$\n?/gim;
 

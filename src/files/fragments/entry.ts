@@ -24,7 +24,7 @@ export function learnForm(entries: string[], usual: EntryForm): EntryForm {
   if (entries.length === 0) return usual;
   const { templates, spellings } = findReferences(entries.map(unbulleted));
   const [before = "", after = ""] = [openingsOf, endingsOf].map((ends) => sharedByMost(templates.map(ends)));
-  const stopped = templates.filter((text) => text.endsWith(`.${after}`) || /\.\s+\W*[\ue000-\ue002]/.test(text));
+  const stopped = templates.filter((text) => text.endsWith(`.${after}`) || /\.\s\W{0,40}[\ue000-\ue002]/.test(text));
   const dropsStop = after !== "" && templates.length > ENOUGH && stopped.length * 8 < templates.length;
   const width = usual.width ?? widthOf(entries);
   return { ...usual, before, after, dropsStop, width, spellings: { ...usual.spellings, ...spellings } };
@@ -75,9 +75,22 @@ export function writeEntry(words: string, cited: Partial<Cited>, form: EntryForm
   );
   const text = form.dropsStop && after ? words.replace(/(?<!\.)\.$/, "") : words;
   // On the last line of a block of code, a reference would be code too.
-  const endsInCode = /\n\s*(```|~~~)$/.test(text) || /::.*\n(\n|[ \t].*\n)*[ \t].*$/.test(text);
-  const ending = endsInCode && after ? `\n\n${after.trimStart()}` : after;
+  const ending = endsInCode(text) && after ? `\n\n${after.trimStart()}` : after;
   return bulleted(before.trimStart() + text + ending, bullet, form.width);
+}
+
+/** Its last line closes a fence, or is indented below a `::`. */
+function endsInCode(text: string): boolean {
+  const lines = text.split("\n");
+  const last = lines.pop() ?? "";
+  if (lines.length > 0 && ["```", "~~~"].includes(last.trimStart())) return true;
+  const block = lines.slice(
+    Math.max(
+      0,
+      lines.findLastIndex((line) => /^[^ \t]/.test(line)),
+    ),
+  );
+  return /^[ \t]/.test(last) && block.some((line) => line.includes("::"));
 }
 
 export function bulleted(text: string, bullet: string, width?: number): string[] {

@@ -86,9 +86,9 @@ function headingLines(precedent: Precedent, title: string, depth: number): strin
     const free = marks ?? [...(precedent.sections.length > 0 ? "-~^+" : "~^+")].filter((mark) => !used.includes(mark));
     return [title, (free[headings.length > 0 ? 0 : depth] ?? "'").repeat(title.length)];
   }
-  const bare = (text: string): string => text.replace(/^[*_\s]+|[*_:\s]+$/g, "");
+  const bare = (text: string): string => text.replace(/^[*_\s]+|(?<![*_:\s])[*_:\s]+$/g, "");
   const lines = outline.lines.slice(model.start, model.end);
   const old = lines.find((each) => !ADORNMENT.test(each)) ?? "";
-  const line = old.replace(/\d+\.\d\S*$/, version).replace(bare(model.text), () => bare(title));
+  const line = old.replace(/(?<!\d)\d+\.\d\S{0,100}$/, version).replace(bare(model.text), () => bare(title));
   return lines.map((each) => (ADORNMENT.test(each) ? each.charAt(0).repeat(line.length) : line));
 }

@@ -57,7 +57,7 @@ export function precedentOf({ outline, sections, pending }: Reading, { version }
 /** `Bug fixes - 1.2.0` is the heading `Bug fixes`, with an anchor of its own in each release. */
 const withoutVersion = (block: Block, version: string): Block =>
   block.kind === "heading" && block.text.endsWith(version)
-    ? { ...block, text: block.text.slice(0, -version.length).replace(/\W+v?$/, "") }
+    ? { ...block, text: block.text.slice(0, -version.length).replace(/(?<!\W)\W+v?$/, "") }
     : block;
 
 export const blocksIn = ({ sections }: Precedent, wanted: Block["kind"]): Block[] =>
@@ -65,9 +65,9 @@ export const blocksIn = ({ sections }: Precedent, wanted: Block["kind"]): Block[
 
 /** The entries to copy the form from: the last section's, and earlier ones when it has few. */
 export function latestEntries({ sections }: Precedent, isTypical: (entry: string) => boolean): string[] {
-  const entries: string[] = [];
+  let entries: string[] = [];
   for (const blocks of sections) {
-    entries.push(...blocks.flatMap(({ kind, text }) => (kind === "entry" && isTypical(text) ? text : [])));
+    entries = entries.concat(blocks.flatMap(({ kind, text }) => (kind === "entry" && isTypical(text) ? text : [])));
     if (entries.length >= FEWEST_COPIED) break;
   }
   return entries.slice(0, MOST_COPIED);

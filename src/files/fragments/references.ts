@@ -16,7 +16,7 @@ const NAMES = Object.keys(SLOTS) as Slot[];
 
 /** A link or a role with its label, or else a word that may be a bare reference. */
 const MARKUP =
-  /\[([^[\]]+)\]\(\S+?\)|`([^`<]+) <\S+>`__?|[:{](?:issue|pr|pull|gh)[:}]`(\d+)`|`(\w+)`|(?<![\w/&])\\?[#@]?\w[\w/-]*/g;
+  /\[([^[\]]+)\]\(\S{1,500}?\)|`([^`<]+) <\S+>`__?|[:{](?:issue|pr|pull|gh)[:}]`(\d+)`|`(\w+)`|(?<![\w/&])\\?[#@]?\w[\w/-]*/g;
 const LABELS: Record<Slot, RegExp> = {
   issue: /^(?:\\?#|GH-)(\d+)$/,
   commit: /^`?((?=[a-f]*\d)[\da-f]{7,40})`?$/,
@@ -68,8 +68,8 @@ export function fill(template: string, cited: Partial<Cited>, spellings: Spellin
   const isIdle = (text: string): boolean =>
     ANY_SLOT.test(text) && [...text].every((letter) => !ANY_SLOT.test(letter) || missing.includes(letter));
   const pruned = template
-    .replace(/\s*[([][^()[\]]*[)\]]/g, (group) => (isIdle(group) ? "" : group))
-    .replace(/[^()[\]\ue000-\ue002]*[\ue000-\ue002]!?/g, (phrase) => (isIdle(phrase) ? "" : phrase))
+    .replace(/(?<!\s)\s*[([][^()[\]]*[)\]]/g, (group) => (isIdle(group) ? "" : group))
+    .replace(/[^()[\]\ue000-\ue002]*(?:[\ue000-\ue002]!?)?/g, (phrase) => (isIdle(phrase) ? "" : phrase))
     .replace(/(?<=[([])[\s,]+/g, "");
   return NAMES.reduce(
     (text, name) => text.replaceAll(SLOTS[name], () => spell(name, cited[name] ?? [], spellings)),

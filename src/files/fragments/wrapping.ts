@@ -2,14 +2,14 @@ const WIDTHS = [72, 80, 100, 120];
 const ENOUGH_BREAKS = 3;
 
 /** A word, with the code spans and links that it touches, and a next word that would start a list on a new line. */
-const UNBROKEN = /(?:(`+)[^`]+\1|\[[^[\]]*\]\(|\S)+(?: (?:[-*+>#]+|\d+[.)])(?= ))*/g;
+const UNBROKEN = /(?:(?<!`)(`+)[^`]+\1|\[[^[\]]*\]\(|\S)+(?: (?:[-*+>#]+|\d+[.)])(?= ))*/g;
 
 const piecesOf = (text: string): string[] => text.match(UNBROKEN) ?? [];
 
 /** The column at which all of `entries` are broken; undefined where lines are as long as their authors left them. */
 export function widthOf(entries: string[]): number | undefined {
   const broken = entries.map((entry) => entry.split("\n"));
-  const longest = Math.max(...broken.flat().map((line) => (piecesOf(line).length > 2 ? line.length : 0)));
+  const longest = broken.flat().reduce((most, line) => Math.max(most, piecesOf(line).length > 2 ? line.length : 0), 0);
   const width = WIDTHS.find((each) => each >= longest);
   if (!width) return undefined;
   const isForced = (line: string, next = ""): boolean =>
@@ -22,7 +22,7 @@ export function widthOf(entries: string[]): number | undefined {
 export function wrapped(text: string, width: number): string {
   let fenced = false;
   const paragraphs = text.split("\n\n").map((paragraph) => {
-    const fences = paragraph.match(/^\s*(```|~~~)/gm)?.length ?? 0;
+    const fences = paragraph.match(/^[ \t]*(```|~~~)/gm)?.length ?? 0;
     const isProse = !fenced && fences === 0 && !/^(\s|[-*+|>#] |\d+\. |\.\. )/m.test(paragraph);
     if (fences % 2 === 1) fenced = !fenced;
     return isProse && paragraph.split("\n").some((line) => line.length > width)

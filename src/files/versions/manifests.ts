@@ -38,11 +38,11 @@ export async function placesOf(
       ? nested.some((form) => form.test(relative)) && canHoldVersion(path)
       : canHoldVersion(path) || LOCKFILE.test(path);
   });
-  const places: Place[] = [];
+  let places: Place[] = [];
   // A lockfile changes only with its manifest. Reading it now saves a git process then.
   for (const file of await tree.read([...new Set([...usual, ...named])])) {
     const found = LOCKFILE.test(file.path) ? [] : await placesFor(file, tree, bumped, named.includes(file.path));
-    if (Array.isArray(found)) places.push(...found);
+    if (Array.isArray(found)) places = places.concat(found);
     else warnings.push(found);
   }
   return { places: [...places, ...(await inJsr(tree, bumped))], warnings };

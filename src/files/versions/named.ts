@@ -3,6 +3,9 @@ import { findInJson } from "../../packages/parsers.ts";
 import type { Found } from "../../packages/types.ts";
 import { isChangelogName } from "../changelog/find.ts";
 
+const LABEL = /version\w*(?!\w)\W*?(:[^=]*)?[:=>( ][^\w:=>( ]*v?$/i;
+const LONGEST_LABEL = 100;
+
 export async function matchGlobs(paths: string[], globs: string[]): Promise<{ named: string[]; unmatched: string[] }> {
   if (globs.length === 0) return { named: [], unmatched: [] };
   const { default: picomatch } = await import("picomatch");
@@ -38,8 +41,9 @@ export async function mentionsOf(version: string, path: string, text: string): P
     "g",
   );
   const all = Array.from(text.matchAll(whole), ({ index }) => ({ at: index, value: version }));
-  const labelled = all.filter(({ at }) =>
-    /version\w*\W*(:[^=]*)?[:=>( ]\W*v?$/i.test(text.slice(text.lastIndexOf("\n", at) + 1, at)),
-  );
+  const labelled = all.filter(({ at }) => {
+    const before = text.slice(Math.max(0, at - LONGEST_LABEL), at);
+    return LABEL.test(before.slice(before.lastIndexOf("\n") + 1));
+  });
   return labelled.length > 0 && !/\.(md|rst|txt|adoc)$/i.test(path) ? labelled : all;
 }

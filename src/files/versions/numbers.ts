@@ -25,7 +25,7 @@ export function numbersAfter(version: Version, released: Version, development: V
 
 /** `1.4.0.dev3` with other numbers is `1.5.0.dev0`. */
 export const renumbered = (development: string, numbers: number[]): string =>
-  numbers.join(".") + development.replace(/^\d+(\.\d+)*/, "").replace(/\d+$/, "0");
+  numbers.join(".") + development.replace(/^\d+(\.\d+)*/, "").replace(/(?<!\d)\d+$/, "0");
 
 /**
  * The previous version, this one, or one set on the way, such as 1.3.0-SNAPSHOT. The `main` manifest is the one that

@@ -66,7 +66,7 @@ function markedIn({ path, text }: TextFile, bumped: Bumped, date: string, isList
       { path, at: line.at + match.index, value: match[0], text: written, why },
     ];
     const place = PARTS.indexOf(scope);
-    const number = place >= 0 && /\d+\b/.exec(line.text);
+    const number = place >= 0 && /(?<!\d)\d+\b/.exec(line.text);
     if (number && (isListed || !previous || Number(number[0]) === previous.numbers[place]))
       return replacing(number, String(next?.numbers[place] ?? 0));
     const version = (scope.startsWith("version") ? allIn(line.text, DOTTED) : []).find(

@@ -13,9 +13,11 @@ export type Command =
   | { kind: "ask"; repo?: string; about: "unreleased" | "tests" | "change" | "shipped"; change?: string };
 
 const VERSION = /^(?:(?:\S+[@/-])?v?\d+(?:\.\w+)*(?:[-+][\w.+-]+)?|major|minor|patch)$/i;
+const LONGEST_TAG = 255;
+const LONGEST_SENTENCE = 1000;
 const BUMP = /^(?:major|minor|patch)$/i;
 const CHANGE = /#\d+|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b/g;
-const APPROVAL = /^approve +(?:revision +|r)?(\d{1,6})(?: +(merge-back|pull-request))?(?:[.,:;]?(?: +(.*))?)$/i;
+const APPROVAL = /^approve +(?:revision +|r)?(\d{1,6})(?: +(merge-back|pull-request))?(?:[.,:;]?(?: +(?! )(.*))?)$/i;
 const PREPARE = /^(?:(?:prepare|release|ship|cut)(?: |$)|准备(?:发布|发版|发)?|发布|发版)(.*)$/i;
 const FILLER = /^(?:a|an|the|new|next|release|version|branch|please|版本|分支)$/i;
 const PREPOSITIONS: Record<string, "to" | "from" | "path" | "repo"> = {
@@ -53,12 +55,12 @@ export function parseCommand(text: string, repos: string[] = []): Command | null
     .normalize("NFKC")
     .replace(/[`*]/g, "")
     .replace(/\s+/g, " ")
-    .replace(/^[ ,:]*(?:please |请)?|[ .!。]+$/gi, "");
+    .replace(/^[ ,:]*(?:please |请)?|(?<![ .!。])[ .!。]+$/gi, "");
   if (Object.hasOwn(WORDS, plain.toLowerCase())) return { kind: WORDS[plain.toLowerCase()] ?? "help" };
   if (/^(?:approve\b|批准)/i.test(plain)) return parseApproval(text.trim());
 
   const version = plain.match(/^(?:make it|改成|改为) ?(?:an? )?(\S+)$/i)?.[1];
-  if (version && VERSION.test(version)) return { kind: "revise", version };
+  if (version && isVersion(version)) return { kind: "revise", version };
   const drop = changesIn(plain.match(/^(?:drop|leave out|去掉)(.*)$/i)?.[1]);
   if (drop) return { kind: "revise", drop };
   const add = changesIn(plain.match(/^(?:add|加上)(.*)$/i)?.[1]);
@@ -67,6 +69,8 @@ export function parseCommand(text: string, repos: string[] = []): Command | null
   const rest = plain.match(PREPARE)?.[1];
   return rest === undefined ? null : parsePrepare(rest.split(/,? (?:and )?/), repos);
 }
+
+const isVersion = (word: string): boolean => word.length <= LONGEST_TAG && VERSION.test(word);
 
 /** A list of changes and nothing else. */
 const changesIn = (text = ""): string[] | null =>
@@ -77,7 +81,7 @@ function parsePrepare(words: string[], repos: string[]): Command | null {
   let expected: keyof typeof found | undefined;
   const versions: string[] = [];
   for (const word of words.filter(Boolean)) {
-    if (!expected && VERSION.test(word) && !findRepo(word, repos)) {
+    if (!expected && isVersion(word) && !findRepo(word, repos)) {
       versions.push(word);
       continue;
     }
@@ -129,7 +133,8 @@ export function findRepo(name: string, repos: string[]): string | undefined {
 }
 
 /** The likeliest reading of a common sentence, for when there is no model to ask. None of these writes anything. */
-export function guessCommand(text: string, repos: string[]): Command | null {
+export function guessCommand(message: string, repos: string[]): Command | null {
+  const text = message.slice(0, LONGEST_SENTENCE);
   const change = text.match(CHANGE)?.[0];
   const words = text.match(/[\w./-]*\w/g) ?? [];
   const known = words.map((word) => findRepo(word, repos)).find(Boolean);
@@ -146,5 +151,5 @@ export function guessCommand(text: string, repos: string[]): Command | null {
     wish?.replace(/what(?:['’]s| is) /i, "") ?? text,
     repo && !known ? [...repos, repo] : repos,
   );
-  return command?.kind === "prepare" ? command : null;
+  return command?.kind === "prepare" && text === message ? command : null;
 }

@@ -7,10 +7,14 @@ export interface Part {
 const UNDERLINE = /^([-=~^*+#"'_.])\1{2,}\s*$/;
 // A link target or a directive starts like a comment, and is content.
 const RST_COMMENT = /^\.\.(?: (?![_[|]|\S+::).*)?$(?:\n[ \t]+\S.*)*\n?/gm;
+const MARKDOWN_COMMENT = /^<!--[\s\S]*?(-->\n?|(?![\s\S]))/gm;
 
 /** A fragment without the comments that its template left in it. */
 export const withoutComments = (path: string, text: string): string =>
-  text.replace(path.endsWith(".rst") ? RST_COMMENT : /^<!--[\s\S]*?-->\n?/gm, "").trim();
+  (path.endsWith(".rst")
+    ? text.replace(RST_COMMENT, "")
+    : text.replace(MARKDOWN_COMMENT, (found, end: string) => (end ? "" : found))
+  ).trim();
 
 /** Splits a fragment that has headings of its own, as scriv's do. */
 export function partsOf(text: string): Part[] {

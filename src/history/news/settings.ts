@@ -146,7 +146,9 @@ function towncrier(table: Value, base: string, project: string | null): NewsSett
 }
 
 function scriv(table: Value, base: string): NewsSettings {
-  const categories = textsAt(table, "categories").flatMap((list) => list.split(/\s*[,\n]\s*/).filter(Boolean));
+  const categories = textsAt(table, "categories").flatMap((list) =>
+    list.split(/(?:(?<!\s)\s+)?[,\n]\s*/).filter(Boolean),
+  );
   const output = textAt(table, "changelog") ?? textAt(table, "output_file");
   return {
     tool: "scriv",

@@ -3,16 +3,14 @@ import type { Dependency, Facts, Found } from "../types.ts";
 export function goMod(text: string): Facts {
   const statements = statementsOf(text);
   const all = (wanted: string): Found[][] => statements.flatMap(({ verb, words }) => (verb === wanted ? [words] : []));
-  const local = all("replace").flatMap(([module, ...rest]) =>
-    module && rest.at(-1)?.value.startsWith(".") ? module.value : [],
+  const local = new Set(
+    all("replace").flatMap(([module, ...rest]) => (module && rest.at(-1)?.value.startsWith(".") ? module.value : [])),
   );
   const module = all("module")[0]?.[0];
   return {
     name: module ? nameOf(module) : null,
     dependencies: all("require").flatMap(([required, requirement = null]): Dependency[] =>
-      required
-        ? [{ name: nameOf(required), kind: "runtime", requirement, isLocal: local.includes(required.value) }]
-        : [],
+      required ? [{ name: nameOf(required), kind: "runtime", requirement, isLocal: local.has(required.value) }] : [],
     ),
   };
 }

@@ -1,5 +1,5 @@
 // package-lock.json and npm-shrinkwrap.json.
-import { jsonProblem } from "../parsers.ts";
+import { isTooDeep, jsonProblem } from "../parsers.ts";
 import type { LockEdits, NewRange, NewVersion, Splice } from "./types.ts";
 
 export async function editNpmLock(text: string, versions: NewVersion[], ranges: NewRange[]): Promise<LockEdits> {
@@ -30,7 +30,7 @@ export async function editNpmLock(text: string, versions: NewVersion[], ranges: 
       },
     });
   } catch (error) {
-    if (error !== stop) throw error;
+    if (error !== stop && !isTooDeep(error)) throw error;
   }
   return { splices, problem: splices.length === wanted.size ? null : jsonProblem(text) };
 }

@@ -31,7 +31,7 @@ export async function editTomlLock(text: string, versions: Map<string, Locked>):
         splices.push({ at: start + version.at, value: version.value, text: to });
         renamed.set(`${name} ${version.value}`, `${name} ${to}`);
       }
-      mentions.push(...foundAt(table, "dependencies").map(({ at, value }) => ({ at: start + at, value })));
+      for (const { at, value } of foundAt(table, "dependencies")) mentions.push({ at: start + at, value });
     }
   }
   // Where two packages share a name, Cargo's lists of dependencies tell them apart by version.

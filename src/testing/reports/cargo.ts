@@ -16,8 +16,8 @@ interface Run {
   awaited?: string;
 }
 
-const TARGET = /^ +(?:Running (?:unittests )?(?:(\S.*) \()?.*[\\/]([\w-]+)-[0-9a-f]{16}|Doc-tests (\S+)$)/;
-const CASE = /^test (.+?)(?: - should panic| - compile fail| - compile)? \.\.\. ?(.*)$/;
+const TARGET = /^ +(?:Running (?:unittests )?(?:(\S.{0,300}) \()?.{0,1000}[\\/]([\w-]+)-[0-9a-f]{16}|Doc-tests (\S+)$)/;
+const CASE = /^test (.+?)(?: - should panic| - compile fail| - compile)? \.\.\. ?(.*)$/s;
 const QUIET_CASE = /^(.+) --- (FAILED)$/;
 const SUMMARY = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured/;
 const STATUSES: Record<string, Status | undefined> = { ok: "passed", FAILED: "failed", ignored: "skipped" };

@@ -28,10 +28,10 @@ export function locate(message: string, known: Place & { group: string | null })
 }
 
 function framesOf(message: string): { file: string; line: number }[] {
-  const spelledAlike = message.replaceAll(":line ", ":").replace(/File "(.+?)", line /g, "$1:");
+  const spelledAlike = message.replaceAll(":line ", ":").replace(/File "([^"\n]+)", line /g, "$1:");
   return spelledAlike.split("\n").flatMap((text) => {
     // Only a Node frame shows where a path with spaces in it starts.
-    const whole = /^\s*(?:at )?(?:[^(]*\()?((?:file:\/\/)?\/[^:]+:\d+):\d+\)?(?: \{)?$/.exec(text)?.[1];
+    const whole = /^(?:at )?(?:[^(]*\()?((?:file:\/\/)?\/[^:]+:\d+):\d+\)?(?: \{)?$/.exec(text.trimStart())?.[1];
     return (whole ? [whole] : text.split(/[\s()[\]'"`]+/)).flatMap((word) => {
       const [, path = "", line] = FRAME.exec(word.slice(0, 500)) ?? [];
       if (!SOURCE_FILE.test(path) || FOREIGN.test(path) || /^https?:/.test(path)) return [];

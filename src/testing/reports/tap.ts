@@ -15,7 +15,7 @@ interface Level {
   opener?: Point;
 }
 
-const POINT = /^(not )?ok(?: +(\d+))?(?: +-)?(?: +(.*))?$/;
+const POINT = /^(not )?ok(?: +(\d+))?(?: +-)?(?: +(.*))?$/s;
 const DIRECTIVE = /(?:^|\s)#\s*(skip|todo\b|time=)/i;
 const INDENT = 4;
 const DEEPEST = 100;

@@ -8,7 +8,7 @@ import { DATE, formatDateLike } from "../../changelog/dates.ts";
 import type { Replacement } from "../../types.ts";
 import { belongsTo } from "../numbers.ts";
 import type { FileHistory } from "./files.ts";
-import { type Line, linesIn, type Sighting, trailOf } from "./follow.ts";
+import { type Line, LONGEST_LINE, linesIn, type Sighting, trailOf } from "./follow.ts";
 import { isUnreleased, type Rule } from "./rules.ts";
 import { allIn, holds, type Slot, slotsIn, writerFor } from "./slots.ts";
 
@@ -80,8 +80,12 @@ function rewordings({ lesson, path, text }: FileHistory, rule: Rule, lines: Line
   const isAlike = ({ form }: Slot, head: string): boolean =>
     (rule.declares && form === "whole" && OWN_VERSION.test(head)) ||
     (form === rule.slot.form && coordinate !== undefined && coordinate === coordinateBefore(head));
+  const known = new Set(linesIn(text).map((line) => line.text));
   return lines.flatMap((line) =>
-    (text.includes(line.text) ? [] : slotsIn(path, line.text, lesson.tag.version)).flatMap((slot) => {
+    (line.text.length > LONGEST_LINE.prose || known.has(line.text)
+      ? []
+      : slotsIn(path, line.text, lesson.tag.version)
+    ).flatMap((slot) => {
       if (!isAlike(slot, line.text.slice(0, slot.at))) return [];
       return { at: line.at + slot.at, value: slot.value, text: slot.write(lesson.pupil.version) };
     }),
@@ -93,8 +97,9 @@ function datesOf(file: FileHistory, rules: Rule[], now: Line[], date: string): (
   const lines = linesIn(file.text);
   const others = [file.parent, ...file.atTags.values()].map(linesIn);
   return lines.flatMap(({ text }, row) => {
+    if (text.length > LONGEST_LINE.prose) return [];
     const isDated =
-      rules.some((rule) => rule.row === row) || /^\W*[\w ]*(date\W?released|release\W?_?date)/i.test(text);
+      rules.some((rule) => rule.row === row) || /^\W*(?:\w[\w ]*)?(date\W?released|release\W?_?date)/i.test(text);
     return (isDated ? allIn(text, DATE) : []).flatMap(({ index: at, 0: value }) => {
       const trail = trailOf(lines, row, { at, value, pattern: DATE });
       const [place, samples] = [trail.find(now), others.flatMap((other) => trail.find(other)?.value ?? [])];

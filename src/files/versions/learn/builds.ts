@@ -3,7 +3,7 @@ import { git } from "../../../base/git.ts";
 import { say } from "../../../messages/say.ts";
 import type { Learned } from "./apply.ts";
 import type { FileHistory } from "./files.ts";
-import { linesIn, type Sighting, trailOf } from "./follow.ts";
+import { LONGEST_LINE, linesIn, type Sighting, trailOf } from "./follow.ts";
 import { BUILD_NAME } from "./slots.ts";
 
 const LAST_NUMBER = /(?<![\w.])[1-9]\d*(?=(<\/\w+>|[^\w.])*$)/;
@@ -51,6 +51,7 @@ function countersIn(file: FileHistory): Counter[] {
   const [lines, today] = [linesIn(text), linesIn(file.now.text)];
   const earlier = lesson.older.slice(0, 2).map((tag) => linesIn(atTags.get(tag) ?? ""));
   return lines.flatMap((line, row) => {
+    if (line.text.length > LONGEST_LINE.code) return [];
     // A property list has the name on the line above.
     const name = line.text.startsWith("<string>") ? (lines[row - 1]?.text ?? "") : line.text;
     const number = (BUILD_NAME.test(name) || line.text.includes(afterVersion)) && LAST_NUMBER.exec(line.text);

@@ -4,6 +4,8 @@ import { DATE } from "../../changelog/dates.ts";
 import { DOTTED } from "./slots.ts";
 
 const CONTEXT = 4;
+/** A longer line is minified code or data. In prose it may be a row of badges. */
+export const LONGEST_LINE = { code: 1000, prose: 4000 };
 /** What stands for a tag between releases, as in Maven's `<tag>HEAD</tag>`. */
 export const BRANCH = /\b(?:HEAD|main|master|trunk|develop|dev|snapshot)(?:-snapshot)?\b/i;
 const NUMBER = `(?:${DOTTED.source}|\\d+(?![.]?\\d))`;
@@ -65,7 +67,7 @@ export function trailOf(lines: Line[], row: number, slot: Found & { pattern: Reg
 function sightingsOf(shape: RegExp, lines: Line[]): Sighting[] {
   const counts = new Map<string, number>();
   const found = lines.flatMap(({ at, text }, row) => {
-    const indices = shape.exec(text)?.indices;
+    const indices = text.length > LONGEST_LINE.prose ? undefined : shape.exec(text)?.indices;
     const span = indices?.[1] ?? indices?.[2];
     return span ? { at: at + span[0], value: text.slice(...span), row } : [];
   });

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Lesson } from "./lessons.ts";
 
-const VERSION_IN_NAME = /[-_@]?v?\d+\.\d[\w.-]*/g;
+const VERSION_IN_NAME = /[-_@]?v?(?<!\d)\d+\.\d[\w.-]*/g;
 const LABEL = /(version|release|vsn)\w*\W*(&?\w+ *=\W*)?v?$/i;
 const PAST =
   /(since|deprecated|version(added|changed|removed)|as of|(added|changed|new|removed|introduced|fixed) in)\b/i;
@@ -16,7 +16,7 @@ export const namesPackage = ({ pupil }: Lesson, line: string): boolean =>
 
 /** Whether the value after `head`, the start of its line, is stated to be a version. */
 export const declaresVersion = (path: string, head: string): boolean =>
-  LABEL.test(head) || /^_*version/i.test(posix.basename(path));
+  LABEL.test(head.slice(-100)) || /^_*version/i.test(posix.basename(path));
 
 /** "Added in 1.2.0" stays true, whatever is released next. */
 export const tellsOfThePast = (head: string): boolean => PAST.test(head.slice(-30));

@@ -5,7 +5,7 @@ import type { Bumped } from "../../../record/release.ts";
 import type { Replacement } from "../../types.ts";
 import type { OpenTree } from "../tree.ts";
 import type { FileHistory } from "./files.ts";
-import { linesIn } from "./follow.ts";
+import { LONGEST_LINE, linesIn } from "./follow.ts";
 import { namesPackage, wordsOf } from "./owner.ts";
 import type { Rule } from "./rules.ts";
 import { allIn, DOTTED } from "./slots.ts";
@@ -49,13 +49,16 @@ export async function pinsBeside(
   const byName = new Map(packages.map((bumped) => [bumped.name, bumped]));
   const files = await tree.read(tree.paths.filter((path) => kins.has(kinOf(path))));
   return files.flatMap(({ path, text }) =>
-    linesIn(text).flatMap((line) =>
-      allIn(line.text, DOTTED).flatMap(({ index, 0: value }) => {
-        const head = line.text.slice(0, index);
-        const [bumped] = wordsOf(head).flatMap((word) => byName.get(word) ?? []);
-        const why = bumped?.name && bumped.previous?.version === value && shapes.get(shapeOf(path, head, bumped.name));
-        return bumped && why ? { path, at: line.at + index, value, text: bumped.version, why } : [];
-      }),
-    ),
+    linesIn(text)
+      .filter((line) => line.text.length <= LONGEST_LINE.code)
+      .flatMap((line) =>
+        allIn(line.text, DOTTED).flatMap(({ index, 0: value }) => {
+          const head = line.text.slice(0, index);
+          const [bumped] = wordsOf(head).flatMap((word) => byName.get(word) ?? []);
+          const why =
+            bumped?.name && bumped.previous?.version === value && shapes.get(shapeOf(path, head, bumped.name));
+          return bumped && why ? { path, at: line.at + index, value, text: bumped.version, why } : [];
+        }),
+      ),
   );
 }

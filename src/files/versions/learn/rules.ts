@@ -3,13 +3,11 @@ import type { Tag } from "../../../history/tags.ts";
 import { compareVersions, isStable, parseVersion, type Version } from "../../../history/version.ts";
 import { isDevelopment } from "../numbers.ts";
 import type { FileHistory } from "./files.ts";
-import { BRANCH, type Line, linesIn, type Sighting, type Trail, trailOf } from "./follow.ts";
+import { BRANCH, type Line, LONGEST_LINE, linesIn, type Sighting, type Trail, trailOf } from "./follow.ts";
 import { kindOf, type Pupil } from "./lessons.ts";
 import { declaresVersion, mayBeOurs, namesPackage, tellsOfThePast } from "./owner.ts";
 import { holds, partsIn, type Slot, slotsIn } from "./slots.ts";
 
-// A longer line is minified code or data. In prose it may be a row of badges.
-const LONGEST_LINE = { code: 1000, prose: 4000 };
 const FAMILY_ROWS = 20;
 const RANGE = /([\^~]|[~>]=|~>) ?v?$/;
 const SPAN = /\d\.\d+ +(-|–|to) +v?$/;

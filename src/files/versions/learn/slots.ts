@@ -22,9 +22,12 @@ const LIST = /(?<!\d|\d, ?)\d+(, ?|_)\d+\1\d+/;
 const PACKED = /\b(?:0x[\da-fA-F]{6,9}|\d{5,9})\b/;
 const PART = /(major|minor|patch|micro|tiny|teeny|bugfix|subminor|revision|release)/i;
 // In `TINYLIB_MINOR` the later word counts.
-const LAST_PART = `${PART.source}(?!\\w*(?:major|minor|patch|micro))`;
+const LAST_PART = `${PART.source}(?!\\w{0,80}(?:major|minor|patch|micro))`;
 // `MAJOR << 16` and `MINOR * 100` are sums, and set nothing.
-const CONSTANT = new RegExp(`(\\w*?)${LAST_PART}(\\w*)[^\\w<*+|&]{1,40}?(?:\\w+ *= *\\W?)?(\\d+)(?![.\\d])`, "i");
+const CONSTANT = new RegExp(
+  `\\b(\\w{0,80}?)${LAST_PART}(\\w{0,80})[^\\w<*+|&]{1,40}?(?:\\w{1,80} *= *\\W?)?(\\d+)(?![.\\d])`,
+  "i",
+);
 
 export interface Slot extends Found {
   /** `whole` is the version itself, `series` its first two numbers, a `part` one of them, and `next` what follows it. */

@@ -7,7 +7,7 @@ import { spelledFor } from "../numbers.ts";
 import type { Bumping, Move } from "./bumping.ts";
 
 /** An operator that admits the version after it, and that version. */
-const ONE_VERSION = /^((?:workspace:)?(?:[\^~=]|[>~=]=)? *v?)(\d+(?:[.+-]?(?![xX]\b)\w)*)$/;
+const ONE_VERSION = /^((?:workspace:)?(?:[\^~=]|[>~=]=)? *v?)(\d(?:[.+-]?(?![xX]\b)\w)*)$/;
 
 /** npm's syntax for an ecosystem's range. */
 export type ToSemver = (range: string) => string;
