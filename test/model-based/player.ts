@@ -9,5 +9,7 @@ const site = await openSite();
 process.on("message", async (job: number | Played) =>
   process.send(await (typeof job === "number" ? playSeed(site, job) : shrink(site, job))),
 );
-process.on("disconnect", cleanUp);
+process.on("disconnect", () => cleanUp().then(() => process.exit()));
+// A reply fails when the benchmark was stopped, and the line above deals with that.
+process.on("error", () => {});
 process.send("ready");

@@ -3,9 +3,10 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { startGitHub } from "../fakes/github.ts";
-import { createRepo, tempDir } from "../helpers/repo.ts";
+import { createRepo, tempDir, writeFiles } from "../helpers/repo.ts";
 
 export const [APPROVER, WRITER] = ["test-approver", "test-writer"];
 export const BRANCHES = ["main", "maintenance"] as const;
@@ -37,7 +38,11 @@ export async function openSite() {
   template.git("checkout", "-q", "main");
   template.commit("feat: import CSV files");
   template.git("repack", "-adq");
-  return { github: await startGitHub(), template, dir: tempDir(), hosted: 0 };
+  const dir = tempDir();
+  // Git would start one more process after each fetch and push, and copy its sample hooks into each clone.
+  writeFiles(dir, { gitconfig: "[maintenance]\nauto=false\n[receive]\nautogc=false\n[init]\ntemplateDir=\n" });
+  process.env.GIT_CONFIG_GLOBAL = join(dir, "gitconfig");
+  return { github: await startGitHub(), template, dir, hosted: 0, files: new Map<string, string>() };
 }
 
 export function openRemote(site: Site) {
@@ -52,36 +57,22 @@ export function openRemote(site: Site) {
   hosted.addRelease({ tag_name: FIRST_TAG, body: "The first." });
   hosted.latest = FIRST_TAG;
 
-  /** It changes whenever a ref does, and costs no process. */
-  const fingerprint = (): string =>
-    readdirSync(join(hosted.dir, "refs"), { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map(({ parentPath, name }) => name + readFileSync(join(parentPath, name), "utf8"))
-      .join();
   const lastCheck = (commit: string) => hosted.checkRuns.findLast(({ head_sha }) => head_sha === commit);
-  let seen: string | undefined;
 
   const remote = {
     hosted,
     git,
     outbox,
-    /** The commit of each branch and of each tag, as of the last `sync`. */
+    /** What each branch and each tag names, as of the last `sync`. */
     branches: new Map<string, string>(),
     tags: new Map<string, string>(),
     /** Notices pushes, as GitHub does: it sends their webhooks, and CI passes. False if there was none. */
     sync(login: string): boolean {
-      const now = fingerprint();
-      if (now === seen) return false;
-      seen = now;
+      const now = { branches: refsIn(hosted.dir, "refs/heads/"), tags: refsIn(hosted.dir, "refs/tags/") };
+      if (isDeepStrictEqual(now, { branches: remote.branches, tags: remote.tags })) return false;
+      Object.assign(remote, now);
       void hosted.announcePushes(login);
-      const format = "--format=%(refname) %(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end)";
-      const refs = git("for-each-ref", format)
-        .split("\n")
-        .map((line) => line.split(" "));
-      const under = (start: string): Map<string, string> =>
-        new Map(refs.flatMap(([ref, sha]) => (ref.startsWith(start) ? [[ref.slice(start.length), sha]] : [])));
-      Object.assign(remote, { branches: under("refs/heads/"), tags: under("refs/tags/") });
-      for (const [, commit] of refs) if (!lastCheck(commit)) remote.check(commit, "success");
+      for (const commit of now.branches.values()) if (!lastCheck(commit)) remote.check(commit, "success");
       return true;
     },
     isRed: (commit: string): boolean => lastCheck(commit)?.conclusion === "failure",
@@ -93,7 +84,12 @@ export function openRemote(site: Site) {
       hosted.checkRuns.push({ ...check_run, app: { id: 1, slug: "test-ci" } });
       if (again) void hosted.announce("check_run", "test-ci", { action: "completed", check_run });
     },
-    read: (commit: string, path: string): string => `${git("show", `${commit}:${path}`)}\n`,
+    /** A file at a branch, a tag or a commit. */
+    read(at: string, path: string): string {
+      const name = `${remote.branches.get(at) ?? remote.tags.get(at) ?? at}:${path}`;
+      if (!site.files.has(name)) site.files.set(name, `${git("show", name)}\n`);
+      return site.files.get(name);
+    },
     /** A person commits these files to a branch. */
     commit(branch: string, message: string, files: Record<string, string>): void {
       const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
@@ -109,4 +105,17 @@ export function openRemote(site: Site) {
   };
   remote.sync(WRITER);
   return remote;
+}
+
+/** Read from their files: this is asked after every turn, and starting git is most of what a sequence costs. */
+function refsIn(dir: string, folder: string): Map<string, string> {
+  const packed = readFileSync(join(dir, "packed-refs"), "utf8")
+    .split("\n")
+    .map((line) => line.split(` ${folder}`).reverse())
+    .filter((parts) => parts.length === 2);
+  const loose = readdirSync(join(dir, folder), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .map((file) => [relative(join(dir, folder), file), readFileSync(file, "utf8").trim()]);
+  return new Map([...packed, ...loose]);
 }

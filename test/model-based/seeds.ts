@@ -6,76 +6,57 @@ import { isPossible, type Played, play, type Step } from "./play.ts";
 import type { Site } from "./remote.ts";
 import { cardIn, type Scene } from "./scene.ts";
 
-type Choose = <T>(options: [weight: number, option: T][]) => T;
+const SECOND_THOUGHTS: MoveName[] = ["cancel", "turn the check red", "tag a higher version"];
+
+type Choose = <T>(options: readonly T[], weigh?: (option: T) => number) => T;
 
 function chooser(seed: number): Choose {
   let draws = 0;
-  return (options) => {
+  return (options, weigh = () => 1) => {
     const fraction = createHash("sha256").update(`${seed}:${++draws}`).digest().readUInt32BE() / 2 ** 32;
-    let left = fraction * options.reduce((sum, [weight]) => sum + weight, 0);
-    for (const [weight, option] of options) {
-      if (left < weight) return option;
-      left -= weight;
-    }
+    let left = fraction * options.reduce((sum, option) => sum + weigh(option), 0);
+    return options.find((option) => {
+      left -= weigh(option);
+      return left < 0;
+    });
   };
+}
+
+/** Favours what is likeliest to find a fault: an approval that is new, and second thoughts while one is queued. */
+function weightOf({ stage, threads, consents }: Scene, { move, on }: Step): number {
+  const [weight] = MOVES[move];
+  const thread = threads.get(on);
+  const tag = cardIn(thread)?.proposal?.documents[0].tag;
+  const approved = consents.some((given) => given.thread === thread && given.tag === tag && !given.cancelled);
+  if (move === "approve" && approved) return weight / 3;
+  return approved && stage.due.has(thread.run) && SECOND_THOUGHTS.includes(move) ? weight * 4 : weight;
 }
 
 function* randomSteps(scene: Scene, choose: Choose, mode: Played["mode"]): Iterable<Step> {
   const { threads } = scene;
+  const oneIn = (times: number): boolean => choose([true, false], (yes) => (yes ? 1 : times - 1));
   yield { move: "prepare", on: "main" };
-  if (
-    choose([
-      [1, true],
-      [4, false],
-    ])
-  )
-    yield { move: "prepare", on: "maintenance" };
+  if (oneIn(6)) yield { move: "prepare", on: "maintenance" };
   // Most of what can go wrong in this mode needs a pull request.
-  if (
-    mode === "pull-request" &&
-    choose([
-      [3, true],
-      [1, false],
-    ])
-  )
-    yield { move: "approve", on: "main" };
+  if (mode === "pull-request" && !oneIn(4)) yield { move: "approve", on: "main" };
 
-  for (let left = choose([3, 4, 5, 6, 7, 8, 10].map((length) => [1, length])); left > 0; left--) {
+  for (let left = choose([2, 3, 4, 5, 6, 7, 9]); left > 0; left--) {
     const open = [...threads.values()].filter((thread) => cardIn(thread)?.says !== "published");
-    if (
-      open.length === 0 &&
-      choose([
-        [4, true],
-        [1, false],
-      ])
-    )
-      return;
-    const options = (open.length > 0 ? open : [threads.get("main")]).flatMap(({ name: on }) =>
-      Object.entries(MOVES).map(([move, [weight]]): [number, Step] => [weight, { move: move as MoveName, on }]),
-    );
+    if (open.length === 0 && !oneIn(5)) return;
+    const possible = (open.length > 0 ? open : [threads.get("main")])
+      .flatMap(({ name: on }) => Object.keys(MOVES).map((move: MoveName): Step => ({ move, on })))
+      .filter((step) => isPossible(scene, step));
     yield {
-      ...choose(options.filter(([, step]) => isPossible(scene, step))),
-      webhooks: choose([
-        [12, undefined],
-        [2, "lost"],
-        [3, "late"],
-        [2, "doubled"],
-      ]),
-      worker: choose([
-        [6, undefined],
-        [4, "busy"],
-        [1, "pauses"],
-      ]),
+      ...choose(possible, (step) => weightOf(scene, step)),
+      webhooks: oneIn(3) ? choose(["lost", "late", "doubled"]) : undefined,
+      worker: oneIn(2) ? choose(["busy", "busy", "busy", "busy", "pauses"]) : undefined,
     };
   }
 }
 
 export function playSeed(site: Site, seed: number, inspect?: (scene: Scene) => Promise<void>): Promise<Played> {
   const choose = chooser(seed);
-  const mode = choose<Played["mode"]>([
-    [2, "pull-request"],
-    [1, "direct"],
-  ]);
+  const mode = choose(["pull-request", "pull-request", "direct"] as const);
   return play(site, mode, (scene) => randomSteps(scene, choose, mode), inspect);
 }
 

@@ -55,10 +55,11 @@ export async function openStage({ github, dir }: Site, { hosted }: Remote, publi
     signal: new AbortController().signal,
     logger: pino({ level: "error" }, { write: (line) => faults.push(line) }),
     metrics: { observe() {} },
+    losses: new Map(),
   };
   const due = new Set<string>();
   const wake = (id: string): void => void due.add(id);
-  const doors = { config, store, wake, team: async () => "T1", membersOf: async () => [], tooMany: () => null };
+  const doors = { config, store, wake, teams: async () => ["T1"], membersOf: async () => [], tooMany: () => null };
   let turns = 0;
   let messages = 0;
 
