@@ -5,6 +5,7 @@ import { shortSha } from "../base/text.ts";
 import { say, says } from "../messages/say.ts";
 import type { FailedTest } from "../record/proposal.ts";
 import { type Bisected, bisect } from "./bisect.ts";
+import { isTelling } from "./excuses.ts";
 import type { Suspect } from "./execute.ts";
 import { createProbe, type Outcome, type Probe } from "./probe.ts";
 import type { Sites } from "./site.ts";
@@ -45,7 +46,7 @@ async function giveChances(job: TestJob, probe: Probe, chances: number, found: M
     .map(([test]) => test);
   for (let chance = 1; chance <= chances; chance++) {
     // A whole command costs a new copy each time, and a failure that the place explains is no matter of chance.
-    tests = tests.filter(({ stage, excuse }) => (!stage || chance <= 2) && (!excuse || excuse.covers === "old"));
+    tests = tests.filter(({ stage, excuse }) => (!stage || chance <= 2) && !isTelling(excuse));
     if (tests.length === 0) return;
     const outcomes = await probe(`chance-${chance}`, job.release.commit, tests);
     for (const test of tests) if (outcomes.get(test) === "passed") found.set(test, FLAKY);

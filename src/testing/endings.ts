@@ -53,7 +53,8 @@ export function endingOf({ stopped, exitCode }: Finished, timeoutMs: number): Sa
 export function problemsOf(command: string, run: Execution, timeoutMs: number): Problem[] {
   const ended = { command, ending: endingOf(run, timeoutMs) };
   const withLog = (sentence: Said): Problem[] => [{ sentence, log: tailOf(run.log) || null }];
-  if (run.unfinished.length > 0) return withLog(say("problem.unfinished", { ...ended, tests: run.unfinished }));
+  if (run.stopped && run.unfinished.length > 0)
+    return withLog(say("problem.unfinished", { ...ended, tests: run.unfinished }));
   if (run.stopped) return withLog(say("problem.ended", { ...ended, noneFailed: false }));
   if (run.exitCode !== 0 && run.failed + run.problems.length > 0) return [];
   if (run.missing.length > 0)

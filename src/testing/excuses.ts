@@ -1,7 +1,7 @@
 // Tells a failure that is the fault of the place where tests run from one that is the fault of the code.
 
 import { statfs } from "node:fs/promises";
-import { english, type Said } from "../base/said.ts";
+import type { Said } from "../base/said.ts";
 import { clip } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import type { FailedTest } from "../record/proposal.ts";
@@ -27,11 +27,24 @@ const WORDS = {
     ...["enotcached", "etimedout", "econnreset", "code e401", "code e403", "code e50", "code eacces", "certificate"],
     ...["goproxy=off", "offline mode", "--offline", "spurious network error", "(from versions: none)"],
   ],
-  waiting: ["timed out", "timeout of", "timeouterror"],
-  newerRuntime: [
+  unprovided: ["timed out", "timeout of", "timeouterror", "environment variable", "os.environ", "_url", "unauthorized"],
+  noFile: ["no such file", "cannot find module"],
+  noPackage: ["no module named", "packagenotfounderror"],
+  refusedRuntime: [
+    ...["requires go >=", "requires rustc", "requires a different python", "not stabilized in this version"],
+    ...["code ebadengine", "err_pnpm_unsupported_engine", 'the engine "node" is incompatible'],
+  ],
+  newerFeature: [
     ...["is not a function", "is not a constructor", "is not defined", "syntaxerror", "bad option", "no such built-in"],
-    ...["err_require_esm", "err_unknown_", "ebadengine", "attributeerror", "importerror", "modulenotfounderror"],
-    ...["requires go", "requires rustc", "requires a different python", "is not in std", "unstable", "edition"],
+    ...[
+      "err_require_esm",
+      "err_unknown_",
+      "attributeerror",
+      "importerror",
+      "modulenotfounderror",
+      "unsupported operand",
+    ],
+    ...["requires go", "is not in std", "unstable"],
   ],
 };
 
@@ -42,6 +55,18 @@ const NO_PROGRAM = [
   /\bspawn(?:Sync)? ([\w.+-]{1,80}) ENOENT/,
   /exec: "([\w.+-]{1,80})": executable file not found/,
   /err_filename\)\n.{0,40}\[Errno 2\] No such file or directory: '([\w.+-]{1,80})'/,
+];
+
+/** How each thing that a place can lack shows in a failure. */
+const SIGNS: [lack: string, words: keyof typeof WORDS, covers: Excuse["covers"]][] = [
+  ["place.services", "service", "any"],
+  ["place.services", "network", "any"],
+  ["place.old_runtime", "newerFeature", "any"],
+  ["place.old_runtime", "refusedRuntime", "any"],
+  ["place.packages", "noPackage", "unproved"],
+  ["place.services", "unprovided", "unproved"],
+  ["place.secrets", "unprovided", "unproved"],
+  ["place.submodules", "noFile", "unproved"],
 ];
 
 const PASSED = /^\s{0,80}(✔|✓|ok |# Subtest)/;
@@ -67,28 +92,38 @@ export interface Place {
 
 /** The strongest excuse for a failure that printed `text`. */
 export function excuseFor(text: string, { lacks, diskFull }: Place, isSetup = false): Excuse | undefined {
-  const old: Excuse | undefined =
-    lacks.length > 0 ? { cause: say("excuse.lacks", { lacks }), covers: "old" } : undefined;
+  const old = lacks.map((cause): Excuse => ({ cause, covers: "old" }));
   // A wrong value is the code's doing, whatever words the test quotes.
-  if (lineWith(text, "assertion")) return old;
+  if (lineWith(text, "assertion")) return old[0];
   if (diskFull) return { cause: say("excuse.disk", { line: lineWith(text, "disk") }), covers: "any" };
 
-  const unreachable = lineWith(text, "service") ?? lineWith(text, "network");
-  const fitting = lacks.filter((lack) => (isService(lack) ? unreachable : lineWith(text, "newerRuntime")));
-  if (fitting.length > 0) return { cause: say("excuse.lacks", { lacks: fitting }), covers: "any" };
-
-  const program = NO_PROGRAM.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
-  if (program) return { cause: say("excuse.program", { program }), covers: "any" };
-  const unfetched = isSetup ? (unreachable ?? lineWith(text, "download")) : lineWith(text, "network");
-  if (unfetched) return { cause: say("excuse.unreachable", { line: unfetched }), covers: "any" };
-  // A commit can break a test's own server, or its handling of a full disk that it only pretends.
-  if (unreachable) return { cause: say("excuse.unreachable", { line: unreachable }), covers: "unproved" };
-  const line = lineWith(text, "disk");
-  if (line) return { cause: say("excuse.disk", { line }), covers: "unproved" };
-  return old && lacks.some(isService) && lineWith(text, "waiting") ? { ...old, covers: "unproved" } : old;
+  const fitting = SIGNS.flatMap(([id, words, covers]) => {
+    const cause = lacks.find((lack) => typeof lack === "object" && lack.id === id);
+    return cause && lineWith(text, words) ? { cause, covers } : [];
+  });
+  const all = [...fitting, ...evidentIn(text, isSetup), ...old];
+  return all.find(({ covers }) => covers === "any") ?? all[0];
 }
 
-const isService = (lack: Said): boolean => /\bservice/.test(english(lack));
+/** What the output shows by itself, with nothing known of CI. */
+function* evidentIn(text: string, isSetup: boolean): Generator<Excuse> {
+  const refusal = lineWith(text, "refusedRuntime");
+  if (refusal) yield { cause: say("excuse.runtime", { line: refusal }), covers: "any" };
+  const program = NO_PROGRAM.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
+  if (program) yield { cause: say("excuse.program", { program }), covers: "any" };
+  const unfetched = lineWith(text, "network") ?? (isSetup && lineWith(text, "download"));
+  if (unfetched) yield { cause: say("excuse.unreachable", { line: unfetched }), covers: "any" };
+
+  // A commit can break a test's own server, or the handling of a full disk that a test only pretends.
+  const covers = isSetup ? "any" : "unproved";
+  const refused = lineWith(text, "service");
+  if (refused) yield { cause: say("excuse.unreachable", { line: refused }), covers };
+  const full = lineWith(text, "disk");
+  if (full) yield { cause: say("excuse.disk", { line: full }), covers };
+}
+
+/** Whether the failure's own output points at the place. */
+export const isTelling = (excuse: Excuse | undefined): boolean => !!excuse && excuse.covers !== "old";
 
 /** Whether an excuse still holds, now that diagnosis has found what kind of failure it is. */
 export function holds({ covers }: Excuse, kind: FailedTest["kind"]): boolean {

@@ -5,6 +5,7 @@ import { failureOf } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import { addUp, findReports, type Totals } from "./collect.ts";
 import type { Excuse } from "./excuses.ts";
+import type { Stage } from "./halt.ts";
 import { errorFirst } from "./problems.ts";
 import type { Finished } from "./process.ts";
 import { findFile } from "./project.ts";
@@ -13,7 +14,6 @@ import { RUNNERS, type RunnerName } from "./runners.ts";
 import { callsIn, type RunnerCall } from "./scripts.ts";
 import { quote } from "./shell.ts";
 import type { Site } from "./site.ts";
-import type { Stage } from "./stages.ts";
 import { type Journal, openJournal, unfinishedIn } from "./unfinished.ts";
 import { isPlainFile } from "./workspace.ts";
 
@@ -37,7 +37,7 @@ export interface Execution extends Finished, Totals {
   missing: string[];
   /** Files that passed as a whole, with no test of their own. */
   bareFiles: string[];
-  /** The tests that were running when it was stopped, as far as that is known. */
+  /** The tests that were running when it or one of its files was stopped, as far as that is known. */
   unfinished: string[];
 }
 
@@ -84,7 +84,10 @@ export async function execute(site: Site, options: Options): Promise<Execution> 
   if (site.inPlace && !writer) for (const file of fresh) if (!before.has(file)) await rm(join(site.root, file));
   const isKnown = calls.length + globs.length > 0;
   if (!isKnown) reports.push(...(await readPrinted(site, finished, options)));
-  const unfinished = finished.stopped ? [...((await journal?.unfinished()) ?? []), ...unfinishedIn(finished.log)] : [];
+  const unfinished = [
+    ...(journal && (finished.stopped || reports.some(hasFailedFile)) ? await journal.unfinished() : []),
+    ...(finished.stopped ? unfinishedIn(finished.log) : []),
+  ];
   return {
     ...finished,
     ...addUp(reports),
@@ -95,6 +98,9 @@ export async function execute(site: Site, options: Options): Promise<Execution> 
     bareFiles: reports.flatMap(({ bareFiles }) => bareFiles),
   };
 }
+
+// Under `--test-timeout`, Node stops a whole file, and its report names none of the tests in it.
+const hasFailedFile = ({ failures }: { failures: Suspect[] }): boolean => failures.some(({ isFile }) => isFile);
 
 /** The command with each runner told to report and, for `only`, which tests to run. */
 function compose(

@@ -1,10 +1,10 @@
 import { failureOf } from "../base/errors.ts";
 import { excuseFor, isDiskFull } from "./excuses.ts";
 import { execute, type Options, type Suspect } from "./execute.ts";
+import { outcomeAt, type Stage, stageOf } from "./halt.ts";
 import { tailOf } from "./process.ts";
 import { filesAt } from "./project.ts";
 import type { Site, Sites } from "./site.ts";
-import { outcomeAt, type Stage, stageOf } from "./stages.ts";
 import { DEFAULT_TIMEOUT_MS } from "./suite.ts";
 import type { TestJob } from "./types.ts";
 

@@ -5,14 +5,14 @@ import { clip } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import { addUp, type Totals } from "./collect.ts";
 import { areEmpty, endingOf, lackOf, problemsOf, uninstalled } from "./endings.ts";
-import { type Excuse, excuseFor, isDiskFull, type Place } from "./excuses.ts";
+import { excuseFor, isDiskFull, isTelling, type Place } from "./excuses.ts";
 import { type Execution, execute, relativeTo, type Suspect } from "./execute.ts";
+import { haltOfSetup, haltOfTests, ownProblems } from "./halt.ts";
 import { lacksOf } from "./place.ts";
 import type { Problem } from "./problems.ts";
 import { type Finished, tailOf } from "./process.ts";
 import { type FailedCase, readReport } from "./reports/read.ts";
 import { type Site, type Sites, uncommitted } from "./site.ts";
-import { commandAsSuspect, ownProblems, stageOf } from "./stages.ts";
 import type { TestJob } from "./types.ts";
 
 /** One run of a whole suite, as it is logged. */
@@ -46,6 +46,7 @@ const notRun = (why: Said | null, log = ""): SuiteRun => ({
 const sayLacking = ({ sandbox }: TestJob, command: string, lack: string): Said =>
   say("untested.lacking", { command, lack, sandboxed: !!sandbox });
 
+// A script of the repository's own may have been deleted, which bisection can show.
 const OWN_SCRIPT = /^[\w.-]+\/\S+: /;
 const SOUND: Place = { lacks: [], diskFull: false };
 const placeOf = async (site: Site): Promise<Place> => ({
@@ -70,13 +71,12 @@ export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
   await job.step.note(say("progress.running", { command }));
   const run = await execute(site, { globs: job.settings.reports ?? [], timeoutMs });
   const lacking = uninstalled(site, run) ?? (run.failed === 0 && lackOf(run, run.counted && run.passed === 0));
-  // A script of the repository's own may have been deleted, which bisection can show.
   if (lacking && !OWN_SCRIPT.test(lacking)) return notRun(sayLacking(job, command, lacking), run.log);
 
   if (await areEmpty(job, run)) run.passed = 0;
   const problems = problemsOf(command, run, timeoutMs);
   const place = run.failed + run.problems.length + problems.length > 0 ? await placeOf(site) : SOUND;
-  const halt = problems.length + ownProblems(run).length > 0 ? haltOf(command, run, place) : undefined;
+  const halt = problems.length + ownProblems(run).length > 0 ? haltOfTests(command, run, place) : undefined;
   if (halt && lacking) halt.excuse = { cause: sayLacking(job, command, lacking), covers: "unproved" };
 
   const dirtied = site.inPlace && (await uncommitted(site.root));
@@ -95,6 +95,7 @@ export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
     warnings: [
       ...warnings,
       ...place.lacks,
+      ...(!run.stopped && run.unfinished.length > 0 ? [say("suite.unfinished", { tests: run.unfinished })] : []),
       ...(run.counted ? [] : [say("suite.uncounted", { command })]),
       ...(untested ? [say("suite.uncommitted")] : []),
       ...(dirtied
@@ -105,27 +106,17 @@ export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
   });
 }
 
-function haltOf(command: string, run: Execution, place: Place): Suspect {
-  const stage = stageOf(run);
-  const reported = ownProblems(run).flatMap(({ log }) => log ?? []);
-  const log = reported.join("\n") || (stage === "after" ? tailOf(run.log) : run.log);
-  // Each try of a command that hangs would take all of its time again.
-  const canBisect = !run.stopped && run.exitCode !== 0;
-  const excuse = excuseFor(run.stopped === "timeout" ? `${log}\ntimed out` : log, place);
-  return { ...commandAsSuspect(command, log, canBisect ? stage : undefined), excuse };
-}
-
 async function setupFailed(job: TestJob, site: Site, setup: Finished, timeoutMs: number): Promise<SuiteRun> {
   const command = site.plan.setup ?? "";
   const lacking = lackOf(setup, false);
-  if (lacking) return notRun(sayLacking(job, command, lacking), setup.log);
+  if (lacking && !OWN_SCRIPT.test(lacking)) return notRun(sayLacking(job, command, lacking), setup.log);
   const ended = { command, ending: endingOf(setup, timeoutMs) };
-  const seen = excuseFor(tailOf(setup.log, 5000), await placeOf(site), true);
+  const halt = haltOfSetup(command, setup, await placeOf(site));
   // A guess that never worked here says nothing of the code. One that worked until some commit does.
-  const guessed: Excuse = { cause: say("untested.guessed_setup", ended), covers: "unproved" };
-  const excuse = job.settings.setup || (seen && seen.covers !== "old") ? seen : guessed;
-  const halt = { ...commandAsSuspect(command, setup.log, setup.stopped ? undefined : "setup"), excuse };
-  const problem = { sentence: say("problem.setup", ended), log: tailOf(setup.log) };
+  const guessed = !job.settings.setup && !isTelling(halt.excuse) && say("untested.guessed_setup", ended);
+  const cause = lacking ? sayLacking(job, command, lacking) : guessed;
+  if (cause) halt.excuse = { cause, covers: "unproved" };
+  const problem = { sentence: say("problem.setup", ended), log: tailOf(setup.log) || null };
   return { ...notRun(null, setup.log), command, problems: [problem], halt };
 }
 
@@ -154,7 +145,7 @@ const MAX_FAILURES = 100;
 
 /** Keeps a run small enough to log: the first failures whole, and the start of the others. */
 function bounded(run: SuiteRun): SuiteRun {
-  const rank = ({ excuse }: Suspect): number => (excuse && excuse.covers !== "old" ? 1 : 0);
+  const rank = ({ excuse }: Suspect): number => Number(isTelling(excuse));
   const trim = (tests: Suspect[], most: number, whole: number): Suspect[] =>
     tests
       .slice(0, most)

@@ -50,6 +50,7 @@ test.each([REFUSED, NO_SPACE, "AssertionError: expected spawn git ENOENT"])(
 test.each([
   [{ command: "echo 'make: pandoc: No such file or directory'; exit 2" }, /program pandoc/],
   [{ setup: "echo 'npm error code EAI_AGAIN'; exit 1", command: "true" }, /out of reach/],
+  [{ command: "echo 'go: go.mod requires go >= 1.99'; exit 1" }, /toolchain is too old/],
 ])("%j is the place's fault", async (settings, cause) => {
   const result = await examine(changed({}).repo, { settings, local: false });
   expect(result).toMatchObject({ status: "not-run", failures: [], headline: expect.stringMatching(cause) });
