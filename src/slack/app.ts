@@ -6,6 +6,7 @@ import { messageOf, ReleaseError } from "../base/errors.ts";
 import type { SlackAccess } from "../settings/service.ts";
 import type { Listening } from "./access.ts";
 import { ACTIONS, type Target, targetSchema } from "./blocks.ts";
+import { whenQuiet } from "./burst.ts";
 import { receiveClick } from "./clicks.ts";
 import { clientOptions, slackClient, slackErrorOf, slackLogger } from "./client.ts";
 import { paced } from "./deliver.ts";
@@ -18,6 +19,8 @@ const BODY_LIMIT = 1024 * 1024;
 const GROUP_CACHE_MS = 15_000;
 // Slack waits three seconds for its acknowledgement.
 const BEFORE_ACK_MS = 2000;
+// With the SDK's five seconds, a busy moment of this process passes for a dead socket.
+const PONG_MS = 10_000;
 
 interface Slack {
   /** For POST /slack/events; missing in Socket Mode. */
@@ -64,7 +67,7 @@ export async function startSlack(access: SlackAccess, deps: Deps): Promise<Slack
   const shared = { logger: slackLogger(logger) };
   const installerOptions = { clientOptions: clientOptions(access) };
   const receiver = access.appToken
-    ? new SocketModeReceiver({ ...shared, appToken: access.appToken, installerOptions })
+    ? new SocketModeReceiver({ ...shared, appToken: access.appToken, installerOptions, clientPingTimeout: PONG_MS })
     : new HTTPReceiver({ ...shared, signingSecret: access.signingSecret ?? "", bodyLimit: BODY_LIMIT });
   const authorize = async () => ({ botToken: access.botToken });
   const app = new StoringApp({
@@ -164,6 +167,7 @@ async function listeningWith(access: SlackAccess, deps: Deps): Promise<Listening
   });
   return {
     ...deps,
+    wake: whenQuiet(deps.wake),
     teams,
     membersOf: (usergroup) =>
       remembered(

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Said } from "../base/said.ts";
 import { newEvent } from "../engine/log.ts";
 import { runId } from "../engine/stored-log.ts";
 import { answerAtOnce, inputFor } from "../flows/talk/commands.ts";
@@ -8,9 +9,12 @@ import type { Input } from "../record/inputs.ts";
 import { APPROVABLE_STATES } from "../record/states.ts";
 import type { RunRow, Store } from "../store/types.ts";
 import { isApprover, isOutsider, type Listening, OUTSIDER, reposOf } from "./access.ts";
+import { sharedInBursts } from "./burst.ts";
 import { unwrap } from "./text.ts";
 
 const LONGEST_REQUEST = 4000;
+
+const shared = sharedInBursts<Said | null>();
 
 // Only these fields are kept, so Slack's `token` never reaches the log.
 export const mentionSchema = z.object({
@@ -60,7 +64,9 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   const delivery = `slack:${channel}:${ts}`;
   const by = { via: "slack", id: user } as const;
   const direct = current && inputFor(command, by);
-  const answer = !direct && (await answerAtOnce(command, { store, run: current, repos: names }));
+  const atOnce = () => answerAtOnce(command, { store, run: current, repos: names });
+  const status = () => lookForCards(store, current, names, delivery).then(atOnce);
+  const answer = !direct && (await (command?.kind === "status" ? shared(`${id}:${current?.state}`, status) : atOnce()));
   // A user group that cannot be read grants nothing, and must not hold up the request.
   const approves = await Promise.all(repos.map((repo) => isApprover(listening, repo, user).catch(() => false)));
   const approverOf = names.filter((_, index) => approves[index]);
@@ -72,15 +78,13 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   const labels = { id, thread, state: answer ? "answered" : "queued" };
   if (!(await store.receive(delivery, labels, events, answer ? null : undefined))) return { ending: "ignored" };
   if (!answer) wake(id);
-  if (command?.kind === "status") {
-    const note = newEvent(`status/${delivery}`, "note", { text: say("progress.card_wanted") });
-    for (const run of await askedAbout(store, current, names)) await store.append(run.id, note);
-  }
   return { ending: "stored", run: id };
 }
 
-/** The runs whose cards `status` brings back. A deleted card may have been all of its thread, so any place will do. */
-async function askedAbout(store: Store, current: RunRow | undefined, repos: string[]): Promise<RunRow[]> {
-  if (current && current.state !== "answered") return [current];
-  return (await Promise.all(repos.map((repo) => store.runs({ repo, states: APPROVABLE_STATES, limit: 10 })))).flat();
+/** Has deleted cards posted again. One may have been all of its thread, so `status` elsewhere covers the channel. */
+async function lookForCards(store: Store, own: RunRow | undefined, repos: string[], delivery: string): Promise<void> {
+  const waiting = (repo: string) => store.runs({ repo, states: APPROVABLE_STATES, limit: 10 });
+  const runs = own && own.state !== "answered" ? [own] : (await Promise.all(repos.map(waiting))).flat();
+  const note = newEvent(`status/${delivery}`, "note", { text: say("progress.card_wanted") });
+  for (const { id } of runs) await store.append(id, note);
 }

@@ -3,8 +3,14 @@ export function slidingWindow(windowMs: number): (key: string, most: number) => 
   const times = new Map<string, number[]>();
   /** Counts one more and gives true, unless there are `most` already. */
   return (key, most) => {
+    // Keys are in the order of their last use, so the forgotten ones come first.
+    for (const [old, used] of times) {
+      if ((used.at(-1) ?? 0) > Date.now() - windowMs) break;
+      times.delete(old);
+    }
     const recent = (times.get(key) ?? []).filter((time) => time > Date.now() - windowMs);
     const allowed = recent.length < most;
+    times.delete(key);
     times.set(key, allowed ? [...recent, Date.now()] : recent);
     return allowed;
   };

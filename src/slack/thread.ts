@@ -1,4 +1,5 @@
 import { english } from "../base/said.ts";
+import { says } from "../messages/say.ts";
 import type { EventOf, RunEvent } from "../record/events.ts";
 import { leadOf } from "../record/packages.ts";
 import type { Proposal } from "../record/proposal.ts";
@@ -40,7 +41,9 @@ export function renderThread(run: string, events: RunEvent[], now: number): Thre
     const key = `input-${number}`;
     const own = following.get(number) ?? [];
     const underCard = starts.some((start) => start < number);
-    const asked: Asked = { input, own, behind, underCard, posted: posted.has(key) };
+    const { kind } = input.data;
+    const repeated = kind !== "message" && kind !== "edit" && kind === inputs[index - 1]?.data.kind;
+    const asked: Asked = { input, own, behind, repeated, underCard, posted: posted.has(key) };
     const handled = eventsOf(own, "handled").length > 0;
     behind ||= !handled;
     if (!handled && now < waitIsNewsAt(asked)) thread.settled = false;
@@ -67,7 +70,10 @@ export function renderThread(run: string, events: RunEvent[], now: number): Thre
     // A message of its own, because only a new one notifies whoever it mentions.
     if (returned) thread.items.push(...keyed(`edit-${number}`, inMessages(returned, fit.room)));
   }
-  const atOnce = eventsOf(following.get(Number.NaN) ?? [], "reply");
+  // A wait has its placeholder, which does not outlast it as a reply would.
+  const atOnce = eventsOf(following.get(Number.NaN) ?? [], "reply").filter(
+    ({ data }) => !says(data.text, "reply.queued"),
+  );
   thread.items.push(...atOnce.flatMap((event) => keyed(event.key, wordsOf(event))));
   return thread;
 }

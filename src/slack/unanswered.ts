@@ -17,6 +17,8 @@ export interface Asked {
   own: RunEvent[];
   /** An earlier input of the run is unfinished. */
   behind: boolean;
+  /** It is the same click as the input before it, whose message speaks for both. */
+  repeated: boolean;
   /** The thread has a card already, which shows the work itself. */
   underCard: boolean;
   /** Slack has a message for it, which must not go stale. */
@@ -25,11 +27,13 @@ export interface Asked {
 
 // Most inputs reach a worker at once, and saying "queued" for a moment would waste a post.
 const QUEUED_AFTER_MS = 700;
-const UNDER_CARD_AFTER_MS = 2500;
+// A card shows that something is going on, and a cancel cuts the work before it short.
+const PATIENTLY_AFTER_MS = 3000;
 const WHOLE_EDIT_UP_TO = 2400;
 
 const CLICKS: Partial<Record<Input["kind"], string>> = {
   approve: "approval",
+  cancel: "cancellation",
   edit: "edit",
   refresh: "refresh",
   retry: "retry",
@@ -39,10 +43,10 @@ const saying = (text: string, passing: boolean): Words => ({ text, blocks: [sect
 
 /** When it becomes news that an input has not begun. */
 export const waitIsNewsAt = ({ input, behind, underCard }: Asked): number =>
-  input.at + (underCard && !behind ? UNDER_CARD_AFTER_MS : QUEUED_AFTER_MS);
+  input.at + ((underCard && !behind) || input.data.kind === "cancel" ? PATIENTLY_AFTER_MS : QUEUED_AFTER_MS);
 
 export function placeholder(asked: Asked, now: number): Words | null {
-  const { input, own, behind, underCard, posted } = asked;
+  const { input, own, behind, repeated, underCard, posted } = asked;
   const click = input.data.by.via === "slack" ? CLICKS[input.data.kind] : undefined;
   if (!click && input.data.kind !== "message") return null;
 
@@ -52,7 +56,7 @@ export function placeholder(asked: Asked, now: number): Words | null {
     const { failure } = viewOf(own);
     return saying(failure ? firstLines(toMrkdwn(explain(failure)), 2900) : "Cancelled.", false);
   }
-  if (!posted && now < waitIsNewsAt(asked)) return null;
+  if (!posted && ((repeated && behind) || now < waitIsNewsAt(asked))) return null;
   if (own.length > 0) {
     if (underCard && !posted) return null;
     return saying(click ? `Working on this ${click}…` : "Reading your request…", true);

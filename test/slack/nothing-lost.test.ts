@@ -1,4 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { revived } from "../../agents/writing/lineage.ts";
+import { sharedInBursts, whenQuiet } from "../../src/slack/burst.ts";
 import { spread } from "../../src/slack/text.ts";
 import { fail, useTool } from "../fakes/anthropic.ts";
 import { APPROVER, MEMBER } from "../fakes/slack.ts";
@@ -78,6 +80,24 @@ test("no words of the model's stand for the verdict of a blocked release", async
   expect(slack.textOf(card)).toContain("v2.3.0: blocked");
   expect(slack.textOf(card)).not.toContain(ready);
   expect(await say(thread, "可以吗?", /所有/)).toBe(`${ready}\n\n*Revision 1 is blocked.*`);
+});
+
+test("a burst of mentions in one thread shares its status and wakes its run once", async () => {
+  const [shared, read, wake] = [sharedInBursts(), vi.fn(async () => "proposed"), vi.fn()];
+  const wakeSoon = whenQuiet(wake);
+  for (let n = 0; n < 120; n++) {
+    expect(await shared("run", read)).toBe("proposed");
+    wakeSoon("run");
+  }
+  await until(() => wake.mock.calls[0]);
+  expect([read.mock.calls.length, wake.mock.calls]).toEqual([6, [["run"]]]);
+});
+
+test("rewording a line that someone else has deleted is noticed", () => {
+  const base = "- Import files (#12)\n- Keep zeros (#13)\n";
+  expect(revived(base, "- Keep zeros (#13)\n", "- Read tables (#12)\n- Keep all zeros (#13)\n")).toEqual([
+    { was: "- Import files (#12)", is: "- Read tables (#12)" },
+  ]);
 });
 
 test("long text is spread with nothing lost, and its code stays code", () => {

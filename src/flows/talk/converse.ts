@@ -49,14 +49,14 @@ function answerToQuestion(run: Run, { text, repos }: InputOf<"message">): Comman
   return command ? ({ ...command, repo } as Command) : null;
 }
 
+/** The last few, with their answers. */
 function earlierMessages({ log, number }: Run): { text: string; answer?: Said }[] {
   const replies = eventsOf(log.events, "reply");
   return eventsOf(log.events, "input")
     .slice(0, number - 1)
-    .flatMap(({ data }, index) => {
-      if (data.kind !== "message") return [];
-      return { text: data.text, answer: replies.find((event) => inputNumberOf(event) === index + 1)?.data.text };
-    });
+    .flatMap(({ data }, index) => (data.kind === "message" ? { text: data.text, asked: index + 1 } : []))
+    .slice(-TURNS_RECALLED)
+    .map(({ text, asked }) => ({ text, answer: replies.find((event) => inputNumberOf(event) === asked)?.data.text }));
 }
 
 async function askMainAgent(
@@ -72,9 +72,9 @@ async function askMainAgent(
       ? `This thread has revision ${proposal.revision} of ${proposal.repo} ${releaseName(proposal.release)}. Its state is ${state} and its verdict ${proposal.verdict}.`
       : "This thread has no proposal.",
   ].join("\n");
-  const thread = earlierMessages(run)
-    .slice(-TURNS_RECALLED)
-    .map(({ text, answer }) => `Person: ${text}${answer ? `\nSlipway: ${clip(english(answer), 600)}` : ""}`);
+  const thread = earlierMessages(run).map(
+    ({ text, answer }) => `Person: ${text}${answer ? `\nSlipway: ${clip(english(answer), 600)}` : ""}`,
+  );
   const data = {
     ...(thread.length > 0 && { "earlier in this thread": thread.join("\n") }),
     ...(proposal && { "the proposal's notes": clip(joinNotes(proposal.documents), 6000) }),
