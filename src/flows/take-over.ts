@@ -22,7 +22,8 @@ export async function takeOver(run: Run, afresh: (run: Run) => Promise<void>): P
 
   if (publishes(input, before)) {
     const mergeRefused = before.publication?.pr && now.publication?.pr === null;
-    if (mergeRefused) return proposeAgain(run);
+    if (mergeRefused || states.includes("preparing"))
+      return proposeAgain({ ...run, before: { ...before, proposal: now.proposal } });
     const begun = now.approval && (!before.approval || states.length > 0);
     return begun ? retryPublishing({ ...run, before: now }) : afresh(run);
   }

@@ -1,4 +1,5 @@
-import type { RestEndpointMethodTypes } from "@octokit/rest";
+import { z } from "zod";
+import { parseReply } from "./reply.ts";
 import type { Api } from "./request.ts";
 
 export interface Pull {
@@ -7,46 +8,71 @@ export interface Pull {
   title: string;
   body: string;
   open: boolean;
-  /** Set once it is merged. */
-  merge: { commit: string; by: string } | null;
+  /** The last commit of its branch that it holds. */
+  head: string;
+  /** Set once it is merged. `untouched` says that nothing about the pull request has changed since. */
+  merge: { commit: string; by: string; untouched: boolean } | null;
 }
 
 export interface Pulls {
   get(number: number): Promise<Pull>;
   /** The open pull requests from one of the repository's own branches, oldest first. */
   openFrom(branch: string): Promise<Pull[]>;
+  /** The latest ones from it, whether open, closed or merged, newest first. */
+  latestFrom(branch: string): Promise<Pull[]>;
   create(pull: { head: string; base: string; title: string; body: string }): Promise<Pull>;
   update(number: number, change: { title?: string; body?: string; state?: "closed" }): Promise<void>;
   /** The paths that it touches; GitHub lists 3,000 at most. */
   paths(number: number): Promise<string[]>;
 }
 
-type Whole = RestEndpointMethodTypes["pulls"]["get"]["response"]["data"];
-type Listed = Pick<Whole, "number" | "html_url" | "title" | "body" | "merged_at" | "merge_commit_sha"> &
-  Partial<Pick<Whole, "merged_by">> & { state: string };
-
-const pullOf = (pull: Listed): Pull => ({
-  number: pull.number,
-  url: pull.html_url,
-  title: pull.title,
-  // A browser saves a description with CRLF.
-  body: (pull.body ?? "").replaceAll("\r\n", "\n"),
-  open: pull.state === "open",
-  // Until then, `merge_commit_sha` names a trial merge.
-  merge:
-    pull.merged_at && pull.merge_commit_sha ? { commit: pull.merge_commit_sha, by: pull.merged_by?.login ?? "" } : null,
+const shape = z.object({
+  number: z.number(),
+  html_url: z.string(),
+  title: z.string(),
+  body: z.string().nullish(),
+  state: z.string(),
+  head: z.object({ sha: z.string() }),
+  updated_at: z.string().nullish(),
+  merged_at: z.string().nullish(),
+  merge_commit_sha: z.string().nullish(),
+  merged_by: z.object({ login: z.string() }).nullish(),
 });
+
+/** A browser saves a description with CRLF. */
+export const descriptionOf = (body?: string | null): string => (body ?? "").replaceAll("\r\n", "\n");
+
+function pullOf(reply: unknown): Pull {
+  const pull = parseReply(shape, reply, "a pull request");
+  const { number, html_url: url, title, merged_at: mergedAt, merge_commit_sha: commit } = pull;
+  const untouched = Date.parse(pull.updated_at ?? "") <= Date.parse(mergedAt ?? "");
+  // Until the merge, `merge_commit_sha` names a trial.
+  const merge = mergedAt && commit ? { commit, by: pull.merged_by?.login ?? "", untouched } : null;
+  return {
+    number,
+    url,
+    title,
+    body: descriptionOf(pull.body),
+    open: pull.state === "open",
+    head: pull.head.sha,
+    merge,
+  };
+}
+
+async function listFrom({ octokit, where }: Api, branch: string, state: "open" | "all"): Promise<Pull[]> {
+  const { data } = await octokit.pulls.list({ ...where, state, head: `${where.owner}:${branch}` });
+  // GitHub ignores a `head` that it cannot make sense of, and lists everything.
+  const own = data.filter(({ head, base }) => head.ref === branch && head.repo?.id === base.repo.id);
+  return own.map(pullOf).sort((a, b) => a.number - b.number);
+}
 
 export const pullsOf = ({ octokit, where }: Api): Pulls => ({
   get: async (number) => pullOf((await octokit.pulls.get({ ...where, pull_number: number })).data),
-  async openFrom(branch) {
-    const { data } = await octokit.pulls.list({ ...where, state: "open", head: `${where.owner}:${branch}` });
-    // GitHub ignores a `head` that it cannot make sense of, and lists everything.
-    const own = data.filter(({ head, base }) => head.ref === branch && head.repo?.id === base.repo.id);
-    return own.map(pullOf).sort((a, b) => a.number - b.number);
-  },
+  openFrom: (branch) => listFrom({ octokit, where }, branch, "open"),
+  latestFrom: async (branch) => (await listFrom({ octokit, where }, branch, "all")).reverse(),
   create: async (pull) => pullOf((await octokit.pulls.create({ ...where, ...pull })).data),
-  update: async (number, change) => void (await octokit.pulls.update({ ...where, pull_number: number, ...change })),
+  update: async (number, change) =>
+    void pullOf((await octokit.pulls.update({ ...where, pull_number: number, ...change })).data),
   paths: (number) =>
     octokit.paginate(octokit.pulls.listFiles, { ...where, pull_number: number, per_page: 100 }, ({ data }) =>
       data.map((file) => file.filename),

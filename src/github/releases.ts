@@ -1,3 +1,5 @@
+import { z } from "zod";
+import { parseReply } from "./reply.ts";
 import { type Api, nullIf } from "./request.ts";
 
 export interface GitHubRelease {
@@ -15,8 +17,8 @@ interface Fields {
 }
 
 export interface Releases {
-  /** A tag's published release first, then its drafts, oldest first. */
-  of(tag: string): Promise<GitHubRelease[]>;
+  /** A tag's published release first, then its drafts, oldest first. The list lags, so give an id that is known. */
+  of(tag: string, known?: number): Promise<GitHubRelease[]>;
   /** Those of these tags that have a published release. */
   among(tags: string[]): Promise<string[]>;
   createDraft(tag: string, fields: Fields): Promise<GitHubRelease>;
@@ -26,18 +28,22 @@ export interface Releases {
 
 const PAGE = 100;
 
-const releaseOf = (found: { id: number; html_url: string; body?: string | null; draft: boolean }): GitHubRelease => ({
-  id: found.id,
-  url: found.html_url,
-  body: found.body ?? "",
-  draft: found.draft,
-});
+const shape = z.object({ id: z.number(), html_url: z.string(), body: z.string().nullish(), draft: z.boolean() });
+
+function releaseOf(reply: unknown): GitHubRelease {
+  const { id, html_url: url, body, draft } = parseReply(shape, reply, "a release");
+  return { id, url, body: body ?? "", draft };
+}
 
 export const releasesOf = ({ octokit, where }: Api): Releases => ({
-  async of(tag) {
+  async of(tag, known) {
     // Only the list shows drafts, and only the lookup by tag reaches an old release.
     const { data: newest } = await octokit.repos.listReleases({ ...where, per_page: PAGE });
-    const found = newest.filter((release) => release.tag_name === tag);
+    const own = known
+      ? await octokit.repos.getRelease({ ...where, release_id: known }).catch(nullIf("github_not_found"))
+      : null;
+    const all = own ? [...newest.filter(({ id }) => id !== known), own.data] : newest;
+    const found = all.filter((release) => release.tag_name === tag);
     if (newest.length === PAGE && found.every(({ draft }) => draft)) {
       const old = await octokit.repos.getReleaseByTag({ ...where, tag }).catch(nullIf("github_not_found"));
       if (old) found.push(old.data);

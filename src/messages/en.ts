@@ -464,6 +464,32 @@ export const EN = {
   "reply.awaits_approval": ({ revision }: Revision) => `Revision ${revision} still needs an approval.`,
   "reply.merged_unapproved": ({ pr, revision, verdict }: Pull & Revision & { verdict: string }) =>
     `Pull request #${pr} is merged. Revision ${revision} still needs ${verdict === "ready" ? "an approval" : `an override, since it is ${verdict}`}.`,
+  "reply.edited_after_merge": ({ pr }: Pull) =>
+    `The description of #${pr} was edited after the merge. The release has the notes as they stood at the merge.`,
+  "reply.marks_gone": ({ pr }: Pull) =>
+    `The description of #${pr} has lost the marks around the notes, so the release has the proposal's notes, and no edit made there.`,
+  "reply.taken_up": ({ pr }: Pull) =>
+    `Pull request #${pr} was reopened, so the release is proposed again. It needs a new approval.`,
+  "reply.push_unknown": ({ tags, problem }: Problem & { tags: string[] }) =>
+    md(`Whether ${listSome(tags, 3)} reached the remote is not known. ${problem}`),
+  "reply.as_found": ({ repo, name, run, differences }: Repo & { name: string; run: string; differences: Said[] }) =>
+    md(
+      differences.length === 0
+        ? `${repo} ${name}: published (run ${run}).`
+        : `${repo} ${name} has changed since run ${run} released it: ${differences.map(english).join(", and ")}.`,
+    ),
+  "reply.from_tag": ({ tag, version }: Tag & { version: string | null }) =>
+    `${md(tag)} is a release, and \`from\` names the branch to release. Which do you mean?\n\n${list([
+      `What has changed since then: ${md(["prepare", version, "since", tag].filter(Boolean).join(" "))}`,
+      version
+        ? `A fix on top of it: push a branch with the fix, then ${md(`prepare ${version} from BRANCH`)}`
+        : `The notes of that release: ${md(`prepare ${tag} from ${tag}`)}`,
+    ])}`,
+  "found.tag": ({ tag, at }: Tag & { at: string | null }) =>
+    at ? `the tag ${tag} was moved to ${at.slice(0, 7)}` : `the tag ${tag} is gone from the remote`,
+  "found.no_release": ({ tag }: Tag) => `the GitHub release of ${tag} was deleted, or is a draft again`,
+  "merged.unread": ({ problem }: Problem) =>
+    `Whether a release pull request was merged and never tagged is not known. ${problem}`,
   "reply.cancel_published": () => "It is already published, so there is nothing to cancel.",
   "reply.cancel_nothing": () => "Nothing is under way in this thread.",
   "reply.withdrawn": ({ done, unclosed }: { done: Said[]; unclosed: (Pull & { problem: string }) | null }) =>

@@ -43,6 +43,8 @@ const pullRequest = z.object({
 const trigger = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("push") }),
   z.object({ kind: z.literal("checks") }),
+  // A release pull request was closed, reopened or pushed to. The event may be late, so GitHub is asked.
+  z.object({ kind: z.literal("pull"), pr: z.number() }),
   z.object({ kind: z.literal("tag"), tag: z.string() }),
   // `trusted`: the commenter is an approver or owns the repository, so GitHub need not be asked.
   z.object({ kind: z.literal("comment"), issue: z.number(), command: z.string(), trusted: z.boolean() }),
@@ -66,7 +68,8 @@ export const inputSchema = z.discriminatedUnion("kind", [
   input("refresh", {}),
   input("cancel", {}),
   input("retry", {}),
-  input("merged", { pr: z.number() }),
+  // `body`: the description as it stood at the merge.
+  input("merged", { pr: z.number(), body: z.string().optional() }),
   input("webhook", { repo: z.string(), trigger }),
 ]);
 

@@ -2,12 +2,17 @@
 
 export const RELEASE_BRANCHES = "slipway/release-";
 
+/** The name outlasts a run, so that a terminal, which remembers nothing, finds the pull request that it opened before. */
+export const releaseBranch = (...parts: string[]): string =>
+  RELEASE_BRANCHES +
+  parts
+    .filter(Boolean)
+    .join("--")
+    .replace(/[^\w-]+/g, "-");
+
 export const ownCommit = (sha: string): string => `commit:${sha}`;
 
 export const ownComment = (id: number | undefined): string => `comment:${id}`;
-
-/** The run closed this pull request itself. */
-export const closedBy = (run: string, pr: number): string => `closed:${run}:${pr}`;
 
 /** The run is shown on this issue, so commands there reach it. */
 export const shownOn = (run: string, issue: number): string => `issue:${run}:${issue}`;

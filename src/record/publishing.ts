@@ -14,6 +14,8 @@ export const publicationSchema = z.object({
   /** The release, or its pull request. */
   url: z.string().nullable().default(null),
   pr: z.number().nullable().default(null),
+  /** The pull request that was closed with the run. Reopening it takes the run up again. */
+  closedPr: z.number().optional(),
   /** What the approver can do about a stall, besides Retry and Refresh. */
   offer: routeSchema.nullable(),
   /** The commits that reached the branch after the tested one, a line each. */
@@ -31,6 +33,8 @@ export const publicationSchema = z.object({
   release: stage.optional(),
   /** The others, by tag. */
   otherReleases: z.record(z.string(), stage).optional(),
+  /** The releases' ids by tag, since GitHub's list lags behind. */
+  releaseIds: z.record(z.string(), z.number()).optional(),
   /** The commit that moves on to a development version is pushed, or offered in a pull request. */
   movedOn: z.boolean().optional(),
 });

@@ -4,6 +4,7 @@ import { stateName } from "./markdown.ts";
 import { outcomeOf } from "./outcome.ts";
 import type { Part } from "./proposal.ts";
 import { headline, listFacts, partsOf } from "./proposal.ts";
+import { asShown } from "./shown.ts";
 
 interface Setting {
   /** What was said on GitHub since the latest revision or approval. */
@@ -18,7 +19,8 @@ const SHOWN_ON_A_PULL: Part["name"][] = ["revised", "packages", "tests", "warnin
 
 /** A run as one comment on GitHub. */
 export function describeRun(view: RunView, { replies, commands, onPull }: Setting): string {
-  const { state, proposal, publication } = view;
+  const { state, publication } = view;
+  const proposal = asShown(view);
   const parts = proposal ? partsOf(proposal).filter(({ name }) => !onPull || SHOWN_ON_A_PULL.includes(name)) : [];
   const begun = state !== "answered" && state !== "queued";
   return [

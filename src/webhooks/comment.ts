@@ -27,7 +27,7 @@ export async function routeComment(
   const command = clip(typed.replaceAll("`", "").trim(), LONGEST_COMMAND);
   const approver = hasLogin(config.githubApprovers, comment.user.login);
   const runs = await runsOn(delivery, issue.number);
-  const open = runs.find(({ state }) => OPEN_STATES.some((name) => name === state));
+  const open = runs.find(({ state }) => ["queued", ...OPEN_STATES].includes(state));
   const current = open ?? runs[0];
   const decision = approver && current ? inputFor(parseCommand(command, [config.repo]), delivery.by) : null;
   if (current && decision)
@@ -48,7 +48,7 @@ export async function routeComment(
 
 /** The releases that are shown on an issue or a pull request, newest first. */
 async function runsOn({ store, config }: Delivery, issue: number): Promise<RunRow[]> {
-  const states = Object.keys(MOVES).filter((state) => state !== "answered" && state !== "queued");
+  const states = Object.keys(MOVES).filter((state) => state !== "answered");
   const recent = await store.runs({ repo: config.repo, states, limit: 100 });
   const marks = await Promise.all(recent.map(({ id }) => store.isOwn(shownOn(id, issue))));
   return recent.filter(({ pr }, i) => pr === issue || marks[i]);

@@ -1,8 +1,12 @@
 import { clip, shortSha } from "../base/text.ts";
 import { runId } from "../engine/stored-log.ts";
+import { runIn } from "../flows/publish/pull-text.ts";
+import { descriptionOf } from "../github/pulls.ts";
 import { parseTag } from "../history/tags.ts";
-import { closedBy, ownCommit, RELEASE_BRANCHES } from "../record/marks.ts";
+import type { Input } from "../record/inputs.ts";
+import { ownCommit, RELEASE_BRANCHES, releaseBranch } from "../record/marks.ts";
 import { OPEN_STATES } from "../record/states.ts";
+import type { RunRow } from "../store/types.ts";
 import { routeComment } from "./comment.ts";
 import { type Delivery, deliver, ignored, type Routed, type Routing, switchedOff, trigger } from "./delivery.ts";
 import { envelope, inferName, isHandled, type Payload, parsePayload } from "./payloads.ts";
@@ -29,11 +33,12 @@ export async function routeWebhook(deps: Routing, id: string, named: string | nu
   if (name === "issue_comment") return routeComment(delivery, parsePayload(name, payload));
   if (name === "status") {
     const { sha, state } = parsePayload(name, payload);
-    return routeChecks(delivery, sha, state !== "pending", true);
+    return routeChecks(delivery, sha, state === "pending" ? null : state, true);
   }
   const event = parsePayload(name, payload);
   const part = "check_suite" in event ? event.check_suite : "check_run" in event ? event.check_run : event.workflow_run;
-  return routeChecks(delivery, part.head_sha, event.action === "completed", name === "check_suite");
+  const ending = event.action === "completed" ? (part.conclusion ?? "unknown") : null;
+  return routeChecks(delivery, part.head_sha, ending, name === "check_suite");
 }
 
 async function routePush(delivery: Delivery, { ref, after, created, deleted }: Payload<"push">): Promise<Routed> {
@@ -57,6 +62,7 @@ async function routePush(delivery: Delivery, { ref, after, created, deleted }: P
   }
 
   if (!config.triggers.push) return switchedOff("push");
+  if (name.startsWith(RELEASE_BRANCHES)) return routeReleaseBranch(delivery, name);
   // A run that is publishing may be opening its pull request, and will then wait.
   const states = OPEN_STATES.filter((state) => state !== "stalled");
   const ids = (await store.runs({ repo, branch: name, states })).map(({ id }) => id);
@@ -64,20 +70,48 @@ async function routePush(delivery: Delivery, { ref, after, created, deleted }: P
   return deliver(delivery, ids, trigger(delivery, { kind: "push" }), `Brings the proposal for ${name} up to date.`);
 }
 
-async function routePull(delivery: Delivery, { action, pull_request: pull }: Payload<"pull_request">): Promise<Routed> {
-  const { store, config, by } = delivery;
-  const { number, title, head, base } = pull;
-  if (action === "closed") {
-    const [run] = await store.runs({ repo: config.repo, pr: number, states: [...OPEN_STATES, "failed"], limit: 1 });
-    if (!run) return ignored(`#${number} is not the release pull request of a waiting run`);
-    if (!config.triggers.merge) return switchedOff("merge");
-    if (pull.merged) {
-      const outcome = `Publishes the merge of #${number}, if it is approved.`;
-      return deliver(delivery, [run.id], { by, kind: "merged", pr: number }, outcome);
-    }
-    if (await store.isOwn(closedBy(run.id, number))) return ignored(`Slipway closed #${number}`);
-    return deliver(delivery, [run.id], { by, kind: "cancel" }, `Cancels the release: #${number} was closed.`);
+async function routeReleaseBranch(delivery: Delivery, name: string): Promise<Routed> {
+  const waiting = await delivery.store.runs({ repo: delivery.config.repo, states: ["awaiting_merge"] });
+  const routed: Routed[] = [];
+  for (const { id, pr, branch } of waiting) {
+    if (pr === null || !name.startsWith(releaseBranch(branch ?? ""))) continue;
+    const own = { ...delivery, id: `${delivery.id}:${id}` };
+    routed.push(await deliver(own, [id], trigger(own, { kind: "pull", pr }), `Reads the changelog in #${pr} again.`));
   }
+  return routed[0] ?? ignored(`no proposal is waiting on ${name}`);
+}
+
+/** A cancelled run has let go of its pull request, whose description still names it. */
+async function runOfPull(
+  { store, config: { repo } }: Delivery,
+  pull: Payload<"pull_request">["pull_request"],
+): Promise<RunRow | null> {
+  const [waiting] = await store.runs({ repo, pr: pull.number, states: [...OPEN_STATES, "failed"], limit: 1 });
+  if (waiting || !pull.head.ref.startsWith(RELEASE_BRANCHES)) return waiting ?? null;
+  const named = await store.run(runIn(pull.body ?? "") ?? "");
+  return named?.repo === repo && named.state === "cancelled" ? named : null;
+}
+
+async function routePull(delivery: Delivery, { action, pull_request: pull }: Payload<"pull_request">): Promise<Routed> {
+  const { config, by } = delivery;
+  const { number, title, head, base } = pull;
+  const run = ["closed", "reopened"].includes(action) ? await runOfPull(delivery, pull) : null;
+  if (run) {
+    if (!config.triggers.merge) return switchedOff("merge");
+    const [input, outcome]: [Input, string] = pull.merged
+      ? [
+          { by, kind: "merged", pr: number, body: descriptionOf(pull.body) },
+          `Publishes the merge of #${number}, if it is approved.`,
+        ]
+      : [
+          trigger(delivery, { kind: "pull", pr: number }),
+          action === "closed"
+            ? `Cancels the release: #${number} was closed.`
+            : `Proposes again: #${number} was reopened.`,
+        ];
+    return deliver(delivery, [run.id], input, outcome);
+  }
+  if (action === "closed") return ignored(`#${number} is not the release pull request of a waiting run`);
 
   if (!config.triggers.preview) return switchedOff("preview");
   if (!PREVIEWED.includes(action) || pull.state !== "open") return ignored(`#${number}'s preview stays the same`);
@@ -98,11 +132,11 @@ async function routePull(delivery: Delivery, { action, pull_request: pull }: Pay
 }
 
 /** A preview is redone for a whole suite or a status, not for each of a suite's many runs. */
-async function routeChecks(delivery: Delivery, commit: string, finished: boolean, whole: boolean): Promise<Routed> {
+async function routeChecks(delivery: Delivery, commit: string, ending: string | null, whole: boolean): Promise<Routed> {
   const { store, config, wake } = delivery;
   const { repo, triggers } = config;
   if (!triggers.checks) return switchedOff("checks");
-  if (!finished) return ignored("the check has not finished");
+  if (!ending) return ignored("the check has not finished");
   const waiting = (await store.runs({ repo, commit, states: ["waiting_for_checks"] })).map(({ id }) => id);
   for (const id of waiting) {
     // Received, not hurried: a run that is still on its way to resting would miss that.
@@ -112,7 +146,10 @@ async function routeChecks(delivery: Delivery, commit: string, finished: boolean
   const answered = triggers.preview && whole ? await store.runs({ repo, commit, states: ["answered"] }) : [];
   const previews = answered.filter(({ tag }) => tag === null).map(({ id }) => id);
   const outcome = `Reads the checks of ${shortSha(commit)} again.`;
-  await deliver(delivery, previews, trigger(delivery, { kind: "checks" }), outcome);
-  const runIds = [...waiting, ...previews];
+  const isBad = !["success", "neutral", "skipped"].includes(ending);
+  const standing = isBad ? await store.runs({ repo, commit, states: ["proposed", "awaiting_merge"] }) : [];
+  const told = [...previews, ...standing.map(({ id }) => id)];
+  await deliver(delivery, told, trigger(delivery, { kind: "checks" }), outcome);
+  const runIds = [...waiting, ...told];
   return runIds.length > 0 ? { runIds, outcome } : ignored(`nothing waits for the checks of ${shortSha(commit)}`);
 }

@@ -1,16 +1,6 @@
 import { expect, test } from "vitest";
 import { writeFiles } from "../helpers/repo.ts";
-import { expectOneRelease, startStage } from "./stage.ts";
-
-const HEAD = "slipway/release-main";
-
-async function opened(config = {}) {
-  const stage = await startStage([config]);
-  await stage.say("prepare");
-  expect(stage.hosted.pulls).toEqual([]);
-  expect((await stage.say("approve 1")).state).toBe("awaiting_merge");
-  return { ...stage, pull: stage.hosted.pulls[0] };
-}
+import { expectOneRelease, HEAD, opened } from "./stage.ts";
 
 test.each(["squash", "merge"])("an approved pull request is released by anyone's %s", async (method) => {
   const { hosted, pull, say, merge, runs } = await opened();

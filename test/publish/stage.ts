@@ -113,6 +113,17 @@ export async function startStage(configs, { env = () => ({}), project = quickPro
   return { github, service, store, listen, repos: opened, ...opened[0] };
 }
 
+export const HEAD = "slipway/release-main";
+
+/** A stage whose first revision is approved, and waits in its pull request. */
+export async function opened(config = {}) {
+  const stage = await startStage([config]);
+  await stage.say("prepare");
+  expect(stage.hosted.pulls).toEqual([]);
+  expect((await stage.say("approve 1")).state).toBe("awaiting_merge");
+  return { ...stage, pull: stage.hosted.pulls[0] };
+}
+
 const isBusy = (events) =>
   events.filter(({ type }) => type === "input").length > events.filter(({ type }) => type === "handled").length;
 

@@ -77,6 +77,20 @@ test("in an Actions job, each run keeps the one pull request current, and the ru
   expect(hosted.releases).toMatchObject([{ tag_name: "v2.3.0", draft: false, body: json.notes.markdown }]);
 });
 
+test("the run after the merge releases the version and the words that the pull request had", async () => {
+  const github = await startGitHub();
+  const source = quickProject();
+  const hosted = github.host("acme/widgets", source);
+  source.git("remote", "set-url", "origin", `${hosted.webUrl}.git`);
+  await publish(source, github.env, "3.0.0");
+  await hosted.editPull(101, hosted.pulls[0].body.replace(/import CSV files/i, "Bring your spreadsheets"));
+  const merge = await hosted.merge(101, "test-writer");
+  source.git("pull", "-q", hosted.dir, "main");
+  await publish(source, github.env);
+  expect([hosted.git("rev-parse", "v3.0.0^{}"), hosted.pulls.length]).toEqual([merge, 1]);
+  expect(hosted.releases).toMatchObject([{ tag_name: "v3.0.0", body: expect.stringContaining("Bring your spread") }]);
+});
+
 test("an independent emulator of GitHub takes the App's release, pull request and comment", async () => {
   const probe = createServer();
   await new Promise((resolve) => probe.listen(0, "127.0.0.1", resolve));

@@ -1,14 +1,20 @@
 import { failureOf } from "../../base/errors.ts";
 import { newEvent } from "../../engine/log.ts";
+import { persist } from "../../engine/persist.ts";
 import { pause } from "../../engine/wait.ts";
 import { findPackage } from "../../history/packages.ts";
 import { openRepository } from "../../history/repository.ts";
 import { ownerOf, parseTag } from "../../history/tags.ts";
 import type { InputOf, Trigger } from "../../record/inputs.ts";
+import type { Proposal } from "../../record/proposal.ts";
 import { eventsOf } from "../../record/view.ts";
-import { loadRelease } from "../propose/facts.ts";
+import { hasTurned, loadRelease } from "../propose/facts.ts";
 import { prepare } from "../propose/prepare.ts";
 import { refresh } from "../propose/revise.ts";
+import { cancel } from "../publish/cancel.ts";
+import { takeUpAgain } from "../publish/handlers.ts";
+import { openJob } from "../publish/job.ts";
+import { readTheirSections } from "../publish/pull-request.ts";
 import { preview } from "../review/preview.ts";
 import type { Run } from "../run.ts";
 import { obeyOnGitHub } from "../talk/commands.ts";
@@ -19,6 +25,8 @@ export async function handleWebhook(run: Run, { repo, trigger }: InputOf<"webhoo
   if (trigger.kind === "push") return followPush(run, repo);
   if (trigger.kind === "tag") return draftForTag(run, repo, trigger.tag);
   if (trigger.kind === "comment") return obeyOnGitHub(run, repo, trigger);
+  if (trigger.kind === "pull") return followPull(run, repo, trigger.pr);
+  if (run.before.proposal) return followChecks(run, run.before.proposal);
   if (!(await overtaken(run, "overtaken", ["preview", "checks"]))) await preview(run, repo);
 }
 
@@ -41,16 +49,42 @@ async function followPush(run: Run, repo: string): Promise<void> {
   // read first, in the step that `refresh` will find, so that no merge can slip in between the question and the reading.
   await loadRelease(run, request).catch(failureOf);
   const pr = publication?.pr;
-  const isMerge = await run.step("merged", async () => {
+  if (!pr || !(await askAfter(run, repo, pr)).merged) await refresh(run);
+}
+
+/** A merge becomes an input of its own, in case that its webhook is lost. Handling both does no harm. */
+const askAfter = (run: Run, repo: string, pr: number): Promise<{ open: boolean; merged: boolean }> =>
+  persist(run, "ask-after-pull", null, async () => {
     const { github, config } = run.world.repository(repo);
-    const merge = pr ? (await github?.pulls.get(pr))?.merge : null;
-    if (!pr || !merge) return false;
-    // In case that the merge's own webhook is lost. Handling both does no harm.
-    const input = newEvent(`input/merged-${pr}`, "input", { by: { via: "github", id: merge.by }, kind: "merged", pr });
-    if (config.triggers.merge) await run.world.store?.receive(`merged:${run.id}:${pr}`, { id: run.id }, [input]);
-    return true;
+    const { open = true, merge } = (await github?.pulls.get(pr)) ?? {};
+    if (merge && config.triggers.merge) {
+      const input = newEvent(`input/merged-${pr}`, "input", {
+        by: { via: "github", id: merge.by },
+        kind: "merged",
+        pr,
+      });
+      await run.world.store?.receive(`merged:${run.id}:${pr}`, { id: run.id }, [input]);
+    }
+    return { open, merged: !!merge };
   });
-  if (!isMerge) await refresh(run);
+
+/** Events come late, twice or not at all, so only the pull request's present state counts. */
+async function followPull(run: Run, repo: string, pr: number): Promise<void> {
+  const { state, proposal, publication } = run.before;
+  const wasClosed = state === "cancelled" && publication?.closedPr === pr;
+  if (!proposal || !publication || publication.landed || (publication.pr !== pr && !wasClosed)) return;
+  const { open, merged } = await askAfter(run, repo, pr);
+  if (merged) return;
+  if (wasClosed) return open ? takeUpAgain(run, pr) : undefined;
+  if (!open) return cancel(run);
+  if (state === "awaiting_merge") await readTheirSections(await openJob(run, proposal, publication));
+}
+
+/** A card must not go on saying "ready" over a check that has failed since. */
+async function followChecks(run: Run, proposal: Proposal): Promise<void> {
+  const { state, publication } = run.before;
+  if ((state !== "proposed" && state !== "awaiting_merge") || publication?.landed) return;
+  if (await hasTurned(run, proposal)) await refresh(run);
 }
 
 async function draftForTag(run: Run, repo: string, tag: string): Promise<void> {

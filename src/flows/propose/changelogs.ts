@@ -1,6 +1,7 @@
 import { changelogEntries } from "../../../agents/writing/index.ts";
 import { escapeMarkdown } from "../../base/markdown.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
+import { amend } from "../../files/changelog/merged.ts";
 import { planChangelog } from "../../files/changelog.ts";
 import type { SharedEntry } from "../../files/member-changelogs.ts";
 import type { ChangelogEntry, ChangelogPlan } from "../../files/types.ts";
@@ -10,7 +11,7 @@ import type { Bumped, Change } from "../../record/release.ts";
 import { eventsOf } from "../../record/view.ts";
 import type { Run } from "../run.ts";
 import type { Facts } from "./facts.ts";
-import { forEachPackage, keepsChangelog, type Written } from "./writers.ts";
+import { asWritten, forEachPackage, keepsChangelog, type Written } from "./writers.ts";
 
 /** A package's changelog, as the release commit leaves it. */
 export type Planned = Written &
@@ -18,8 +19,13 @@ export type Planned = Written &
   Pick<Documents, "changelog">;
 
 /** Where people keep the changelog by hand, it gets only the entries for the changes in `added`. */
-export async function planChangelogs(run: Run, facts: Facts, written: Written[], added: string[]): Promise<Planned[]> {
-  const { settings, today, dir } = facts;
+export async function planChangelogs(
+  run: Run,
+  facts: Facts,
+  written: Written[],
+  { added, dropped }: { added: string[]; dropped: string[] },
+): Promise<Planned[]> {
+  const { settings, today, merged, dir } = facts;
   const isLate = arrivedSinceMerge(run);
   const planned = await forEachPackage(written, async (each): Promise<Planned> => {
     const { release, survey, draft, within } = each;
@@ -38,7 +44,13 @@ export async function planChangelogs(run: Run, facts: Facts, written: Written[],
     const step = within(run.step.under("commit").under("changelog", "changelog"));
     const { section, ...plan } = release.nothingToRelease
       ? { section: "", edit: null, warnings: [] }
-      : await step("plan", async () => planChangelog(await dir(), release, settings, lines(entries), today));
+      : await step("plan", async () => {
+          const plan = await planChangelog(await dir(), asWritten(facts, release), settings, lines(entries), today);
+          const isMerged = merged && survey.finished;
+          return isMerged
+            ? amend(await dir(), release, plan, { written: asWritten(facts, release).version, dropped })
+            : plan;
+        });
     const changelog = { path: survey.path, section, draftedBy: draft.draftedBy, draft, suggested };
     return { ...each, ...plan, changelog };
   });

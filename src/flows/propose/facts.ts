@@ -1,14 +1,21 @@
+import { failureOf } from "../../base/errors.ts";
+import type { Said } from "../../base/said.ts";
 import { together } from "../../base/step.ts";
 import { dayOf } from "../../base/text.ts";
 import { wantsNoChangelog } from "../../files/fragments/generator.ts";
 import { readRelease } from "../../history/release.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
 import type { PackageRelease } from "../../record/packages.ts";
-import { partOf } from "../../record/packages.ts";
+import { leadOf, partOf } from "../../record/packages.ts";
+import type { Proposal } from "../../record/proposal.ts";
 import type { Change, Release } from "../../record/release.ts";
 import { readRepoSettings } from "../../settings/repo.ts";
 import type { RepoSettings } from "../../settings/types.ts";
 import type { Run } from "../run.ts";
+import { whatTurned } from "./evidence.ts";
+import type { Merged } from "./merged.ts";
+import { findMerged, isAbove } from "./merged.ts";
+import { withVersion } from "./renumber.ts";
 
 /** All that code knows before any agent starts. */
 export interface Facts {
@@ -21,6 +28,9 @@ export interface Facts {
   today: string;
   /** What people asked Slipway to remember. */
   rules: string[];
+  merged?: Merged;
+  /** What could not be found out. */
+  warnings: Said[];
   /** The repository's git directory, for use inside a step. */
   dir(): Promise<string>;
 }
@@ -37,6 +47,30 @@ export async function findRelease(
 
 export const loadRelease = (run: Run, request: ReleaseRequest): Promise<Release> =>
   run.step("release", () => run.world.recorded?.(run.number)?.release ?? findRelease(run, request));
+
+/** The release that a request means now. A merged release pull request may have settled its version. */
+export async function loadAsMerged(run: Run, request: ReleaseRequest): Promise<[ReleaseRequest, Release]> {
+  const release = await loadRelease(run, request);
+  const { merged } = await findMerged(run, request.repo, release);
+  if (!merged || merged.known) return [request, release];
+  const isOpen = !request.version && !request.tags;
+  const version = merged.chosen ?? (isOpen && isAbove(merged.offered, leadOf(release).version) && merged.offered);
+  if (!version) return [request, release];
+  const settled = withVersion(request, release, version);
+  return [settled, await run.step("release-as-merged", () => readAgain(run, settled, release))];
+}
+
+export async function readAgain(
+  run: Run,
+  request: ReleaseRequest,
+  { commit, branch }: Pick<Release, "commit" | "branch">,
+): Promise<Release> {
+  return { ...(await findRelease(run, { ...request, to: commit })), branch };
+}
+
+/** Whether the checks are now worse than the proposal showed. If they cannot be read, it cannot vouch for them. */
+export const hasTurned = (run: Run, proposal: Proposal): Promise<boolean> =>
+  run.step("evidence", () => whatTurned(run, proposal).then(Boolean, (error: unknown) => !!failureOf(error)));
 
 /** A change by its id, its pull request number or any of its commits. */
 export const findChange = ({ changes }: Release, name: string): Change | undefined =>
@@ -56,11 +90,22 @@ export async function gatherFacts(run: Run, request: ReleaseRequest, release: Re
   const recorded = world.recorded?.(run.number);
   const remembered = async (): Promise<string[]> =>
     ((await world.store?.rules(request.repo)) ?? []).map(({ text }) => text);
-  const [settings, today, rules] = await together([
+  const [settings, today, rules, { merged, warning }] = await together([
     step("settings", async () => settingsFor(await dir(), release)),
     step("today", () => recorded?.date ?? ((before.publication?.landed && before.proposal?.date) || dayOf(Date.now()))),
     step("rules", () => recorded?.rules ?? remembered()),
+    findMerged(run, request.repo, release),
   ]);
   if (rules.length > 0) await run.log.append(`${step.path}/rules/pinned`, "pinned", { kind: "rules", value: rules });
-  return { request, release, lead: partOf(release), settings, today, rules, dir };
+  return {
+    request,
+    release,
+    lead: partOf(release),
+    settings,
+    today,
+    rules,
+    merged,
+    warnings: warning ? [warning] : [],
+    dir,
+  };
 }

@@ -9,7 +9,7 @@ import { describeChanges } from "../../views/changes.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { move, type Run } from "../run.ts";
 import { begin } from "./claim.ts";
-import { type Facts, gatherFacts, loadRelease } from "./facts.ts";
+import { type Facts, gatherFacts, loadAsMerged, loadRelease } from "./facts.ts";
 import { messageOf, type Plan, propose } from "./propose.ts";
 
 /**
@@ -25,12 +25,13 @@ export async function prepare(run: Run, request: ReleaseRequest, plan?: Plan): P
     await announce(run, request);
     await move(run, "preparing");
   }
-  const release = await loadRelease(run, request);
-  await start(run, request, release, before.proposal ? planAgain(before.proposal, release, plan) : plan);
+  const isNumbered = request.version || request.tags;
+  const [settled, release] = isNumbered ? [request, await loadRelease(run, request)] : await loadAsMerged(run, request);
+  await start(run, settled, release, before.proposal ? planAgain(before.proposal, release, plan) : plan);
 }
 
-const announce = ({ log, step }: Run, request: ReleaseRequest): Promise<unknown> =>
-  log.append(`${step.path}/request`, "request", request, { repo: request.repo });
+const announce = ({ log, step }: Run, request: ReleaseRequest, key = "request"): Promise<unknown> =>
+  log.append(`${step.path}/${key}`, "request", request, { repo: request.repo });
 
 /** Tests that passed on this very commit need not run again. */
 export function planAgain({ release: old, verdict, briefs }: Proposal, release: Release, plan?: Plan): Plan {
@@ -51,6 +52,8 @@ export async function start(run: Run, request: ReleaseRequest, release: Release,
   const facts = await gatherFacts(run, request, release);
   if (!(await begin(run, request.repo, release))) return;
   await announce(run, request);
+  // The first announcement was made before the merge had settled the version.
+  if (facts.merged) await announce(run, request, "request-as-merged");
   await propose(run, facts, plan ?? planWithModel(run, facts));
 }
 

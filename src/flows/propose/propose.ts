@@ -8,13 +8,16 @@ import type { Briefs, Proposal, TestResult, Verdict } from "../../record/proposa
 import type { Release } from "../../record/release.ts";
 import { WORKING_STATES } from "../../record/states.ts";
 import { viewOf } from "../../record/view.ts";
-import { withNotes } from "../../views/notes.ts";
+import { joinNotes, withNotes } from "../../views/notes.ts";
+import { withEditsFrom } from "../publish/pull-text.ts";
 import { move, type Run, reply } from "../run.ts";
 import { chooseReleases } from "./announce.ts";
+import { requireBranchTip } from "./branch-tip.ts";
 import { asCommitted, planChangelogs } from "./changelogs.ts";
 import { commitOf, planReleaseCommit } from "./commit.ts";
 import { gatherDocuments } from "./documents.ts";
 import type { Facts } from "./facts.ts";
+import { hasTurned } from "./facts.ts";
 import { summarise, whatChanged } from "./summary.ts";
 import { testRelease } from "./tests.ts";
 import { allowance, surveyPackages, write } from "./writers.ts";
@@ -47,7 +50,8 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
   const { request, release } = facts;
   const previous = run.before.proposal?.repo === request.repo ? run.before.proposal : null;
   const known = planning instanceof Promise ? null : planning;
-  const keptTests = run.world.recorded?.(run.number)?.tests ?? (known?.keepTests ? previous?.tests : undefined);
+  const stillGood = known?.keepTests && previous && !(await hasTurned(run, previous));
+  const keptTests = run.world.recorded?.(run.number)?.tests ?? (stillGood ? previous.tests : undefined);
   if (keptTests) await step.under("tests", "tests").note(say("progress.done"));
   const planned = Promise.resolve(planning).then((plan) => ({
     ...plan,
@@ -62,7 +66,7 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
   const committed = known?.keepCommit ? previous : null;
   const planningChangelogs = briefing.then(async (brief) => {
     const written = await write(run, facts, "changelog", brief);
-    return committed ? written.map(asCommitted) : planChangelogs(run, facts, written, brief.plan.added);
+    return committed ? written.map(asCommitted) : planChangelogs(run, facts, written, brief.plan);
   });
   const [plan, notes, changelogs, commit, tests, releases] = await together([
     planned,
@@ -73,6 +77,8 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
     committed ? { announced: committed.announced, warnings: [] } : chooseReleases(run, facts),
   ]);
 
+  if (commit.edits.length > 0) await requireBranchTip(run, facts);
+
   const written = gatherDocuments(notes, changelogs);
   const gathered: Omit<Proposal, "summary" | "revised" | "usage"> = {
     revision: (run.before.proposal?.revision ?? 0) + 1,
@@ -80,7 +86,7 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
     release,
     date: facts.today,
     verdict: verdictOf(release, tests, commit.broken),
-    documents: plan.editedNotes === undefined ? written.documents : withNotes(written.documents, plan.editedNotes),
+    documents: withHandEdits(run, facts, written.documents, plan.editedNotes),
     tests,
     leftOut: written.leftOut,
     dropped: plan.dropped,
@@ -92,6 +98,7 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
     workflows: commit.workflows,
     warnings: [
       ...release.warnings,
+      ...facts.warnings,
       ...written.disagreements,
       ...tests.warnings,
       ...commit.warnings,
@@ -110,6 +117,17 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
   };
   await log.append(`${step.path}/proposal`, "proposal", proposal);
   await present(run, proposal);
+}
+
+function withHandEdits(
+  run: Run,
+  { merged }: Facts,
+  documents: Proposal["documents"],
+  edited?: string,
+): Proposal["documents"] {
+  const inPull = merged && !merged.known ? withEditsFrom(merged.body, run, joinNotes(documents)) : undefined;
+  const notes = edited ?? inPull;
+  return notes === undefined ? documents : withNotes(documents, notes);
 }
 
 /** By their words, because a warning kept from format 1 has no id. */

@@ -4,10 +4,9 @@ import { say } from "../../messages/say.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
 import { isSameRelease, leadOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
-import type { Release } from "../../record/release.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { type Run, reply } from "../run.ts";
-import { findChange, findRelease, loadRelease } from "./facts.ts";
+import { findChange, hasTurned, loadAsMerged, readAgain } from "./facts.ts";
 import { planAgain, prepare, requireUntagged, start } from "./prepare.ts";
 import type { Plan } from "./propose.ts";
 import { withVersion } from "./renumber.ts";
@@ -27,8 +26,8 @@ export async function refresh(run: Run): Promise<void> {
   }
   requireUntagged(run);
 
-  const release = await loadRelease(run, request);
-  const unmoved = isSameRelease(release, proposal.release);
+  const [current, release] = await loadAsMerged(run, request);
+  const unmoved = isSameRelease(release, proposal.release) && !(await hasTurned(run, proposal));
   const stands = ["proposed", "awaiting_merge", "nothing_to_release"].includes(state);
   // A person may want red tests, or a failed model, tried again. A push that brought nothing new should cost nothing.
   const byPerson = run.input.kind !== "webhook" && run.input.kind !== "merged";
@@ -41,7 +40,7 @@ export async function refresh(run: Run): Promise<void> {
     if (byPerson) await reply(run, say("reply.nothing_arrived", { revision: proposal.revision }));
     return;
   }
-  await start(run, request, release, { ...planAgain(proposal, release), rewrite });
+  await start(run, current, release, { ...planAgain(proposal, release), rewrite });
 }
 
 /** A new revision on the same commit. Only the writers that are affected run again, and the tests do not. */
@@ -54,9 +53,11 @@ export async function revise(run: Run, revision: Revision, editedNotes?: string)
   const notesOnly = !version && !changelog && [...drop, ...restore, ...add].length === 0;
   if (!notesOnly) requireUntagged(run);
   const request = version ? withVersion(earlier, proposal.release, version) : earlier;
-  const release = version
-    ? await run.step("release", () => readAgain(run, request, proposal.release))
-    : proposal.release;
+  const landed = run.before.publication?.landed;
+  // After the merge, whatever changes a file must change it as it was merged.
+  const at = landed && !notesOnly ? { ...proposal.release, commit: landed } : proposal.release;
+  const release =
+    version || at !== proposal.release ? await run.step("release", () => readAgain(run, request, at)) : at;
   const idsOf = (names: string[]): string[] => names.flatMap((name) => findChange(release, name)?.id ?? []);
   const plan: Plan = {
     briefs: proposal.briefs,
@@ -64,8 +65,8 @@ export async function revise(run: Run, revision: Revision, editedNotes?: string)
     dropped: [...new Set([...proposal.dropped, ...idsOf(drop)])].filter((id) => !idsOf(restore).includes(id)),
     added: [...new Set([...proposal.added, ...idsOf(add)])],
     editedNotes,
-    keepTests: !proposal.release.nothingToRelease,
-    keepCommit: notesOnly && run.before.publication?.landed !== undefined,
+    keepTests: !release.nothingToRelease && release.commit === proposal.release.commit,
+    keepCommit: notesOnly && landed !== undefined,
   };
   await start(run, request, release, plan);
 }
@@ -97,10 +98,6 @@ function faultsIn(
       ? `${name} is a ${kind} change, so users must read about it.`
       : [];
   });
-}
-
-async function readAgain(run: Run, request: ReleaseRequest, old: Release): Promise<Release> {
-  return { ...(await findRelease(run, { ...request, to: old.commit })), branch: old.branch };
 }
 
 export function standing({ before }: Run): { request: ReleaseRequest; proposal: Proposal } {

@@ -41,6 +41,10 @@ export function forEachPackage<T, R>(packages: T[], work: (each: T) => Promise<R
 export const keepsChangelog = ({ request, settings }: Facts): boolean =>
   !request.noChangelog && settings.changelog !== false;
 
+/** The release as its changelog knows it: a merged pull request may have left a section under another version. */
+export const asWritten = ({ merged }: Facts, release: PackageRelease): PackageRelease =>
+  merged?.written ? { ...release, version: merged.written } : release;
+
 export function surveyPackages({ step }: Run, facts: Facts, previous: Documents[] = []): Promise<Subject[]> {
   const packages = documentedIn(facts.release);
   const partFor = partsIn(facts.release);
@@ -49,7 +53,9 @@ export function surveyPackages({ step }: Run, facts: Facts, previous: Documents[
     const release = partFor(bumped);
     const within = (outer: Step): Step => (packages.length > 1 ? outer.under(`package-${index + 1}`) : outer);
     const found = keepsChangelog(facts)
-      ? await within(step)("survey", async () => surveyChangelog(await facts.dir(), release, facts.settings))
+      ? await within(step)("survey", async () =>
+          surveyChangelog(await facts.dir(), asWritten(facts, release), facts.settings),
+        )
       : NO_CHANGELOG;
     // Where any package has fragments, one that has none was meant to get no entry.
     const survey = { ...found, byHand: found.byHand || facts.release.fragments.length > 0 };

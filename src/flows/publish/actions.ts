@@ -32,10 +32,6 @@ export function usesPull({
   return chosen === "pull-request" || publication.route === "pull-request" || publication.pr !== null;
 }
 
-/** What stands in the way of the release itself, if anything. Approve, Retry, a merge and a take-over all ask. */
-export const mayPublish = ({ proposal: { revision }, approval }: Pick<Job, "proposal" | "approval">): Said | null =>
-  approval?.revision === revision ? null : say("lacks.approval", { revision });
-
 export const stageOf = ({ proposal, publication }: Job, tag: string): Stage | undefined =>
   tag === proposal.announced[0] ? publication.release : publication.otherReleases?.[tag];
 

@@ -5,11 +5,13 @@ import type { Action, Result } from "../../record/publishing.ts";
 import type { State } from "../../record/states.ts";
 import { refresh } from "../propose/revise.ts";
 import { move, type Run, reply } from "../run.ts";
-import { actionsOf, mayPublish, remaining } from "./actions.ts";
+import { actionsOf, remaining } from "./actions.ts";
+import { cancel } from "./cancel.ts";
+import { EVIDENCE_TURNED } from "./gate.ts";
 import { draftRelease, publishRelease } from "./github-release.ts";
 import { endTurn, forget, type Job, record, takeTurn } from "./job.ts";
 import { land } from "./land.ts";
-import { MERGE_REFUSED, throughPull } from "./merge.ts";
+import { MERGE_REFUSED, PULL_CLOSED, throughPull } from "./merge.ts";
 import { offerNextVersion } from "./next-version.ts";
 
 /** Takes a proposal as far as it may go: the one path behind Approve, Retry, a merge and a take-over. */
@@ -25,9 +27,11 @@ export async function advance(job: Job): Promise<void> {
     await run.log.append(`${run.step.path}/result-${index + 1}`, "result", { action, result });
     if (result.status === "waiting") return end(job, "awaiting_merge");
     if (result.status !== "failed") continue;
-    return result.failure.code === MERGE_REFUSED
-      ? giveUpMerge(job, result.failure)
-      : end(job, "stalled", result.failure);
+    const { failure } = result;
+    if (failure.code === PULL_CLOSED) return followClosing(job);
+    return [MERGE_REFUSED, EVIDENCE_TURNED].includes(failure.code)
+      ? giveUp(job, failure)
+      : end(job, "stalled", failure);
   }
   await end(job, "published");
 }
@@ -35,8 +39,8 @@ export async function advance(job: Job): Promise<void> {
 async function perform(job: Job, action: Action): Promise<Result> {
   // The pull request may be kept current, and merged, before its revision is approved.
   if (action.kind === "pull-request") return throughPull(job);
-  const obstacle = mayPublish(job);
-  if (obstacle) return { status: "waiting", for: obstacle };
+  const { revision } = job.proposal;
+  if (job.approval?.revision !== revision) return { status: "waiting", for: say("lacks.approval", { revision }) };
   await move(job.run, "publishing");
   await takeTurn(job);
   switch (action.kind) {
@@ -57,14 +61,25 @@ export async function end(job: Job, state: State, failure?: Failure): Promise<vo
   await move(job.run, state, { failure });
 }
 
-async function giveUpMerge(job: Job, failure: Failure): Promise<void> {
-  await endTurn(job);
-  await reply(job.run, say("reply.failure", failure));
-  await forget(job);
-  await proposeAgain(job.run);
+async function followClosing(job: Job): Promise<void> {
+  await end(job, "awaiting_merge");
+  await cancel(asOf(job, "awaiting_merge"));
 }
 
-/** After a merge that cannot be tagged. */
+/** What was approved cannot go out. A merge stays where it is, and the next revision starts from it. */
+async function giveUp(job: Job, failure: Failure): Promise<void> {
+  await endTurn(job);
+  await reply({ ...job.run, step: job.run.step.under("given-up") }, say("reply.failure", failure));
+  await forget(job);
+  await proposeAgain(asOf(job, "preparing"));
+}
+
+/** The run, for a flow that goes on from where this job has left it. */
+const asOf = ({ run, proposal, publication }: Job, state: State): Run => ({
+  ...run,
+  before: { ...run.before, state, proposal, publication },
+});
+
 export async function proposeAgain(run: Run): Promise<void> {
   // If proposing fails, Retry must propose again, and not publish what was approved before.
   await move(run, "preparing");

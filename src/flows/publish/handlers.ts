@@ -1,17 +1,19 @@
 import { failureOf } from "../../base/errors.ts";
 import type { Said } from "../../base/said.ts";
-import { eventsSoFar } from "../../engine/drive.ts";
+import { eventsSoFar, ownEvents } from "../../engine/drive.ts";
 import { say } from "../../messages/say.ts";
 import type { InputOf } from "../../record/inputs.ts";
 import { folderOf } from "../../record/packages.ts";
 import { APPROVABLE_STATES } from "../../record/states.ts";
 import { eventsOf, type RunView, viewOf } from "../../record/view.ts";
 import { releaseName } from "../../views/proposal.ts";
+import { hasCommit } from "../propose/merged.ts";
 import { refresh } from "../propose/revise.ts";
 import { move, type Run, reply } from "../run.ts";
 import { actionsOf, remaining } from "./actions.ts";
 import { advance, end } from "./advance.ts";
-import { endTurn, forget, openJob, record, revisionOf } from "./job.ts";
+import { cancel } from "./cancel.ts";
+import { forget, openJob, record, revisionOf } from "./job.ts";
 import { sameCommit } from "./merge.ts";
 import { closePull, offerPull, readPull } from "./pull-request.ts";
 
@@ -67,10 +69,21 @@ function whyNot({ state, proposal, approval, publication }: RunView, input: Inpu
 /** The release pull request was merged. */
 export async function merged(run: Run, input: InputOf<"merged">): Promise<void> {
   const { proposal, publication, approval, state } = run.before;
+  if (state === "cancelled" && publication?.closedPr === input.pr) return takeUpAgain(run, input.pr);
   if (!proposal || publication?.pr !== input.pr || publication.landed) return;
   // A refresh that failed left the pull request open, and without a proposal that could be approved.
   if (state === "failed") return refresh(run);
   if (APPROVABLE_STATES.includes(state)) await advance(await openJob(run, proposal, publication, approval));
+}
+
+/** The pull request that was closed with the run is open again, or merged. The old approval does not come back. */
+export async function takeUpAgain(run: Run, pr: number): Promise<void> {
+  await reply({ ...run, step: run.step.under("taken-up") }, say("reply.taken_up", { pr }));
+  await refresh(run);
+  const { proposal } = viewOf(ownEvents(run));
+  if (!proposal) return;
+  const job = await openJob(run, proposal, null);
+  await record(job, "taken-up", { pr, revision: run.before.publication?.revision });
 }
 
 /** Resumes a release that stalled, or whose merge no webhook announced: the same version, the same commit and the same tag. */
@@ -99,7 +112,10 @@ export async function afterProposal(outer: Run): Promise<void> {
   try {
     const { open, merge } = await readPull(job, pr);
     // A merge that this revision was made before is dealt with when its own input comes.
-    const takenIn = proposal.release.changes.some(({ commits }) => commits.includes(merge?.commit ?? ""));
+    const takenIn = hasCommit(proposal.release, merge?.commit);
+    // Someone who asks for a new revision wants the release, whatever became of its pull request.
+    if (!open && !merge && run.input.kind === "webhook")
+      return await cancel({ ...run, before: { ...run.before, state: "proposed", proposal, publication: latest } });
     if (!open && (!merge || takenIn)) return await forget(job);
     if (open) await offerPull(job);
     await record(job, "current", { notDone: remaining(job) });
@@ -107,19 +123,4 @@ export async function afterProposal(outer: Run): Promise<void> {
   } catch (error) {
     await end(job, "stalled", failureOf(error));
   }
-}
-
-/** On Cancel: closes the release pull request, and says what had already been done and stays done. */
-export async function withdraw(outer: Run): Promise<void> {
-  const { proposal, publication } = outer.before;
-  if (!proposal || !publication) return;
-  const job = await openJob({ ...outer, step: outer.step.under("withdraw") }, proposal, publication);
-  await endTurn(job);
-  const { pr, landed } = publication;
-  const fate = pr === null || landed ? "left" : await closePull(job, pr).catch(failureOf);
-  const ended = pr !== null && (fate === "closed" || fate === "merged") ? [say(`done.pull_${fate}`, { pr })] : [];
-  await record(job, "withdrawn", { done: ended, pr: landed ? pr : null, offer: null, arrived: [] });
-  const { done } = job.publication;
-  const unclosed = pr !== null && typeof fate === "object" ? { pr, problem: fate.problem } : null;
-  if (done.length > 0 || unclosed) await reply(job.run, say("reply.withdrawn", { done, unclosed }));
 }

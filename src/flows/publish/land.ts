@@ -7,6 +7,7 @@ import { taggedIn, tagsOf } from "../../record/packages.ts";
 import type { GitObject, Publication, Result } from "../../record/publishing.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { nextCommit, releaseCommit, releaseTag, restoreCommit, restoreNext } from "./commits.ts";
+import { mayPublish } from "./gate.ts";
 import type { Job } from "./job.ts";
 import { did, record } from "./job.ts";
 import { makeCommit, restore } from "./objects.ts";
@@ -50,6 +51,7 @@ export async function land(job: Job): Promise<Result> {
       const onBranch = tip !== undefined && (await origin.contains(tip, target));
       if (onBranch && [...tags.keys()].every((name) => tagged.get(name) === target)) return null;
       for (const [name, at] of tagged) if (at && at !== target) throw tagTaken(name, at);
+      await mayPublish(job);
 
       const updates: RefUpdate[] = [];
       if (!onBranch) {

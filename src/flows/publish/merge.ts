@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Failure } from "../../base/errors.ts";
 import { ReleaseError } from "../../base/errors.ts";
-import { shortSha } from "../../base/text.ts";
+import { listSome, shortSha } from "../../base/text.ts";
 import { readAt } from "../../base/tree.ts";
 import { persist } from "../../engine/persist.ts";
+import { versionsIn } from "../../files/changelog/merged.ts";
 import { editFromContents } from "../../files/edit.ts";
 import { hasLogin } from "../../github/host.ts";
 import type { Pull } from "../../github/pulls.ts";
@@ -12,20 +14,25 @@ import type { FileEdit, Proposal } from "../../record/proposal.ts";
 import type { Result } from "../../record/publishing.ts";
 import { eventsOf } from "../../record/view.ts";
 import { joinNotes, withNotes } from "../../views/notes.ts";
+import { withSections } from "../../views/shown.ts";
+import type { Run } from "../run.ts";
 import { reply } from "../run.ts";
 import { usesPull } from "./actions.ts";
+import { mayPublish } from "./gate.ts";
 import type { Job } from "./job.ts";
 import { did, revisionOf } from "./job.ts";
 import { changedPaths, releaseTree } from "./objects.ts";
 import { offerPull, readPull } from "./pull-request.ts";
-import { withEditsFrom } from "./pull-text.ts";
+import { runIn, withEditsFrom } from "./pull-text.ts";
 import { branchOf, openOrigin } from "./remote.ts";
+import { changelogsOf, editedSections } from "./their-commits.ts";
 
 /** Two revisions that differ at most in their words on GitHub. */
 export const sameCommit = (a: Proposal | undefined, b: Proposal): boolean =>
   !!a && isSameRelease(a.release, b.release) && isDeepStrictEqual(a.edits, b.edits);
 
 export const MERGE_REFUSED = "merge_refused";
+export const PULL_CLOSED = "pull_closed";
 
 /** The release pull request as an action: it waits until that is merged. */
 export async function throughPull(job: Job): Promise<Result> {
@@ -34,79 +41,117 @@ export async function throughPull(job: Job): Promise<Result> {
   const pull = pr === null || landed ? null : await readPull(job, pr);
   if (pull?.merge) return acceptMerge(job, pull, pull.merge);
   if (landed) return { status: "done", said: [] };
+  if (pull && !pull.open) return { status: "failed", failure: pullClosed(pull.number) };
   if (!usesPull(job) && job.approval) return { status: "skipped", why: say("skipped.no_commit") };
-  const open = pull?.open && revision === job.proposal.revision ? pull.number : await offerPull(job);
+  // A pull request starts the repository's CI, so it too must pass.
+  if (!pull && job.approval) await persist(job.run, "may-open", null, () => mayPublish(job));
+  const open = pull && revision === job.proposal.revision ? pull.number : await offerPull(job);
   return { status: "waiting", for: say("lacks.merge", { pr: open }) };
 }
+
+const pullClosed = (pr: number): Failure => ({
+  code: PULL_CLOSED,
+  problem: `Pull request #${pr} is closed.`,
+  fix: "Reopen it, or retry.",
+});
 
 async function acceptMerge(job: Job, pull: Pull, merge: NonNullable<Pull["merge"]>): Promise<Result> {
   const { run, settings } = job;
   const pr = pull.number;
   const seen = job.publication.revision === job.proposal.revision;
+  const atMerge = await descriptionAtMerge(run, pull);
+  const offered = joinNotes(job.proposal.documents);
   // Another build may have accepted this merge, and been cut off after it had shown the revision.
   const shown = eventsOf(run.inherited, "proposal").at(-1)?.data;
   if (shown) job.proposal = shown;
-  const objection = shown ? null : await takeInEdits(job, pull, merge.commit);
-  if (objection) {
-    const problem = `Pull request #${pr} is merged but not tagged: ${objection}.`;
-    throw new ReleaseError(MERGE_REFUSED, { problem, fix: "Proposing again." });
-  }
+  else await takeInEdits(job, pr, atMerge ?? pull.body, await compareMerge(job, pr, merge.commit));
+  await tellOfWordsLeftOut(job, pull, atMerge);
 
-  const { revision, verdict } = job.proposal;
-  const result = await did(job, "merged", [say("done.pull_merged", { pr })], { landed: merge.commit, revision });
+  const { revision, verdict, documents } = job.proposal;
+  const landed = { landed: merge.commit, revision, sections: undefined };
+  const result = await did(job, "merged", [say("done.pull_merged", { pr })], landed);
   if (job.approval?.revision === revision) return result;
-  if (seen && verdict === "ready" && hasLogin(settings.githubApprovers, merge.by)) {
+  const wordsStood = atMerge !== null || joinNotes(documents).trim() === offered.trim();
+  if (seen && wordsStood && verdict === "ready" && hasLogin(settings.githubApprovers, merge.by)) {
     job.approval = { revision, by: { via: "github", id: merge.by }, override: null };
     await run.log.append(`${run.step.path}/approval-by-merge`, "approval", job.approval);
   } else await reply(run, say("reply.merged_unapproved", { pr, revision, verdict }));
   return result;
 }
 
-/**
- * A merge is the commit to tag if it is the tested commit with the release's own edits. Otherwise this says why not.
- * What people wrote in the changelog or the notes becomes a new revision, since nobody has approved those words yet.
- */
-async function takeInEdits(job: Job, pull: Pull, merge: string): Promise<string | null> {
-  const { run, proposal } = job;
-  const { release, documents, next } = proposal;
-  const changelogs = documents.map(({ changelog }) => changelog?.path);
-  if (!sameCommit(revisionOf(run, job.publication.revision), proposal)) return `it held an earlier revision`;
-  const branch = await branchOf(job);
+/** A description can still be edited after the merge. Null when nothing says what it was then. */
+const descriptionAtMerge = ({ step, log }: Run, { number, body, merge }: Pull): Promise<string | null> =>
+  step("description", async () => {
+    // The merge's own webhook may be waiting behind the input that found it.
+    await log.catchUp();
+    const sent = eventsOf(log.events, "input").flatMap(({ data }) =>
+      data.kind === "merged" && data.pr === number ? (data.body ?? []) : [],
+    );
+    return sent[0] ?? (merge?.untouched ? body : null);
+  });
 
-  type Finding = { objection: string | null; edits?: FileEdit[] };
-  const { objection, edits = [] } = await persist(run, "compare-merge", null, async (): Promise<Finding> => {
+async function tellOfWordsLeftOut({ run }: Job, { number: pr, body }: Pull, atMerge: string | null): Promise<void> {
+  const aside = { ...run, step: run.step.under("left-out") };
+  if (!runIn(atMerge ?? body)) await reply(aside, say("reply.marks_gone", { pr }));
+  else if (atMerge !== null && atMerge !== body) await reply(aside, say("reply.edited_after_merge", { pr }));
+}
+
+interface Edited {
+  edits: FileEdit[];
+  sections: Record<string, string>;
+}
+
+/** A merge is the commit to tag if it is the tested commit with the release's own edits, and people's to changelogs. */
+async function compareMerge(job: Job, pr: number, merge: string): Promise<Edited> {
+  const { run, proposal } = job;
+  const { commit } = proposal.release;
+  const refusal = (objection: string): ReleaseError =>
+    new ReleaseError(MERGE_REFUSED, {
+      problem: `Pull request #${pr} is merged but not tagged: ${objection}.`,
+      fix: "Proposing again.",
+    });
+  if (!sameCommit(revisionOf(run, job.publication.revision), proposal)) throw refusal("it held an earlier revision");
+  const branch = await branchOf(job);
+  const changelogs = changelogsOf(proposal);
+
+  return persist(run, "compare-merge", null, async () => {
     const { dir, look, contains } = await openOrigin(job);
     const [tip] = await look(`refs/heads/${branch}`);
-    if (!tip || !(await contains(tip, merge))) return { objection: `${shortSha(merge)} is not on ${branch}` };
-    if (!(await contains(merge, release.commit))) return { objection: "the tested commit was withdrawn" };
+    if (!tip || !(await contains(tip, merge))) throw refusal(`${shortSha(merge)} is not on ${branch}`);
+    if (!(await contains(merge, commit))) throw refusal("the tested commit was withdrawn");
     const differing = await changedPaths(dir, await releaseTree(dir, proposal), merge);
-    const untested = differing.filter((path) => !changelogs.includes(path));
-    if (untested.length > 0) {
-      const more = untested.length > 5 ? ` and ${untested.length - 5} more` : "";
-      return { objection: `it differs from the tested commit in ${untested.slice(0, 5).join(", ")}${more}` };
-    }
-    const editOf = async (path: string): Promise<FileEdit> =>
-      editFromContents(path, await readAt(dir, release.commit, path), await readAt(dir, merge, path));
-    return { objection: null, edits: await Promise.all(differing.map(editOf)) };
-  });
-  if (objection) return objection;
+    const untested = differing.filter((path) => !changelogs.has(path));
+    if (untested.length > 0) throw refusal(`it differs from the tested commit in ${listSome(untested, 5)}`);
 
+    const edits: FileEdit[] = [];
+    for (const path of differing) {
+      const [before, after] = [await readAt(dir, commit, path), await readAt(dir, merge, path)];
+      const known = [changelogs.get(path), ...(await versionsIn(path, before))];
+      const [newest] = await versionsIn(path, after);
+      if (newest && !known.includes(newest)) throw refusal(`${path} calls the release ${newest}`);
+      edits.push(editFromContents(path, before, after));
+    }
+    return { edits, sections: edits.length > 0 ? await editedSections(dir, proposal, merge) : {} };
+  });
+}
+
+/** What people wrote in the changelog or the notes becomes a new revision, since nobody has approved those words yet. */
+async function takeInEdits(job: Job, pr: number, body: string, { edits, sections }: Edited): Promise<void> {
+  const { run, proposal } = job;
+  const { documents, next } = proposal;
   const written = joinNotes(documents);
-  const notes = withEditsFrom(pull.body, run, written);
+  const notes = withEditsFrom(body, run, written);
   const edited = [...(notes.trim() === written.trim() ? [] : [null]), ...edits.map(({ path }) => path)];
-  const revised = edited.map((file) => say("revised.in_pull", { file, pr: pull.number }));
-  if (revised.length > 0) {
-    const others = (planned: FileEdit[]): FileEdit[] => planned.filter(({ path }) => !edited.includes(path));
-    job.proposal = {
-      ...proposal,
-      revision: proposal.revision + 1,
-      documents: withNotes(documents, notes),
-      edits: [...edits, ...others(proposal.edits)],
-      next: next && { ...next, edits: others(next.edits) },
-      revised,
-      asMerged: true,
-    };
-    await run.log.append(`${run.step.path}/proposal-as-merged`, "proposal", job.proposal);
-  }
-  return null;
+  if (edited.length === 0) return;
+  const others = (planned: FileEdit[]): FileEdit[] => planned.filter(({ path }) => !edited.includes(path));
+  job.proposal = {
+    ...proposal,
+    revision: proposal.revision + 1,
+    documents: withSections(withNotes(documents, notes), sections),
+    edits: [...edits, ...others(proposal.edits)],
+    next: next && { ...next, edits: others(next.edits) },
+    revised: edited.map((file) => say("revised.in_pull", { file, pr })),
+    asMerged: true,
+  };
+  await run.log.append(`${run.step.path}/proposal-as-merged`, "proposal", job.proposal);
 }

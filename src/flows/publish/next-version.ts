@@ -1,6 +1,6 @@
 import { persist } from "../../engine/persist.ts";
 import { say } from "../../messages/say.ts";
-import { RELEASE_BRANCHES } from "../../record/marks.ts";
+import { releaseBranch } from "../../record/marks.ts";
 import type { Result } from "../../record/publishing.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { nextCommit, restoreNext } from "./commits.ts";
@@ -19,7 +19,7 @@ export async function offerNextVersion(job: Job): Promise<Result> {
   if (!next || !landed || movedOn) return { status: "done", said: [] };
 
   const base = await branchOf(job);
-  const head = RELEASE_BRANCHES + `${base}--${next.version}`.replace(/[^\w-]+/g, "-");
+  const head = releaseBranch(base, next.version);
   const commit = await nextCommit(job, next, landed, async () => {
     const origin = await openOrigin(job);
     await origin.look(`refs/heads/${base}`);

@@ -19,12 +19,14 @@ import { findRelease } from "../propose/facts.ts";
 import { prepare } from "../propose/prepare.ts";
 import type { Plan } from "../propose/propose.ts";
 import { refresh, revise } from "../propose/revise.ts";
+import { tellWhatIsThere } from "../publish/found.ts";
 import type { Run } from "../run.ts";
 import { reply } from "../run.ts";
 import { explainChange, explainTests, repoMeant, whereShipped } from "./answers.ts";
 import { forget, listRules, remember } from "./memory.ts";
 import type { Command } from "./parse.ts";
 import { parseCommand } from "./parse.ts";
+import { askedWhatIsMeant } from "./unclear.ts";
 
 type Order = Command | Decision;
 type Message = InputOf<"message">;
@@ -42,11 +44,11 @@ interface Handling<O> {
   /** It is an input of its own for a run that exists, as a button is. */
   input?(order: O, by: Actor): Input | null;
   /** It needs neither a model nor a worker, so Slack has its answer even while the run is busy. */
-  atOnce?(thread: Thread): Said | Promise<Said>;
+  atOnce?(thread: Thread): Said | Promise<Said | null>;
   /** `warning` says why rules, and not the model, read the message. */
   inSlack?(run: Run, order: O, message: Message, warning?: Said): Promise<void>;
   /** Without this, or if it gives nothing, the answer is the help. */
-  onGitHub?(run: Run, order: O, repo: string): Promise<void> | null;
+  onGitHub?(run: Run, order: O, repo: string, typed: string): Promise<void> | null;
 }
 
 const button = (kind: "cancel" | "retry" | "refresh"): Handling<unknown> => ({
@@ -58,19 +60,25 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
   help: { atOnce: ({ repos }) => say("reply.help", { repos }) },
   status: {
     atOnce: async ({ store, run, repos }) =>
-      run && run.state !== "answered"
-        ? describeStatus(run, await readLog(store, run.id))
-        : statusOfChannel({ store, repos }),
+      !run || run.state === "answered"
+        ? statusOfChannel({ store, repos })
+        : run.state === "published"
+          ? null
+          : describeStatus(run, await readLog(store, run.id)),
+    inSlack: tellWhatIsThere,
   },
   prepare: {
     inSlack: (run, order, message, warning) =>
-      inRepo(run, message, order.repo, (repo) => {
+      inRepo(run, message, order.repo, async (repo) => {
         const { version, tags, from, to, path } = order;
+        if (await askedWhatIsMeant(run, { repo, version, to, from, path }, message.text)) return;
         const briefs = "briefs" in order ? order.briefs : warning && STANDARD_BRIEFS;
         return prepareInThread(run, { repo, version, tags, from, to, path }, briefs ? { briefs, warning } : undefined);
       }),
-    onGitHub: (run, { version, tags, from, to, path }, repo) =>
-      prepareOnIssue(run, { repo, version, tags, from, to, path }),
+    async onGitHub(run, { version, tags, from, to, path }, repo, typed) {
+      const request = { repo, version, tags, from, to, path };
+      if (!(await askedWhatIsMeant(run, request, typed))) await prepareOnIssue(run, request);
+    },
   },
   revise: { inSlack: (run, revision) => revise(run, revision) },
   approve: {
@@ -135,7 +143,7 @@ export async function obeyOnGitHub(
     return reply(run, say("reply.may_not", { login, act: asked.kind, approvers }));
   if (writes === null) return reply(run, say("reply.access_unknown", { login }));
   if (!writes) return reply(run, say("reply.no_access", { login, repo }));
-  const obeying = asked && onGitHub?.(run, asked, repo);
+  const obeying = asked && onGitHub?.(run, asked, repo, command);
   return obeying ?? reply(run, say(run.before.request ? "reply.help_on_github" : "reply.none_on_issue"));
 }
 
