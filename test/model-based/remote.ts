@@ -30,7 +30,6 @@ export async function openSite() {
     "package.json": `${JSON.stringify({ name: "widgets", version: "2.2.1" }, null, 2)}\n`,
     "CHANGELOG.md": "# Changelog\n\n## [2.2.1] - 2026-01-01\n\n### Fixed\n\n- Keep the order of rows\n",
     ".github/workflows/ci.yml": WORKFLOW,
-    ".github/slipway.yml": "tests:\n  setup: 'true'\n  command: 'true'\n",
   });
   template.tag(FIRST_TAG);
   template.git("checkout", "-q", "-b", "maintenance");
