@@ -10,8 +10,12 @@ RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:${NODE_VERSION}-bookworm-slim
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends bubblewrap ca-certificates git openssh-client tini \
+  && apt-get install -y --no-install-recommends bubblewrap ca-certificates git gnupg openssh-client tini \
   && rm -rf /var/lib/apt/lists/*
+# Corepack starts the pnpm or Yarn that a repository names. It replaces the image's Yarn 1, which refuses later ones' projects.
+RUN rm -rf /opt/yarn-* /usr/local/bin/yarn /usr/local/bin/yarnpkg \
+  && { command -v corepack || npm install --global corepack; } \
+  && corepack enable pnpm yarn
 WORKDIR /opt/slipway
 COPY --from=build /opt/slipway/node_modules node_modules
 COPY --from=build /opt/slipway/dist dist

@@ -32,7 +32,7 @@ const LOCKFILES = {
 };
 
 const node: Guesser = (project, path) => {
-  const own = nearest(project, path, "package.json");
+  const own = nearest(project, path, "package.json", "pnpm-workspace.yaml");
   if (own === undefined) return null;
   const setupFolder = upFrom(own).find((folder) => workspacesOf(project, folder).includes(own)) ?? own;
   const has = (file: string): boolean => project.files.includes(posix.join(setupFolder, file));

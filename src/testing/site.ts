@@ -77,6 +77,8 @@ async function prepare(job: TestJob, workspace: Workspace, wanted: Wanted): Prom
   const env: Record<string, string> = {
     ...environmentOf(plan, root, inPlace || borrowed ? dir : null),
     RELEASE_PATH: job.release.path || ".",
+    // This moves pytest's cache out of the checkout. The option for that is an error where the cache is turned off.
+    TOX_ENV_DIR: workspace.outbox,
   };
   if (!inPlace && plan.kind === "Cargo" && !job.settings.command)
     env.CARGO_TARGET_DIR = join(workspace.outbox, "target");

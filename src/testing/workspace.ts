@@ -7,13 +7,16 @@ import { git } from "../base/git.ts";
 import { childEnv } from "../base/secrets.ts";
 import { shortSha } from "../base/text.ts";
 import { type Finished, runProcess } from "./process.ts";
-import { confine, sandboxEnv, sandboxProblem } from "./sandbox.ts";
+import { writeShims } from "./programs.ts";
+import { canLimitSize, confine, sandboxEnv, sandboxProblem } from "./sandbox.ts";
 import type { Sandbox } from "./types.ts";
 
 interface RunOptions {
   cwd: string;
   timeoutMs: number;
   env?: Record<string, string>;
+  /** Folders whose programs come before all others. */
+  programs?: string[];
   /** Set-up may always use the network. */
   isSetup?: boolean;
 }
@@ -37,6 +40,8 @@ const REMOVE = 'rm -rf "$1" || { sleep 1; chmod -R u+rwx "$1"; rm -rf "$1"; }';
 // These tell a child about a hook, a test run or a server that it is no part of.
 const MISLEADING =
   /^(GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)|NODE_TEST_CONTEXT|VITEST.*)=|^NODE_ENV=production$/;
+// Corepack would write its choice of a version into package.json.
+const UNATTENDED = { CI: "true", COREPACK_ENABLE_AUTO_PIN: "0" };
 
 export async function openWorkspace(source: string, sandbox: Sandbox | null, signal: AbortSignal): Promise<Workspace> {
   const problem = sandbox && (await sandboxProblem());
@@ -58,7 +63,10 @@ export async function openWorkspace(source: string, sandbox: Sandbox | null, sig
     join(root, "home"),
     join(root, "output"),
   ];
-  await Promise.all([mkdir(outbox), mkdir(home)]);
+  const spareTmp = sandbox && !(await canLimitSize()) ? join(root, "tmp") : undefined;
+  await Promise.all([outbox, home, spareTmp].map((folder) => folder && mkdir(folder)));
+  const shims = join(home, "shims");
+  await writeShims(shims);
   // Java finds its home without HOME.
   const javaHome = { MAVEN_OPTS: `-Duser.home=${home}`, GRADLE_USER_HOME: join(home, ".gradle") };
   const inherited = sandbox
@@ -77,16 +85,16 @@ export async function openWorkspace(source: string, sandbox: Sandbox | null, sig
       await git(root, ["clone", ...flags, "--", resolve(source), copy], { signal });
       await git(copy, ["-c", "core.hooksPath=/dev/null", "checkout", "--quiet", "--detach", commit], { signal });
     },
-    run(line, { cwd, timeoutMs, env, isSetup = false }) {
+    run(line, { cwd, timeoutMs, env, programs = [], isSetup = false }) {
       const shell = ["/bin/sh", "-c", line];
       // The folder is entered from inside, where a link that a command left there leads nowhere.
       const argv = sandbox
-        ? [...confine(sandbox, isSetup || sandbox.network, [copy, outbox, home], cwd), ...shell]
+        ? [...confine(sandbox, isSetup || sandbox.network, { cwd, folders: [copy, outbox, home], spareTmp }), ...shell]
         : shell;
       return runProcess({
         argv,
         cwd: sandbox ? root : cwd,
-        env: { ...inherited, CI: "true", ...env },
+        env: { ...inherited, ...UNATTENDED, PATH: [...programs, process.env.PATH, shims].join(":"), ...env },
         outputFile,
         timeoutMs,
         signal,
