@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
 import type { RepoSettings } from "../settings/types.ts";
+import type { CiJob } from "./ci-jobs.ts";
 import { type Guess, guessAll } from "./guess.ts";
 import type { Project } from "./project.ts";
 import { callsIn, type Line, parseLine } from "./scripts.ts";
@@ -11,8 +12,25 @@ export interface TestPlan extends Omit<Guess, "kind" | "command"> {
   kind: Guess["kind"] | null;
   command: string;
   line: Line;
+  /** What CI runs between the set-up and the tests, from the root. */
+  build: string | null;
+  /** The workflow's variables. */
+  env: Record<string, string>;
+  /** CI's jobs for these tests. Steps are taken from the first. */
+  jobs: CiJob[];
+  /** Whether all that CI does before its tests is known. */
+  isAsInCi: boolean;
+  /** Whether the command is one that the user may not expect to run in their checkout. */
+  mayOverwrite: boolean;
   warnings: Said[];
 }
+
+/** The plan for a command of which nothing else is known. */
+export const barePlan = (project: Project, command: string, folder: string): TestPlan => ({
+  ...{ kind: null, setup: null, setupFolder: folder, installed: [], warnings: [] },
+  ...{ build: null, env: {}, jobs: [], isAsInCi: false, mayOverwrite: false },
+  ...{ command, folder, line: parseLine(project, folder, command) },
+});
 
 /** How to set up and test a package (`path`) or the whole repository (""), or null if nothing shows how. */
 export function detectTests(project: Project, path = "", settings: RepoSettings["tests"] = {}): TestPlan | null {
@@ -26,18 +44,10 @@ export function detectTests(project: Project, path = "", settings: RepoSettings[
   const [best, ...others] = guesses.sort((a, b) => rank(b) - rank(a));
   const command = settings.command ?? best?.command;
   if (!command) return null;
-  const plan: TestPlan = best
-    ? { ...best, command, warnings: settings.command ? [] : gapsOf(project, path, best, others) }
-    : {
-        kind: null,
-        setup: null,
-        command,
-        folder: "",
-        setupFolder: "",
-        installed: [],
-        line: parseLine(project, "", command),
-        warnings: [],
-      };
+  const bare = barePlan(project, command, "");
+  const plan = best
+    ? { ...bare, ...best, command, warnings: settings.command ? [] : gapsOf(project, path, best, others) }
+    : bare;
   // Reports that the repository names come from its command as it stands.
   if (settings.reports?.length) plan.line = [command];
   return settings.setup ? { ...plan, setup: settings.setup, setupFolder: "" } : plan;

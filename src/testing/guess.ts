@@ -15,6 +15,8 @@ export interface Guess {
   setupFolder: string;
   /** Paths that a checkout has once its dependencies are installed. */
   installed: string[];
+  /** npm, pnpm or yarn. */
+  manager?: string;
   /** The names of its Python dependencies, one to a line. */
   requirements?: string;
 }
@@ -54,7 +56,7 @@ const node: Guesser = (project, path) => {
   const hasMembers = own === setupFolder && members.some((member) => hasTestScript(project, member));
   const command = hasTestScript(project, folder) ? `${manager} test` : hasMembers ? each : null;
   const installed = setup ? [posix.join(setupFolder, "node_modules")] : [];
-  return { kind: "Node", setup, command, folder, setupFolder, installed };
+  return { kind: "Node", manager, setup, command, folder, setupFolder, installed };
 };
 
 const cargo: Guesser = (project, path) => {

@@ -22,6 +22,10 @@ export const rootOf = async (dir: string): Promise<string> =>
 
 export const filesAt = async (dir: string, commit: string): Promise<string[]> => (await listFiles(dir, commit)).paths;
 
+/** The text of those of `paths` that the commit has. */
+export const readTexts = async (dir: string, commit: string, paths: string[]): Promise<Map<string, string>> =>
+  new Map((await readFiles(dir, commit, paths)).map(({ path, bytes }) => [path, decodeText(bytes)]));
+
 export async function readProject(dir: string, commit: string): Promise<Project> {
   const files = await filesAt(dir, commit);
   const wanted = files

@@ -1,6 +1,12 @@
 export const quote = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
+/** The start of a line whose commands get these variables. */
+export const exporting = (env: Record<string, string>): string =>
+  Object.entries(env)
+    .map(([name, value]) => `export ${name}=${quote(value)}; `)
+    .join("");
+
 // Quotes, substitutions, escapes and comments come first, so that an operator inside one is not taken for an operator.
 const TOKEN = /'[^']*'|"(?:\\.|[^"\\])*"|`[^`]*`|\$\([^)]*\)|\\.|(?<=^|\s)#[^\n]*|[<>]&|&&|\|\||./gs;
 const OPERATOR = /^(&&|\|\||[;|&()\n])$/;

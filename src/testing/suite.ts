@@ -3,6 +3,7 @@ import { failureOf } from "../base/errors.ts";
 import type { Said } from "../base/said.ts";
 import { clip } from "../base/text.ts";
 import { say } from "../messages/say.ts";
+import { uncommitted } from "./checkout.ts";
 import { addUp, type Totals } from "./collect.ts";
 import { areEmpty, endingOf, lackOf, problemsOf, uninstalled } from "./endings.ts";
 import { excuseFor, isDiskFull, isTelling, type Place } from "./excuses.ts";
@@ -12,7 +13,7 @@ import { lacksOf } from "./place.ts";
 import type { Problem } from "./problems.ts";
 import { type Finished, tailOf } from "./process.ts";
 import { type FailedCase, readReport } from "./reports/read.ts";
-import { type Site, type Sites, uncommitted } from "./site.ts";
+import type { Site, Sites } from "./site.ts";
 import type { TestJob } from "./types.ts";
 
 /** One run of a whole suite, as it is logged. */

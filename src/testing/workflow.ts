@@ -38,7 +38,7 @@ const job = z.object({
   with: variables,
   environment: z.unknown().optional(),
   container: z.unknown().optional(),
-  services: z.record(z.string(), z.object({ image: text }).catch({})).catch({}),
+  services: z.record(z.string(), z.object({ image: text, ports: texts }).catch({ ports: [] })).catch({}),
   env: variables,
   defaults,
   /** `matrix` is text when an expression computes it. */

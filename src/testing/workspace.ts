@@ -27,6 +27,10 @@ export interface Workspace {
   copy: string;
   /** Where commands may leave files for Slipway. */
   outbox: string;
+  /** Where Slipway keeps things between copies, out of the sandbox's sight. */
+  shelf: string;
+  /** Whether the tests can reach this machine's services. */
+  hasNetwork: boolean;
   /** All that the last command printed. */
   outputFile: string;
   /** Replaces the copy with a new one. Only the package managers' caches carry over. */
@@ -76,6 +80,8 @@ export async function openWorkspace(source: string, sandbox: Sandbox | null, sig
   return {
     copy,
     outbox,
+    shelf: join(root, "shelf"),
+    hasNetwork: sandbox?.network ?? true,
     outputFile,
     async checkOut(commit) {
       if (sandbox) await requireOwn(source, commit);

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { examineTests } from "../../src/testing/analyse.ts";
+import { createSites } from "../../src/testing/site.ts";
 import { inEnglish } from "../helpers/release.ts";
 import { createRepo } from "../helpers/repo.ts";
 import { testSteps } from "../helpers/step.ts";
@@ -21,6 +22,16 @@ export function released(files) {
   return repo;
 }
 
+/** A workflow file with one job. A step that is a string is its `run`. */
+export function workflow(steps, job = {}, { name = "ci", on = "push" } = {}) {
+  const test = {
+    "runs-on": "ubuntu-latest",
+    ...job,
+    steps: steps.map((run) => (typeof run === "string" ? { run } : run)),
+  };
+  return { [`.github/workflows/${name}.yml`]: JSON.stringify({ on, jobs: { test } }) };
+}
+
 /** Installs Vitest, Jest and Mocha, with no network. */
 export const linkModules = (repo) =>
   symlinkSync(join(import.meta.dirname, "../../node_modules"), join(repo.dir, "node_modules"));
@@ -35,21 +46,29 @@ export function releaseOf(repo, path = "") {
   return { commit, previous: { tag: "v1.0.0", commit: previousCommit }, path, changes };
 }
 
-export const examine = (repo, { path, ...job } = {}) =>
-  examineTests({
-    step: testSteps().step,
-    signal: new AbortController().signal,
-    dir: async () => repo.dir,
-    release: releaseOf(repo, path),
-    settings: {},
-    sandbox: null,
-    local: true,
-    reports: [],
-    checks: [],
-    slot: (work) => work(),
-    recordFlakes: null,
-    ...job,
-  }).then(inEnglish);
+const jobOf = (repo, { path, ...job } = {}) => ({
+  step: testSteps().step,
+  signal: new AbortController().signal,
+  dir: async () => repo.dir,
+  release: releaseOf(repo, path),
+  settings: {},
+  sandbox: null,
+  local: true,
+  reports: [],
+  checks: [],
+  slot: (work) => work(),
+  recordFlakes: null,
+  ...job,
+});
+
+export const examine = (repo, job) => examineTests(jobOf(repo, job)).then(inEnglish);
+
+/** Gives `use` a function that opens a commit's site. */
+export function withSites(repo, use) {
+  const job = jobOf(repo);
+  const sites = createSites(job);
+  return use((commit = job.release.commit) => sites.open(commit, { timeoutMs: 60_000 })).finally(sites.close);
+}
 
 /** The ids of the living processes whose command line holds `marker`. */
 export const processesWith = (marker) =>

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { canRun, examine, linkModules, manifest, released } from "./job.ts";
 
 const SUM = "exports.sum = (a, b) => a + b;\n";
@@ -127,6 +127,8 @@ test.skipIf(!hasPytest).each([
 ])(
   `a missing Python module with the requirements "%s" is %s${hasPytest ? "" : " (skipped: pytest is not installed)"}`,
   async (listed, status) => {
+    vi.stubEnv("PIP_NO_INDEX", "1");
+    onTestFinished(() => vi.unstubAllEnvs());
     const repo = released({ "requirements.txt": listed, "test_a.py": "import not_here\n" });
     expect(await examine(repo, { settings: { diagnosisMs: 0 } })).toMatchObject({ status });
   },

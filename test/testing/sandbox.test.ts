@@ -6,12 +6,13 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { Interrupted } from "../../src/base/errors.ts";
 import { memoryLog } from "../../src/engine/log.ts";
 import { createSteps } from "../../src/engine/steps.ts";
-import { sandboxProblem } from "../../src/testing/sandbox.ts";
+import { canLimitSize, sandboxProblem } from "../../src/testing/sandbox.ts";
 import { serveOnLoopback } from "../fakes/http.ts";
 import { tempDir, writeFiles } from "../helpers/repo.ts";
 import { examine, manifest, processesWith, released, SANDBOX } from "./job.ts";
 
 const problem = await sandboxProblem();
+const limitsSize = await canLimitSize();
 const unless = (name, reason) => (reason ? `${name} (skipped: ${reason})` : name);
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
 
@@ -77,6 +78,12 @@ describe.skipIf(problem)(unless("in the sandbox", problem), () => {
       status: "passed",
     });
     expect(reached).toEqual(["/setup", "/open"]);
+  });
+
+  test.skipIf(!limitsSize)("all that a command can write in memory has a size", async () => {
+    const command =
+      "df -k --output=size /tmp /dev/shm | tail -n 2; for in in / /dev /usr/local/etc; do touch $in/a 2>&- && echo $in; done";
+    expect((await confined(released({}), { command })).log.trim().split(/\s+/)).toEqual(["1048576", "1048576"]);
   });
 
   test("the copy shares no file with the mirror", async () => {

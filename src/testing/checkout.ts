@@ -1,0 +1,48 @@
+// How far the user's own checkout can be trusted.
+
+import { git, tryGit } from "../base/git.ts";
+import { reachesOut } from "./ci-commands.ts";
+import { manifestOf, upFrom } from "./project.ts";
+import { quote } from "./shell.ts";
+import type { Wanted } from "./site.ts";
+
+const OUTPUTS = ["dist", "build", "lib", "out"];
+const NOT_DEPENDENCIES = [":/", ":!node_modules", ":!.venv"];
+
+/** What is uncommitted, apart from installed dependencies, which not everyone ignores. */
+export const uncommitted = (dir: string): Promise<string> =>
+  git(dir, ["status", "--porcelain", "--untracked-files=normal", "--", ...NOT_DEPENDENCIES]);
+
+export async function isCleanAt(dir: string, commit: string): Promise<boolean> {
+  const { stdout } = await tryGit(dir, ["rev-parse", "--is-inside-work-tree", "HEAD"]);
+  return `${stdout}` === `true\n${commit}\n` && !(await uncommitted(dir));
+}
+
+/** Whether it has ignored files besides its dependencies, which a set-up may have made from another commit. */
+export const hasIgnoredFiles = async (dir: string): Promise<boolean> =>
+  (await git(dir, ["ls-files", "-oi", "--directory", "--exclude-standard"]))
+    .split("\n")
+    .some((path) => path && !/(^|\/)(node_modules|\.venv|\.env.*|\.DS_Store)\/?$/.test(path));
+
+/** Whether a Node package's tests or entry points name a folder that is not committed, and so must be built. */
+export async function usesBuildOutput({ dir, commit, project, plan }: Wanted): Promise<boolean> {
+  const isCommitted = (name: string): boolean =>
+    project.files.some((file) => `/${file}`.includes(`/${name}/`) && !/(^|\/)(tests?|fixtures?)\//.test(file));
+  const outputs = OUTPUTS.filter((name) => !isCommitted(name)).join("|");
+  if (plan.kind !== "Node" || !outputs) return false;
+  const pattern = `(\\./|["'])(${outputs})/|\\./(${outputs})["']|"test":.* (${outputs})[/"]`;
+  const places = ["*test*", "*spec*", "*package.json"].map((glob) => `:(top)${glob}`);
+  return (await tryGit(dir, ["grep", "-qIE", pattern, commit, "--", ...places])).exitCode === 0;
+}
+
+/** The build script, for where no workflow shows what comes before the tests. They may not need it, so it may fail. */
+export function guessBuild({ project, plan }: Wanted): string | null {
+  const folders = upFrom(plan.folder).filter((folder) => manifestOf(project, folder).scripts.build);
+  const folder = folders.includes(plan.setupFolder) ? plan.setupFolder : folders[0];
+  if (folder === undefined) return null;
+  const command = `${plan.manager} run build`;
+  const { pretest, test } = manifestOf(project, plan.folder).scripts;
+  if (/\bbuild\b/.test(`${pretest} ${test} ${plan.command}`)) return null;
+  if (reachesOut({ ...project, scripts: new Map() }, folder, command)) return null;
+  return `${folder ? `cd ${quote(folder)} && ` : ""}${command} || true`;
+}
