@@ -15,6 +15,8 @@ export const ASCI = {
     `${workflow} gives the tests a service that they do not have here: ${code(services)}. Start it and set its variables, or let CI's checks be the evidence.`,
   "place.secrets": ({ workflow, secrets }: Workflow & { secrets: string[] }) =>
     `${workflow} gives the tests ${code(secrets)} from its secrets. Set that here, or let CI's checks be the evidence.`,
+  "place.steps": ({ workflow, commands }: Workflow & { commands: string[] }) =>
+    `${workflow} first runs ${code(commands)}, which Slipway does not take. Put what the tests need in tests.setup in .github/slipway.yml.`,
   "place.submodules": ({ workflow }: Workflow) =>
     `${workflow} checks out submodules, which a copy lacks. Fetch them in tests.setup in .github/slipway.yml.`,
   "place.packages": ({ packages, command }: { packages: string[]; command: string }) =>

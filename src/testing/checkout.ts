@@ -1,10 +1,16 @@
 // How far the user's own checkout can be trusted.
 
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { git, tryGit } from "../base/git.ts";
-import { reachesOut } from "./ci-commands.ts";
+import { isWithheld, reachesOut } from "./ci-commands.ts";
+import { hasFreshModules } from "./node-modules.ts";
+import type { Run } from "./process.ts";
 import { manifestOf, upFrom } from "./project.ts";
+import { missingFromPython } from "./python-env.ts";
 import { quote } from "./shell.ts";
 import type { Wanted } from "./site.ts";
+import type { TestJob } from "./types.ts";
 
 const OUTPUTS = ["dist", "build", "lib", "out"];
 const NOT_DEPENDENCIES = [":/", ":!node_modules", ":!.venv"];
@@ -16,6 +22,18 @@ export const uncommitted = (dir: string): Promise<string> =>
 export async function isCleanAt(dir: string, commit: string): Promise<boolean> {
   const { stdout } = await tryGit(dir, ["rev-parse", "--is-inside-work-tree", "HEAD"]);
   return `${stdout}` === `true\n${commit}\n` && !(await uncommitted(dir));
+}
+
+/** The packages that the user's checkout lacks for this commit, or null if its dependencies cannot be used at all. */
+export async function missingFromCheckout(job: TestJob, wanted: Wanted, run: Run): Promise<string[] | null> {
+  const { dir, plan } = wanted;
+  // Nothing shows whether an unknown set-up has been done.
+  if (plan.installed.length === 0) return plan.setup ? null : [];
+  const isThere = plan.installed.every((path) => existsSync(join(dir, path)));
+  if (plan.kind === "Node") return (await hasFreshModules(wanted)) ? [] : null;
+  if (plan.kind === "Python" && !job.settings.setup) return missingFromPython(wanted, run);
+  // The other build tools notice for themselves what is stale.
+  return isThere && !(job.settings.setup && (plan.kind === "Go" || plan.kind === "Python")) ? [] : null;
 }
 
 /** Whether it has ignored files besides its dependencies, which a set-up may have made from another commit. */
@@ -39,7 +57,7 @@ export async function usesBuildOutput({ dir, commit, project, plan }: Wanted): P
 export function guessBuild({ project, plan }: Wanted): string | null {
   const folders = upFrom(plan.folder).filter((folder) => manifestOf(project, folder).scripts.build);
   const folder = folders.includes(plan.setupFolder) ? plan.setupFolder : folders[0];
-  if (folder === undefined) return null;
+  if (folder === undefined || plan.isAsInCi || plan.jobs[0]?.commands.some(isWithheld)) return null;
   const command = `${plan.manager} run build`;
   const { pretest, test } = manifestOf(project, plan.folder).scripts;
   if (/\bbuild\b/.test(`${pretest} ${test} ${plan.command}`)) return null;

@@ -14,8 +14,12 @@ export interface CiCommand {
   role: "install" | "build" | "test" | "aside" | "unknown";
 }
 
-/** The commit, with the text of the Makefiles and scripts that its workflows name. */
-export type Sources = Project & { scripts: Map<string, string> };
+export interface Sources extends Project {
+  /** The text of the commit's Makefiles, shell scripts and actions. */
+  scripts: Map<string, string>;
+  /** The variables that the whole job gets from secrets. */
+  secrets?: string[];
+}
 
 const list = (words: string): Set<string> => new Set(words.split(/\s+/));
 
@@ -24,11 +28,11 @@ const PROGRAMS = list(`npm npx pnpm yarn node bun deno tsc tsx python python3 pi
 const FILE_TOOLS = list("mkdir cp touch echo cat");
 const OUTWARD =
   list(`publish deploy release upload push login sudo ssh scp rsync curl wget docker kubectl helm terraform
-  aws gcloud gh twine vercel netlify wrangler goreleaser codecov coveralls`);
+  aws gcloud gh twine vercel netlify wrangler goreleaser codecov coveralls fastlane`);
 const BUILDING = list(`build compile generate gen codegen bundle transpile prepare bootstrap configure tsc cmake`);
 const TESTING = list("test tests spec specs unit unittest rspec phpunit ctest tox nox");
-const CHECKING = list(`lint eslint prettier biome format fmt clippy vet ruff flake8 mypy rubocop audit typecheck types
-  size docs doc bench benchmark`);
+const CHECKING = list(`lint eslint prettier biome format fmt clippy vet ruff flake8 mypy rubocop audit typecheck check
+  size docs doc bench benchmark performance analyze report`);
 const BROWSING = list("e2e playwright cypress browser browsers storybook");
 
 const INSTALLS = [
@@ -49,8 +53,25 @@ const wordsOf = (text: string): string[] =>
 
 const mentions = (text: string, words: Set<string>): boolean => wordsOf(text).some((word) => words.has(word));
 
-export const mentionsTests = (text: string): boolean =>
+const mentionsTests = (text: string): boolean =>
   (mentions(text, TESTING) || /\b(py\.?test|jest|vitest|mocha)\b/.test(text)) && !mentions(text, CHECKING);
+
+const MAY_TEST = /^\s*(\w+=\S* +)*(\$|\S*(tox|nox|uvx?|hatch|coverage|xvfb-run|test|gotestsum|mvnw?|gradlew?)\b|\.\/)/;
+
+/** Whether a command runs tests, or a line of a step that cannot be taken seems to. */
+export const isAboutTests = ({ role, text }: CiCommand): boolean =>
+  role === "test" ||
+  (role === "unknown" &&
+    text.split("\n").some((line) => {
+      const mayTest = MAY_TEST.test(line) || PROGRAMS.has(line.trim().split(" ")[0] ?? "");
+      return mayTest && mentionsTests(line) && !/^\s*echo | install\b|--no-run/.test(line);
+    }));
+
+/** Whether it is a step that cannot be taken, and that builds or installs something which the tests may need. */
+export const isWithheld = (command: CiCommand): boolean =>
+  command.role === "unknown" &&
+  !isAboutTests(command) &&
+  (mentions(command.text, BUILDING) || /\b(apt(-get)?|playwright|cypress)\b.* install\b/.test(command.text));
 
 export const isInstall = (text: string): boolean => INSTALLS.some((install) => install.test(text));
 
@@ -68,6 +89,8 @@ export function commandsOf(sources: Sources, start: string, run: string): CiComm
       folder = tidy(posix.join(folder, moved));
       if (folder.startsWith("..")) return null;
     } else if (text) {
+      // A folder that the commit lacks is another checkout, or the work of a step that was left out.
+      if (!sources.files.some((file) => file.startsWith(folder && `${folder}/`))) return null;
       if (reachesOut(sources, folder, text) || /^(if|for|while|case) /.test(text)) return null;
       commands.push({ text, folder, role: roleOf(sources, folder, text) });
     }
@@ -88,15 +111,16 @@ function roleOf(sources: Sources, folder: string, text: string): CiCommand["role
   if (!hasRunner && !PROGRAMS.has(program) && !/^(\.|vendor)\//.test(program)) return "unknown";
   if (FILE_TOOLS.has(program)) return "build";
   if (mentions(bare, BROWSING) || / (\+nightly|--no-run)\b/.test(bare)) return "unknown";
-  if (hasRunner) return "test";
+  if (hasRunner || bare === "make check") return "test";
+  if (/^cargo (?!build|check|clippy|doc|fmt|run|xtask)/.test(bare)) return "unknown";
   // Go and Cargo build what they test, and a Python distribution is not what is tested.
   if (mentions(bare, CHECKING) || /^(go|cargo) (build|check)(?!.* (-o|--release)\b)|-m build\b/.test(bare))
     return "aside";
   if (mentions(bare.replace(/^bundle /, ""), BUILDING) || /^make( -\S+| all)*$/.test(bare)) return "build";
-  return mentionsTests(bare) || /^(make check|npm t|bundle exec rake)$/.test(bare) ? "test" : "unknown";
+  return mentionsTests(bare) || /^(npm t|bundle exec rake)$/.test(bare) ? "test" : "unknown";
 }
 
-/** Whether a command, or a script or a target that it leads to, publishes, deploys or calls a service. */
+/** Whether a command, or a script or a target that it leads to, publishes, deploys or needs a secret. */
 export function reachesOut(sources: Sources, folder: string, text: string, seen = new Set<string>()): boolean {
   if (seen.has(text)) return false;
   seen.add(text);
@@ -104,7 +128,7 @@ export function reachesOut(sources: Sources, folder: string, text: string, seen 
   const code = text.replace(/(^|\s)#.*/g, "");
   // `list.push(` and `target/release/` are not commands, and `test/upload.js` is a test.
   const named = code.split(/[\s"',]+/).filter((word) => !/\w\(|(^|\/)(tests?|release)\//.test(word));
-  if (mentions(named.join(" "), OUTWARD)) return true;
+  if (mentions(named.join(" "), OUTWARD) || sources.secrets?.some((name) => code.includes(name))) return true;
   return bodiesOf(sources, folder, code).some((body) => reachesOut(sources, folder, body, seen));
 }
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type CiCommand, commandsOf, mentionsTests, type Sources } from "./ci-commands.ts";
+import { type CiCommand, commandsOf, isAboutTests, type Sources } from "./ci-commands.ts";
 import type { Project } from "./project.ts";
 import { readTexts } from "./project.ts";
 import { type Job, type ParsedWorkflow, stepsSchema, type WorkflowStep, workflowsAt, yamlOf } from "./workflow.ts";
@@ -52,29 +52,28 @@ const runsOnChanges = ({ on }: ParsedWorkflow): boolean =>
 const couldRunHere = (job: Job): boolean =>
   !job.environment && !job["runs-on"].some((runner) => /^(windows|macos)/i.test(runner));
 
-export const isAboutTests = ({ role, text }: CiCommand): boolean =>
-  role === "test" || (role === "unknown" && mentionsTests(text));
+const secretsIn = (env: Record<string, string>): string[] =>
+  Object.keys(env).filter((name) => SECRET.test(env[name] ?? ""));
 
 function describe(sources: Sources, workflow: ParsedWorkflow, job: Job): CiJob | null {
   const defaults = { ...workflow.defaults?.run, ...job.defaults?.run };
+  const shared = { ...workflow.env, ...job.env };
   const all = job.steps
     .flatMap((step) => stepsOfAction(sources, step) ?? { ...defaults, ...step })
-    .map((step) => ({ step, commands: commandsOfStep(sources, step) }));
+    .map((step) => ({ step, commands: commandsOfStep({ ...sources, secrets: secretsIn(shared) }, step) }));
   const steps = all.slice(0, all.findLastIndex(({ commands }) => commands.some(isAboutTests)) + 1);
   if (steps.length === 0) return null;
   const commands = steps.flatMap(({ commands }) => commands);
   const ofTests = steps.filter(({ commands }) => commands.some(isAboutTests)).map(({ step }) => step.env);
-  const shared = Object.entries({ ...workflow.env, ...job.env });
+  const env: Record<string, string> = Object.assign({}, shared, ...ofTests);
   const containers = steps.flatMap(
     ({ step }) => /\bdocker[ -](compose\b.* up|run .*-d)\b/.exec(step.run ?? "")?.[0] ?? [],
   );
   return {
     path: workflow.path,
     commands: commands.slice(0, commands.findLastIndex(isAboutTests) + 1),
-    env: Object.fromEntries([...shared, ...ofTests.flatMap(Object.entries)].filter(isPortable)),
-    secrets: [...shared, ...ofTests.flatMap(Object.entries)].flatMap(([name, value]) =>
-      SECRET.test(value) ? name : [],
-    ),
+    env: Object.fromEntries(Object.entries(env).filter(isPortable)),
+    secrets: secretsIn(env),
     services: [
       ...Object.entries(job.services).map(([id, { image, ports }]) => ({
         name: image && !image.includes("{{") ? image : id,
@@ -90,9 +89,11 @@ function describe(sources: Sources, workflow: ParsedWorkflow, job: Job): CiJob |
   };
 }
 
-/** Warnings that are errors would fail a toolchain newer than CI's, and paths are those of CI's machine. */
+/** Paths and registries are those of CI's machine, and warnings that are errors would fail a newer toolchain. */
 const isPortable = ([name, value]: [string, string]): boolean =>
-  /^[A-Za-z_]\w*$/.test(name) && !/^(PATH|HOME|CI)$|COLOR/.test(name) && !/\$|^[/~]|-D ?warnings/.test(value);
+  /^[A-Za-z_]\w*$/.test(name) &&
+  !/^(PATH|HOME|CI|PIP_.*)$|COLOR|PROXY|REGISTRY/i.test(name) &&
+  !/\$|^[/~]|(-D|--deny) ?warnings/.test(value);
 
 /** The steps of one of the repository's own composite actions, with its inputs filled in. */
 function stepsOfAction(
@@ -111,12 +112,13 @@ function stepsOfAction(
 
 function commandsOfStep(sources: Sources, step: WorkflowStep): CiCommand[] {
   const condition = (step.if ?? "").replace(/^\$\{\{|\}\}$/g, "").trim();
+  if (step.with["bundler-cache"] === "true") return [{ text: "bundle install", folder: "", role: "install" }];
+  // It brings what another job built.
+  if (step.uses?.includes("download-artifact")) return [{ text: step.uses, folder: "", role: "unknown" }];
   if (!step.run || ONLY_ELSEWHERE.test(condition) || step["continue-on-error"] === "true") return [];
   const folder = step["working-directory"] ?? "";
   const isPlain =
-    HOLDS_ON_LINUX.test(condition) &&
-    /^(ba)?sh\b/.test(step.shell ?? "sh") &&
-    !Object.values(step.env).some((value) => SECRET.test(value));
+    HOLDS_ON_LINUX.test(condition) && /^(ba)?sh\b/.test(step.shell ?? "sh") && secretsIn(step.env).length === 0;
   const commands = isPlain ? commandsOf(sources, folder, step.run) : null;
   const own = Object.entries(step.env).filter(isPortable);
   // A test's variables are the job's, so that its command stays short enough to show.

@@ -3,9 +3,10 @@ import type { Said } from "../base/said.ts";
 import { clip } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import type { RepoSettings } from "../settings/types.ts";
-import type { CiCommand } from "./ci-commands.ts";
-import { type CiJob, isAboutTests } from "./ci-jobs.ts";
+import { type CiCommand, isAboutTests } from "./ci-commands.ts";
+import type { CiJob } from "./ci-jobs.ts";
 import { barePlan, detectTests, type TestPlan } from "./detect.ts";
+import { guessAll } from "./guess.ts";
 import type { Project } from "./project.ts";
 import { callsIn, parseLine } from "./scripts.ts";
 import { exporting, quote } from "./shell.ts";
@@ -28,41 +29,57 @@ export function planTests(
   if (!job) return guessed;
   if (settings.command) return guessed && { ...guessed, jobs: ranked };
 
-  const tests = testsOf(job);
-  const folder = tests[0]?.folder ?? "";
-  const plan = guessed ?? (isWhole(job) && (detectTests(project, folder, settings) ?? barePlan(project, "", folder)));
+  const plan = guessed ?? planWithoutGuess(project, job);
   if (!plan) return null;
-  const inCi = chain(plan.folder, plan.kind === "Python" ? tests.map(withoutManager) : tests);
-  const line = parseLine(project, plan.folder, inCi);
+  const tests = testsToTake(job, plan);
+  const command = chain(plan.folder, plan.kind === "Python" ? tests.map(withoutManager) : tests);
+  const line = parseLine(project, plan.folder, command);
+  const includesGuess = tests.some(({ text }) => isSame(text, plan.command));
   // One job's share of the tests, or a command whose results cannot be counted, is less than the guess gives.
-  const isShare = ranked.some((other) => other.commands.some((command) => isOtherTest(command, tests)));
-  const isBetter =
-    tests.length > 0 &&
-    (!path || folder === path) &&
-    (!isShare || tests.some(({ text }) => isSame(text, plan.command))) &&
-    callsIn(line).length >= Math.min(1, callsIn(plan.line).length);
-  const isTaken = !guessed || (isBetter && !isSame(inCi, plan.command));
+  const isShare = ranked.some((other) => other.commands.some((each) => isOtherTest(each, testsOf(job))));
+  const isCounted = callsIn(line).length > 0 || callsIn(plan.line).length === 0;
+  const isOfRelease = tests.length > 0 && (!path || tests.every(({ folder }) => folder === path));
+  const isTaken = !guessed || (isOfRelease && isCounted && (includesGuess || !isShare));
+  const differs = isTaken && !isSame(command, plan.command);
   const builds = settings.setup ? [] : job.commands.filter(({ role }) => role === "build");
+  // With CI's addresses the tests could empty a database of the user's.
+  const env = Object.entries(job.env).filter(([, value]) => job.services.length === 0 && !isLocalAddress(value));
   return {
     ...plan,
-    ...(isTaken && { command: inCi, line: settings.reports?.length ? [inCi] : line }),
+    ...(differs && { command, line: settings.reports?.length ? [command] : line }),
     ...(settings.setup ? { setup: settings.setup, setupFolder: "" } : { setup: setupOf(project, job, plan) }),
     build: builds.length > 0 ? chain("", builds) : null,
     // A coverage report, for one, would replace the user's own. Cargo writes only what it keeps track of.
-    mayOverwrite: isTaken && plan.kind !== "Cargo",
-    // With CI's addresses the tests could empty a database of the user's.
-    env: job.services.length > 0 ? {} : job.env,
+    mayOverwrite: differs && plan.kind !== "Cargo",
+    env: isTaken || includesGuess ? Object.fromEntries(env) : {},
     jobs: ranked,
-    isAsInCi: job.commands.every(({ role }) => role !== "unknown"),
-    warnings: [...(guessed?.warnings ?? []), ...(path ? [] : leftOut(job, isTaken ? tests : [], plan))],
+    isAsInCi: isWhole(job),
+    warnings: [...plan.warnings, ...(isTaken && !path ? leftOut(job, tests) : [])],
   };
 }
 
+export const isLocalAddress = (value: string): boolean => /localhost|127\.0\.0\.1/.test(value);
+
 const testsOf = ({ commands }: CiJob): CiCommand[] => commands.filter(({ role }) => role === "test");
 
+const isWhole = ({ commands }: CiJob): boolean => commands.every(({ role }) => role !== "unknown");
+
 /** With no guess to fall back on, a step that is left out could be the one that the tests need. */
-const isWhole = (job: CiJob): boolean =>
-  testsOf(job).length > 0 && job.commands.every(({ role }) => role !== "unknown");
+function planWithoutGuess(project: Project, job: CiJob): TestPlan | null {
+  const [first] = testsOf(job);
+  if (!first || !isWhole(job)) return null;
+  const guess = guessAll(project, first.folder).find(({ kind }) => PROGRAMS_OF[kind].test(first.text));
+  return { ...barePlan(project, "", first.folder), ...guess, command: "" };
+}
+
+function testsToTake(job: CiJob, { kind, command }: TestPlan): CiCommand[] {
+  // Gradle's `build` also assembles, documents and signs.
+  if (kind === "Gradle" && command) return [];
+  const tests = testsOf(job);
+  const main = tests.find(({ text }) => isSame(text, command));
+  // Beside the main tests, a run for coverage repeats them, and others may need a step that is left out.
+  return main ? tests.filter((each) => each === main || (isWhole(job) && !/cov/.test(each.text))) : tests;
+}
 
 const shortForm = (command: string): string => command.replace(/^(npm|pnpm|yarn) (run )?t(est)?$/, "test");
 const isSame = (one: string, other = ""): boolean => shortForm(one) === shortForm(other);
@@ -71,12 +88,13 @@ const isOtherTest = (command: CiCommand, tests: CiCommand[]): boolean =>
   isAboutTests(command) && !tests.some(({ text, folder }) => isSame(text, command.text) && folder === command.folder);
 
 const PROGRAMS_OF = {
-  Node: /\b(p?np[mx]|yarn|node)\b/,
+  Node: /\b(p?np[mx]|yarn|node|bun)\b/,
   Python: /\b(pytest|python3?|tox|nox|uvx?|poetry|hatch|pdm)\b/,
   Go: /\bgo(testsum)?\b/,
   Cargo: /\bcargo\b/,
   Maven: /\bmvnw?\b/,
   Gradle: /\bgradlew?\b/,
+  other: /\b(ruby|bundle|php|composer|dotnet|swift|mix)\b/,
 };
 
 /** Whether a job tests what is being released, and not a website beside it or a part in another language. */
@@ -104,21 +122,18 @@ const chain = (from: string, commands: CiCommand[]): string =>
     })
     .join(" && ");
 
-function setupOf({ files }: Project, job: CiJob, { kind, setup, setupFolder, manager }: TestPlan): string | null {
+function setupOf({ files }: Project, job: CiJob, { kind, setup, setupFolder }: TestPlan): string | null {
   const isPip = ({ text }: CiCommand): boolean => /\bpip3? install/.test(text);
   const installs = job.commands.filter(({ role }) => role === "install");
   if (kind === "Python") {
     const lines = installs.filter(isPip).map((each) => ({ ...each, text: each.text.replace(/^.*?pip3? /, "pip ") }));
     // Where tox or uv installs the rest, these lines are not all that the tests need.
-    const isAll =
-      lines.length > 0 &&
-      job.commands.every(({ role }) => role !== "unknown") &&
-      /pytest/.test(chain("", testsOf(job)));
+    const isAll = lines.length > 0 && isWhole(job) && testsOf(job).some(({ text }) => text.includes("pytest"));
     return isAll ? `python3 -m venv --system-site-packages .venv && ${chain(setupFolder, lines)}` : setup;
   }
   // Outside an environment of its own, pip would install into the user's Python.
   const lines = installs.filter((install) => !isPip(install));
-  const own = lines.find(({ folder, text }) => folder === setupFolder && text.startsWith(manager ?? ""));
+  const own = lines.find(({ folder, text }) => folder === setupFolder && PROGRAMS_OF[kind ?? "other"].test(text));
   const isUnlocked =
     own?.text.startsWith("npm ci") && !files.some((file) => /(package-lock|shrinkwrap)\.json$/.test(file));
   const isGuessBetter = kind !== null && (kind !== "Node" || !setup || setup.startsWith("YARN_") || isUnlocked);
@@ -130,10 +145,8 @@ function setupOf({ files }: Project, job: CiJob, { kind, setup, setupFolder, man
   return [first, rest].filter(Boolean).join(" && ") || null;
 }
 
-function leftOut(job: CiJob, taken: CiCommand[], { command }: TestPlan): Said[] {
-  const others = job.commands.filter((each) => isOtherTest(each, taken) && !isSame(each.text, command));
-  // A job whose only test is another way to start the same ones loses nothing.
-  if (others.length === 0 || job.commands.filter(isAboutTests).length === 1) return [];
+function leftOut(job: CiJob, taken: CiCommand[]): Said[] {
+  const others = job.commands.filter((each) => isOtherTest(each, taken) && !/cov/.test(each.text));
   const commands = [...new Set(others.map(({ text }) => clip(text.replaceAll("\n", "; "), 80)))].slice(0, 3);
-  return [say("suite.ci_steps_left", { workflow: job.path, commands })];
+  return commands.length > 0 ? [say("suite.ci_steps_left", { workflow: job.path, commands })] : [];
 }

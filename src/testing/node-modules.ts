@@ -10,7 +10,7 @@ import { z } from "zod";
 import { tryGit } from "../base/git.ts";
 import { readAt } from "../base/tree.ts";
 import type { Dependency } from "../packages/types.ts";
-import { dropCaches, packagesOf } from "./installs.ts";
+import { dropCaches, type Install, packagesOf } from "./installs.ts";
 import { installedBy, manifestOf, readTexts, upFrom } from "./project.ts";
 import type { Wanted } from "./site.ts";
 
@@ -153,11 +153,21 @@ async function isInstalledSince({ dir, commit, plan }: Wanted, files: string[]):
   return installed + 1000 >= (await latest(files));
 }
 
-/** A link is quick, but what is written through it lands in the checkout, and links inside it lead back there. */
-export async function lendModules(dir: string, copy: string, folders: string[], byLink: boolean): Promise<void> {
-  for (const folder of folders.filter((folder) => existsSync(join(dir, folder)) && !existsSync(join(copy, folder)))) {
+/** Gives a copy the checkout's modules. `writes` is whether a build follows. */
+export async function lendModules(
+  { dir, project, plan }: Wanted,
+  copy: string,
+  install: Install,
+  writes: boolean,
+): Promise<true> {
+  const hasLocal = manifestOf(project, plan.setupFolder).dependencies.some(({ isLocal }) => isLocal);
+  // A link is quick, but what is written through it lands in the checkout, and links inside it lead back there.
+  const byLink = !writes && !hasLocal && install.folders.length === 1;
+  for (const folder of install.folders) {
+    if (!existsSync(join(dir, folder)) || existsSync(join(copy, folder))) continue;
     const [from, to] = [await realpath(join(dir, folder)), join(copy, folder)];
     if (byLink) await symlink(from, to);
     else await execa("cp", ["-RPp", from, to]).then(() => dropCaches(to));
   }
+  return true;
 }

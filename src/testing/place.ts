@@ -1,14 +1,17 @@
 import { connect } from "node:net";
 import type { Said } from "../base/said.ts";
+import { clip } from "../base/text.ts";
 import { say } from "../messages/say.ts";
+import { isWithheld } from "./ci-commands.ts";
 import type { CiJob } from "./ci-jobs.ts";
+import { isLocalAddress } from "./ci-plan.ts";
 import type { Site } from "./site.ts";
 
 const TIMEOUT_MS = 10_000;
 
 /**
- * What this place lacks that the repository's CI has, each as a sentence: a service, a secret, submodules, a package,
- * or a runtime that is new enough. It runs commands, so it belongs inside a step.
+ * What this place lacks that the repository's CI has, each as a sentence: a service, a secret, a step, submodules,
+ * a package, or a runtime that is new enough. It runs commands, so it belongs inside a step.
  */
 export async function lacksOf(site: Site): Promise<Said[]> {
   const [job] = site.plan.jobs;
@@ -16,18 +19,20 @@ export async function lacksOf(site: Site): Promise<Said[]> {
   const workflow = job.path;
   const services = await missingServices(site, job);
   const secrets = await missingSecrets(site, job);
+  const withheld = job.commands.filter(isWithheld).map(({ text }) => clip(text.replaceAll("\n", "; "), 80));
   const hasNoSubmodules = job.hasSubmodules && !site.inPlace && !/submodule/.test(site.plan.setup ?? "");
   return [
     ...site.lacks,
     ...(services.length > 0 ? [say("place.services", { workflow, services })] : []),
     ...(secrets.length > 0 ? [say("place.secrets", { workflow, secrets })] : []),
+    ...(withheld.length > 0 ? [say("place.steps", { workflow, commands: withheld.slice(0, 3) })] : []),
     ...(hasNoSubmodules && site.files.includes(".gitmodules") ? [say("place.submodules", { workflow })] : []),
   ];
 }
 
 /** A service is here if something listens on its ports, and the tests are told of it as they are in CI. */
 async function missingServices(site: Site, { services, env }: CiJob): Promise<string[]> {
-  const addresses = Object.keys(env).filter((name) => /localhost|127\.0\.0\.1/.test(env[name] ?? ""));
+  const addresses = Object.keys(env).filter((name) => isLocalAddress(env[name] ?? ""));
   const canReach = services.length > 0 && site.workspace.hasNetwork && (await unset(site, addresses)).length === 0;
   const missing = services.map(async ({ name, ports }) => {
     const isHere = canReach && ports.length > 0 && (await Promise.all(ports.map(isListening))).every(Boolean);

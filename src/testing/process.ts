@@ -11,6 +11,8 @@ export interface Finished {
   log: string;
 }
 
+export type Run = (line: string) => Promise<Finished>;
+
 interface Launch {
   argv: string[];
   cwd: string;

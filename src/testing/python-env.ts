@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { tryGit } from "../base/git.ts";
 import { has, keysAt, textAt, textsAt } from "../packages/document.ts";
 import { parseToml } from "../packages/parsers.ts";
+import type { Run } from "./process.ts";
 import { readTexts } from "./project.ts";
 import { quote } from "./shell.ts";
 import type { Wanted } from "./site.ts";
@@ -21,8 +22,6 @@ for line in sys.argv[1:]:
         if line[0] != "?" or wanted.name.startswith("pytest"): print("lacks", wanted.name)
 `;
 const COMPILED = /\.(pyx|c|cc|cpp|rs)$/;
-
-type Run = (line: string) => Promise<{ exitCode: number; log: string }>;
 
 /** The packages that the user's own Python lacks for a commit's tests. Null if it has no pytest, or a wrong version. */
 export async function missingFromPython(wanted: Wanted, run: Run): Promise<string[] | null> {

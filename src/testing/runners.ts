@@ -62,8 +62,7 @@ const runners = {
   pytest: {
     starts: /py\.?test/,
     report: "file",
-    // `-p` overrules a project that turns the plugin off.
-    reporting: (args, file) => `${args} -p junitxml --junitxml=${file} -o junit_family=xunit1`,
+    reporting: (args, file) => `${args} --junitxml=${file} -o junit_family=xunit1`,
     // Not by id: one that a commit lacks would stop all the others.
     only(args, tests) {
       const names = tests.map(({ titles }) => titles[0]?.split("[")[0] ?? "");

@@ -8,6 +8,7 @@ import { textAt } from "../packages/document.ts";
 import { parseJson, parseToml } from "../packages/parsers.ts";
 import type { Tool } from "./ci-jobs.ts";
 import type { TestPlan } from "./detect.ts";
+import type { Run } from "./process.ts";
 import { readTexts } from "./project.ts";
 import type { Wanted } from "./site.ts";
 import type { Sandbox } from "./types.ts";
@@ -73,8 +74,6 @@ export interface Toolchain {
   programs: string[];
   lacks: Said[];
 }
-
-type Run = (line: string) => Promise<{ exitCode: number; log: string }>;
 
 const isTooOld = (version: string, { range }: Demand): boolean =>
   !semver.satisfies(version, range) && !semver.gtr(version, range);

@@ -24,6 +24,7 @@ const scripts = {
 const NODE = {
   "package.json": manifest("mocha", { scripts, devDependencies: { mocha: "*" } }),
   "package-lock.json": "{}",
+  "tools/gen.js": "",
   Makefile: "build: send\n\ttsc\nsend:\n\tscp a host:\n",
   "build.sh": "tsc\nnpm publish\n",
 };
@@ -128,6 +129,14 @@ describe("a project whose tests need a build", () => {
     const { failures } = await examine(repo, { settings: { diagnosisMs: 0 } });
     expect(failures).toMatchObject([{ name: "is one", message: expect.stringContaining("2 == 1") }]);
     expect(readFileSync(join(repo.dir, "dist/one.json"), "utf8")).toBe("1");
+  });
+
+  test("is unverified if its build needs a secret", async () => {
+    const repo = built(workflow([{ run: "npm run build", env: { KEY: `\${{ secrets.KEY }}` } }, "npm test"]));
+    expect(await examine(repo)).toMatchObject({
+      status: "not-run",
+      headline: expect.stringContaining("first runs `npm run build`"),
+    });
   });
 
   test("is blocked by a build that fails", async () => {

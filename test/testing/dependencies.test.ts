@@ -144,7 +144,7 @@ describe.skipIf(!hasPytest)(`the user's Python${hasPytest ? "" : " (skipped: pyt
   });
 
   test("runs a pytest whose cache is turned off", async () => {
-    const options = '[tool.pytest.ini_options]\naddopts = "-p no:cacheprovider -p no:junitxml --strict-config"\n';
+    const options = '[tool.pytest.ini_options]\naddopts = "-p no:cacheprovider --strict-config"\n';
     const repo = released({ "pyproject.toml": PROJECT + options, "test_a.py": "def test_a(): pass\n" });
     expect(await examine(repo)).toMatchObject({ status: "passed", passed: 1 });
     expect(existsSync(join(repo.dir, ".pytest_cache"))).toBe(false);

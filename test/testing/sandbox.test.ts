@@ -72,7 +72,7 @@ describe.skipIf(problem)(unless("in the sandbox", problem), () => {
     const { url } = await serveOnLoopback((request, response) => response.end(`${reached.push(request.url)}`));
     const call = (path) => `node -e 'fetch("${url}/${path}")'`;
     expect(await confined(released({}), { setup: call("setup"), command: call("closed") })).toMatchObject({
-      status: "failed",
+      status: "not-run",
     });
     expect(await confined(released({}), { command: call("open") }, { network: true })).toMatchObject({
       status: "passed",
