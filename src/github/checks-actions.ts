@@ -49,6 +49,13 @@ export async function jobsOf({ octokit, where }: Api, runs: ActionsRun[]): Promi
   return (await together(jobs)).flat();
 }
 
+export async function readSkippedSteps({ octokit, where }: Api, jobId: number): Promise<string[]> {
+  const job = await octokit.actions
+    .getJobForWorkflowRun({ ...where, job_id: jobId })
+    .catch(nullIf("github_not_found", "github_denied"));
+  return job?.data.steps?.flatMap(({ name, conclusion }) => (conclusion === "skipped" ? name : [])) ?? [];
+}
+
 export async function readJobLog({ octokit, where }: Api, jobId: number): Promise<string> {
   const { data } = await octokit.actions.downloadJobLogsForWorkflowRun({ ...where, job_id: jobId });
   return data instanceof ArrayBuffer ? decodeText(new Uint8Array(data)) : String(data);

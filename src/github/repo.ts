@@ -2,7 +2,13 @@ import type { FindPullRequests } from "../history/changes.ts";
 import { type Remote, remoteAt } from "../history/mirror.ts";
 import type { Check } from "../testing/types.ts";
 import { type CheckSource, type OnUnseen, readChecks, unseenSources } from "./checks.ts";
-import { type Annotation, readAnnotations, readJobLog, readReportArchives } from "./checks-actions.ts";
+import {
+  type Annotation,
+  readAnnotations,
+  readJobLog,
+  readReportArchives,
+  readSkippedSteps,
+} from "./checks-actions.ts";
 import { readPullChecks } from "./checks-pull.ts";
 import { type Comments, commentsOf } from "./comments.ts";
 import { findPullRequests } from "./find-pull-requests.ts";
@@ -27,6 +33,7 @@ export interface GitHubRepo {
   pullChecks(commit: string): Promise<Check[]>;
   unseenSources(branch: string | null): Promise<CheckSource[]>;
   jobLog(jobId: number): Promise<string>;
+  skippedSteps(jobId: number): Promise<string[]>;
   annotations(checkRunId: number): Promise<Annotation[]>;
   reportArchives(runId: number): Promise<Buffer[]>;
   /** The clone URL, with fresh credentials. */
@@ -48,6 +55,7 @@ export function openRepo(api: Api, credentials: Credentials): GitHubRepo {
     pullChecks: (commit) => readPullChecks(api, commit),
     unseenSources: (branch) => unseenSources(api, branch),
     jobLog: (jobId) => readJobLog(api, jobId),
+    skippedSteps: (jobId) => readSkippedSteps(api, jobId),
     annotations: (checkRunId) => readAnnotations(api, checkRunId),
     reportArchives: (runId) => readReportArchives(api, runId),
     async remote() {

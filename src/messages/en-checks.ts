@@ -46,6 +46,7 @@ export const CHECKS = {
   "role.event": ({ event }: { event: string }) => `started by ${event}`,
   "role.own": () => "Slipway's own job",
   "role.skipped": () => "skipped",
+  "role.tests_skipped": () => "skipped its tests",
   "role.tolerated": () => "allowed to fail",
   "role.runs": ({ command }: { command: string }) => `runs ${clip(command, 60)}`,
   "role.deploys": () => "deploys or publishes",

@@ -76,6 +76,10 @@ export const CHECK_ROUTES = {
     headers: { "content-type": "application/zip" },
     text: must(repo.workflowRuns.flatMap(({ artifacts = [] }) => artifacts).find((each) => each.id === Number(id))).zip,
   }),
+  "GET /actions/jobs/(\\d+)": (repo, _, id) => {
+    const { name, steps = [] } = must(repo.checkRuns.find((check) => check.id === Number(id)));
+    return { body: { id: Number(id), name, steps } };
+  },
   "GET /actions/jobs/(\\d+)/logs": (repo, _, id) => ({
     status: 302,
     headers: { location: `${repo.serverUrl}/logs/${id}?${new URLSearchParams({ text: must(repo.jobLogs[id]) })}` },

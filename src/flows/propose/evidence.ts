@@ -20,7 +20,8 @@ export async function readEvidence(
   const reported = (await github?.checks(commit, branch, (source, refusal) => refusals.set(source, refusal))) ?? [];
   if (!github || (reported.length === 0 && !settings.tests)) return { checks: [], refusals };
   const { assignRoles, readCi } = await import("../../testing/checks/roles.ts");
-  const checks = await assignRoles(await readCi(await dir(), commit, { settings, branch }), reported, {
+  const ci = await readCi(await dir(), commit, { settings, branch, skippedSteps: github.skippedSteps });
+  const checks = await assignRoles(ci, reported, {
     ofPull: () => github.pullChecks(commit),
     isPartial: refusals.has("checks") || refusals.has("statuses"),
   });

@@ -14,7 +14,7 @@ export interface Reporter {
   values: Values;
 }
 
-const EXPRESSION = /\$\{\{([^}]{0,500})\}\}/g;
+export const EXPRESSION = /\$\{\{(.{0,500}?)\}\}/gs;
 // GitHub's own limit on nested workflows.
 const DEEPEST_CALL = 10;
 
@@ -86,15 +86,18 @@ function matchesIn(all: ParsedWorkflow[], jobs: Job[], name: string, given: Valu
     const [head, rest] = [parts.slice(0, cut).join(" / "), parts.slice(cut).join(" / ")];
     const values = { ...given, ...cellOf(job, head) };
     const score = Math.max(0, likeness(job, head, values));
-    const passed = { ...given, ...inputsOf(job.with, values) };
+    const passed = extend(values, "inputs", job.with);
     const inner = called && rest ? matchesIn(all, called.jobs, rest, passed, depth + 1) : [];
     if (inner.length === 0) return [{ caller: job, job, values, score }];
     return inner.map((match) => ({ ...match, caller: job, score: score + match.score }));
   });
 }
 
-export const inputsOf = (given: Record<string, string>, values: Values): Values =>
-  Object.fromEntries(Object.entries(given).map(([key, value]) => [`inputs.${key}`, fill(value, values)]));
+/** `values` with a `with` or an `env` added. */
+export const extend = (values: Values, context: "inputs" | "env", given: Values): Values => ({
+  ...values,
+  ...Object.fromEntries(Object.entries(given).map(([key, value]) => [`${context}.${key}`, fill(value, values)])),
+});
 
 /** The jobs in `among` that fit a check's name best. Several workflows may each have one. */
 export function reportersOf(all: ParsedWorkflow[], among: ParsedWorkflow[], name: string, values: Values): Reporter[] {

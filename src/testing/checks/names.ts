@@ -5,7 +5,8 @@ const TESTS = setOf(
 );
 /** Work on the code that is not its tests. */
 const STATIC = setOf(
-  "lint linter linting linters format formatting fmt style types type typing typecheck mypy clippy docs doc audit size",
+  "lint linter linting linters format formatting fmt style types type typing typecheck typescript mypy " +
+    "clippy phpstan phpcs psalm docs doc audit size bench benchmark benchmarks",
 );
 const DELIVERY = setOf("deploy deployment deploys publish publishing release releases preview pages");
 const BOTS = setOf(

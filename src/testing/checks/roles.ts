@@ -6,15 +6,13 @@ import { say, says } from "../../messages/say.ts";
 import type { RepoSettings } from "../../settings/types.ts";
 import type { Check } from "../types.ts";
 import { type ParsedWorkflow, workflowsAt } from "../workflow.ts";
-import type { Scope } from "./commands.ts";
-import { type Guess, guessByJob, guessByName, ignored } from "./guess.ts";
+import { type Guess, guessByJob, guessByName, ignored, type Sources } from "./guess.ts";
 import { isOff, type Reporter, reportersOf, type Values } from "./jobs.ts";
 import { fits } from "./names.ts";
 
 /** What a commit says of its own CI. */
-export interface Ci {
+export interface Ci extends Sources {
   workflows: ParsedWorkflow[];
-  read: Scope["read"];
   settings: NonNullable<RepoSettings["checks"]>;
   branch: string | null;
 }
@@ -24,7 +22,7 @@ const ABOUT_THE_COMMIT = ["push", "pull_request", "merge_group", "workflow_dispa
 const OF_PULLS = ["pull_request", "pull_request_target", "merge_group"];
 const ROLES = ["test", "other", "ignored"];
 
-export async function readCi(dir: string, commit: string, given: Pick<Ci, "settings" | "branch">): Promise<Ci> {
+export async function readCi(dir: string, commit: string, given: Omit<Ci, "workflows" | "read">): Promise<Ci> {
   const paths = new Set((await listFiles(dir, commit)).paths);
   const texts = new Map<string, Promise<string | null>>();
   const read = async (typed: string): Promise<string | null> => {
@@ -68,7 +66,7 @@ function strayEvent(ci: Ci, check: Check): string | undefined {
 
 async function guess(ci: Ci, check: Check): Promise<Guess> {
   const found = reporters(ci, check);
-  const guesses = await Promise.all(found.map((reporter) => guessByJob(check, reporter, ci.read)));
+  const guesses = await Promise.all(found.map((reporter) => guessByJob(check, reporter, ci)));
   const [first = guessByName(check)] = guesses;
   const isOwn = check.name === process.env.GITHUB_JOB || found.some(({ job }) => job.id === process.env.GITHUB_JOB);
   // Of the jobs that run beside Slipway's, only a test is surely not Slipway's itself.
@@ -84,7 +82,7 @@ async function roleOf(ci: Ci, check: Check, all: Check[]): Promise<Guess & Pick<
   if (ignore?.some((pattern) => isNamedBy(pattern, check))) return ignored(say("role.setting", { key: "ignore" }));
   if (check.state === "skipped") return ignored(say("role.skipped"));
   const guessed = await guess(ci, check);
-  if (says(guessed.why, "role.own")) return guessed;
+  if (says(guessed.why, "role.own", "role.tests_skipped")) return guessed;
   const event = strayEvent(ci, check);
   const named = tests?.some((pattern) => isNamedBy(pattern, check));
   // Naming `test` does not bring in the nightly run of the same job.

@@ -1,26 +1,33 @@
 import { posix } from "node:path";
 import { fieldsOf } from "../reports/fields.ts";
 import { stepsSchema, type WorkflowStep, yamlOf } from "../workflow.ts";
-import { type Deed, deedsOfScript, follows, type Scope } from "./commands.ts";
-import { fill, inputsOf, isOff, type Values } from "./jobs.ts";
+import { follows, type Scope } from "./bodies.ts";
+import { type Deed, deedsOfScript } from "./commands.ts";
+import { extend, fill, isOff, type Values } from "./jobs.ts";
 import { suggestedBy, wordsOf } from "./names.ts";
 
 /** The inputs by which actions and reusable workflows are given something to run. */
 const COMMAND_INPUT = /^(run|command|cmd|arguments|test[-_](command|script))$/;
 const DELIVERS = /deploy|publish|release|gh-pages/i;
 
+const withVariables = (script: string, values: Values): string =>
+  script.replace(/\$\{?(\w+)\}?/g, (whole, name: string) => values[`env.${name}`] ?? whole);
+
 /** What a job's steps do, with those of the repository's own composite actions. */
-export async function deedsOfSteps(steps: WorkflowStep[], values: Values, scope: Scope): Promise<Deed[]> {
+export async function deedsOfSteps(steps: WorkflowStep[], ofJob: Values, scope: Scope): Promise<Deed[]> {
   const deeds: Deed[] = [];
   for (const step of steps) {
+    const values = extend(ofJob, "env", step.env);
     if (isOff(step.if, values) || step["continue-on-error"] === "true") continue;
     const folder = posix.normalize(fill(step["working-directory"] ?? scope.folder, values));
     const found = step.uses
       ? await deedsOfAction(step.uses, step.with, values, scope)
-      : await deedsOfScript(fill(step.run ?? "", values), { ...scope, folder });
+      : await deedsOfScript(withVariables(fill(step.run ?? "", values), values), { ...scope, folder });
     // A step's name is the best word on a command that cannot be followed.
-    const isTest = suggestedBy(fill(step.name ?? "", values)) === "test" && /^(run|test)\b/i.test(step.name ?? "");
-    deeds.push(...found.map((deed): Deed => (isTest && deed.kind === "opaque" ? { ...deed, kind: "test" } : deed)));
+    const title = fill(step.name ?? "", values);
+    const isTest = suggestedBy(title) === "test" && /^(run|test)\b/i.test(title);
+    deeds.push(...found);
+    if (isTest && found.some(({ kind }) => kind === "opaque")) deeds.push({ kind: "test", command: `the step "${title}"` });
   }
   return deeds;
 }
@@ -32,7 +39,7 @@ export async function deedsOfAction(uses: string, given: Values, values: Values,
     const text = (await scope.read(`${name}/action.yml`)) ?? (await scope.read(`${name}/action.yaml`)) ?? "";
     const steps = stepsSchema.parse(fieldsOf(fieldsOf(yamlOf(text)).runs).steps);
     const isNew = follows(scope, `${name} ${JSON.stringify(given)}`);
-    if (steps.length > 0) return isNew ? deedsOfSteps(steps, { ...values, ...inputsOf(given, values) }, scope) : [];
+    if (steps.length > 0) return isNew ? deedsOfSteps(steps, extend(values, "inputs", given), scope) : [];
   }
   const words = wordsOf(name);
   if (words.includes("slipway")) return [{ kind: "slipway", command: name }];
