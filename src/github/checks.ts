@@ -63,7 +63,7 @@ export async function readChecks(api: Api, ref: string, branch: string | null, o
 
 const briefly = ({ id, name, path, event, status, conclusion }: ActionsRun): WorkflowRun => ({
   id,
-  name: name ?? path,
+  name: name ?? path ?? "",
   path: path?.replace(/@.*/, "") ?? null,
   event,
   state: conclusion ?? status ?? "",
@@ -78,10 +78,10 @@ function latestOf(checkRuns: CheckRun[], runs: ActionsRun[], branch: string | nu
     String(runOf(check)?.id) === ownRun || !!check.details_url?.includes(`/runs/${ownRun}/`);
   const [own, ...beside] = checkRuns.filter((check) => ownRun && check.status !== "completed" && isInOwnRun(check));
   // The same commit may be pushed again as a tag, or to another branch. The release branch's own run has the last word.
-  const rank = (check: CheckRun): number => Number(runOf(check)?.head_branch === branch);
+  const rank = (run?: ActionsRun): number => Number(run?.head_branch === branch);
 
   const latest = new Map<string, Reported>();
-  for (const check of checkRuns.toSorted((a, b) => rank(a) - rank(b) || a.id - b.id)) {
+  for (const check of checkRuns.toSorted((a, b) => rank(runOf(a)) - rank(runOf(b)) || a.id - b.id)) {
     const { id, name, app, status, conclusion } = check;
     const run = runOf(check);
     const isJob = check.run_id !== undefined || app?.slug === "github-actions";
@@ -94,13 +94,15 @@ function latestOf(checkRuns: CheckRun[], runs: ActionsRun[], branch: string | nu
     latest.set(key, {
       ...{ name, state, url: check.html_url ?? null, jobId: isJob ? id : null },
       ...(check.output?.annotations_count !== 0 && { annotatedId: id }),
+      ...((status === "waiting" || conclusion === "action_required") && { awaitsPerson: true }),
       ...(!isJob && { app: app?.slug }),
       ...(run && { run: briefly(run) }),
       ...(status !== "completed" && ownRun && isInOwnRun(check) && { besideSlipway: true }),
     });
   }
   // A job that waits for another has no check run yet, so its workflow stands in.
-  const standIns = runs
+  const inOrder = runs.toSorted((a, b) => rank(a) - rank(b) || a.id - b.id);
+  const standIns = [...new Map(inOrder.map((run) => [`${run.workflow_id} ${run.event}`, run])).values()]
     .filter((run) => run.status !== "completed" && String(run.id) !== ownRun)
     .map((run): Reported => {
       const brief = briefly(run);

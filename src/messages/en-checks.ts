@@ -47,6 +47,7 @@ export const CHECKS = {
   "role.own": () => "Slipway's own job",
   "role.skipped": () => "skipped",
   "role.tests_skipped": () => "skipped its tests",
+  "role.awaits": () => "waits for a person",
   "role.tolerated": () => "allowed to fail",
   "role.runs": ({ command }: { command: string }) => `runs ${clip(command, 60)}`,
   "role.deploys": () => "deploys or publishes",

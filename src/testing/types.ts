@@ -26,6 +26,8 @@ export interface Check extends Omit<ShownCheck, "role">, Partial<Pick<ShownCheck
   run?: WorkflowRun;
   /** It stands for those jobs of an unfinished run that have not started. */
   standsIn?: boolean;
+  /** It waits for someone to approve it. */
+  awaitsPerson?: boolean;
   /** It is unfinished, in the run that Slipway itself is a job of. */
   besideSlipway?: boolean;
   /** `checks.tests` names it. */

@@ -43,7 +43,8 @@ async function setUp({ green = true, files = {}, fineGrained = false } = {}) {
     return id;
   }
   const tests = () => testRelease({ ...testSteps(), signal: new AbortController().signal, world }, facts);
-  const turned = async (shown) => inEnglish(await whatTurned({ world }, { repo: "acme/widgets", release, tests: shown }));
+  const turned = async (shown) =>
+    inEnglish(await whatTurned({ world }, { repo: "acme/widgets", release, tests: shown }));
   return { fake, hosted, github, world, sha, add, tests, turned };
 }
 
@@ -68,10 +69,11 @@ test("a failed schedule and a deploy that waits for a person neither block nor d
   add("test", "success");
   add("test", "failure", { event: "schedule" });
   add("deploy-production", null, { status: "waiting" });
+  add("live", null, { status: "waiting" });
   const result = await tests();
   expect(result).toMatchObject({ status: "passed", evidence: ["checks"], warnings: [] });
   expect(describeTests(result)).toContain(
-    "Tests in CI: test. Not counted: test (started by schedule), deploy-production (a deploy, a preview or a bot).",
+    "Tests in CI: test. Not counted: test (started by schedule), deploy-production (a deploy, a preview or a bot), live (waits for a person).",
   );
 });
 
@@ -90,7 +92,10 @@ test("a failed test blocks although only the linter is required, unless the sett
   add("lint", "success");
   add("e2e (firefox)", "failure");
   add("unit", "failure");
-  expect(inEnglish(await tests())).toMatchObject({ status: "failed", headline: expect.stringMatching(/^CI checks: unit failed\./) });
+  expect(inEnglish(await tests())).toMatchObject({
+    status: "failed",
+    headline: expect.stringMatching(/^CI checks: unit failed\./),
+  });
 });
 
 describe("a required check that runs only on pull requests", () => {
@@ -98,7 +103,10 @@ describe("a required check that runs only on pull requests", () => {
     const { add, tests, hosted, sha } = await setUp({ files: TITLE_ON_PULLS });
     hosted.requiredByProtection.main = ["test", "pr-title"];
     add("test", "success");
-    expect(inEnglish(await tests())).toMatchObject({ status: "passed", warnings: [expect.stringContaining("pr-title")] });
+    expect(inEnglish(await tests())).toMatchObject({
+      status: "passed",
+      warnings: [expect.stringContaining("pr-title")],
+    });
 
     const head_sha = hosted.git("rev-parse", "v1.0.0");
     hosted.pulls.push({ number: 7, merged_at: "2026-01-01T00:00:00Z", merge_commit_sha: sha, head: { sha: head_sha } });
@@ -137,7 +145,10 @@ describe("a test that fails only in CI", () => {
     const stamp = (line) => `2026-01-01T00:00:00.0000000Z ${line}\n`;
     hosted.jobLogs[add("test (windows)", "failure")] = ["1..1", "not ok 1 - joins paths"].map(stamp).join("");
     const failure = { annotation_level: "failure", start_line: 2, message: "expected 1" };
-    const annotations = [{ ...failure, path: ".github" }, { ...failure, path: "a.test.js", title: "rounds" }];
+    const annotations = [
+      { ...failure, path: ".github" },
+      { ...failure, path: "a.test.js", title: "rounds" },
+    ];
     add("test (macos)", "failure", { annotations });
     const report = '<testsuite><testcase name="sorts"><failure message="out of order"/></testcase></testsuite>';
     const artifacts = [
@@ -174,11 +185,19 @@ test("a fine-grained token reads jobs in place of check runs, and doctor says wh
     warnings: [expect.stringContaining("read check runs")],
   });
   hosted.requiredByProtection.main = ["audit"];
-  expect(inEnglish(await tests())).toMatchObject({ status: "not-run", headline: "CI checks: required audit cannot be read." });
+  expect(inEnglish(await tests())).toMatchObject({
+    status: "not-run",
+    headline: "CI checks: required audit cannot be read.",
+  });
 
-  expect(await checkEvidence(github, "main")).toMatchObject({ text: expect.stringContaining("check runs cannot be read") });
+  expect(await checkEvidence(github, "main")).toMatchObject({
+    text: expect.stringContaining("check runs cannot be read"),
+  });
   refuse(fake, /actions\/runs$/);
-  expect(await checkEvidence(github, "main")).toMatchObject({ status: "problem", fix: expect.stringContaining("Actions") });
+  expect(await checkEvidence(github, "main")).toMatchObject({
+    status: "problem",
+    fix: expect.stringContaining("Actions"),
+  });
 });
 
 test("evidence has turned when a check that counts fails or runs again, with or without a record of the checks", async () => {

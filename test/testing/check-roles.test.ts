@@ -9,14 +9,23 @@ const PATH = ".github/workflows/ci.yml";
 const RUN = { id: 1, name: "CI", path: PATH, event: "push", state: "success" };
 const FILES = {
   "package.json": JSON.stringify({
-    scripts: { ci: "npm run lint && npm run unit", lint: "biome check", unit: "vitest run", test: "tsc", a: "npm run a" },
+    scripts: {
+      ci: "npm run lint && npm run unit",
+      lint: "biome check",
+      unit: "vitest run",
+      test: "tsc",
+      a: "npm run a",
+    },
   }),
   Makefile: "verify: vet cover\nvet:\n\tgo vet ./...\ncover: ## with X=1\n\t@go test -cover ./...\n",
   "ci/all.sh": "set -e\ncargo test --all\n",
   ".github/actions/suite/action.yml": stringify({ runs: { steps: [{ run: "cargo ${{ inputs.task }}" }] } }),
 };
 
-const job = (run, more) => ({ steps: [{ uses: "actions/checkout@v5" }, typeof run === "string" ? { run } : run], ...more });
+const job = (run, more) => ({
+  steps: [{ uses: "actions/checkout@v5" }, typeof run === "string" ? { run } : run],
+  ...more,
+});
 const check = (name, more) => ({ name, state: "passed", required: false, url: null, jobId: 1, run: RUN, ...more });
 
 async function judge(jobs, checks, { settings = {}, called = {}, skipped = [] } = {}) {
@@ -74,7 +83,12 @@ describe("a job is judged by what it runs", () => {
       some: job({ run: "pytest", if: "matrix.node == '22'" }, { strategy, name: "Node ${{ matrix.node }}" }),
     };
     const names = ["all (lint, 20)", "all (unit, 20)", "Node 20", "Node 22"];
-    expect(await roles(jobs, names.map((name) => check(name)))).toBe("other test other test");
+    expect(
+      await roles(
+        jobs,
+        names.map((name) => check(name)),
+      ),
+    ).toBe("other test other test");
   });
 
   test("a reusable workflow is followed, with its inputs", async () => {
@@ -109,7 +123,12 @@ test.each([
 test("the settings overrule the guess, but bring in no nightly twin", async () => {
   const jobs = { unit: job("pytest"), verify: job("./unknown"), flaky: job("pytest") };
   const nightly = { run: { ...RUN, event: "schedule" } };
-  const checks = [check("unit"), check("verify (20)"), check("verify (20)", nightly), check("flaky", { required: true })];
+  const checks = [
+    check("unit"),
+    check("verify (20)"),
+    check("verify (20)", nightly),
+    check("flaky", { required: true }),
+  ];
   const judged = await judge(jobs, checks, { settings: { tests: ["Verify", "e2e*"], ignore: ["CI / fl*"] } });
   expect(judged.map(({ name, role, state }) => `${name} ${role} ${state}`)).toEqual([
     "unit other passed",

@@ -85,7 +85,7 @@ async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>
     dir,
     release,
     brief,
-    evidence,
+    evidence: { ...evidence, checks: checks.filter(({ role }) => role !== "ignored") },
     jobLog,
   });
   return { ...result, analysis: explained.analysis, warnings: [...result.warnings, ...explained.warnings] };

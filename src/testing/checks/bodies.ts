@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { parse } from "jsonc-parser";
 import { fieldsOf, textOf } from "../reports/fields.ts";
-import { yamlOf } from "../workflow.ts";
 import { setOf } from "./names.ts";
 
 /** Where a command runs. */
@@ -34,7 +34,7 @@ export async function bodiesOf([program = "", ...rest]: string[], { read, folder
   if (PACKAGE_MANAGERS.has(program) || SCRIPT_RUNNERS.has(program)) {
     if (/^(npm ci|bun test|\w+ install)$/.test(`${program} ${rest[0]}`)) return [];
     const path = posix.join(folder, "package.json");
-    const scripts = fieldsOf(fieldsOf(yamlOf((await read(path)) ?? "")).scripts);
+    const scripts = fieldsOf(fieldsOf(parse((await read(path)) ?? "")).scripts);
     const names = SCRIPT_RUNNERS.has(program) ? args : args.slice(0, 1);
     return names.map((name) => ({ key: `${path} ${name}`, script: textOf(scripts[name === "t" ? "test" : name]) }));
   }

@@ -10,6 +10,7 @@ export interface Deed {
   command: string;
 }
 
+const LONGEST_SCRIPT = 20_000;
 const RUNNERS = setOf(
   "pytest py.test unittest nosetests jest vitest mocha ava tap tape uvu jasmine karma borp rspec phpunit pest behat " +
     "ctest nextest gotestsum ginkgo bats busted prove tarpaulin llvm-cov",
@@ -50,7 +51,7 @@ function wordsIn(command: string): string[] {
 
 /** What a shell script does, as far as the repository's own scripts and Makefile tell. */
 export async function deedsOfScript(script: string, scope: Scope): Promise<Deed[]> {
-  const pieces = splitLine(script.replace(EXPRESSION, "$$…"));
+  const pieces = splitLine(script.slice(0, LONGEST_SCRIPT).replace(EXPRESSION, "$$…"));
   const deeds: Deed[] = [];
   let { folder } = scope;
   for (const [index, piece] of pieces.entries()) {
@@ -88,7 +89,7 @@ function kindOf(words: string[]): Deed["kind"] | null {
   const names = [program, ...args.map((word) => posix.basename(word))];
   const tasks = args.filter((word) => !/[/=]|\.\w+$/.test(word));
   if (/^(gh release|git push|docker push|twine upload)/.test(command)) return "deliver";
-  if (INERT.has(first.replace(/.*\bbin\//, "")) || / -x (test|check)\b/.test(command)) return null;
+  if (INERT.has(first.replace(/^.*\bbin\//, "")) || / -x (test|check)\b/.test(command)) return null;
   if (runsSlipway(words)) return "slipway";
   if (LIFECYCLES.get(program)?.some((goal) => args.includes(goal))) return "test";
 

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Said } from "../../base/said.ts";
 import { say } from "../../messages/say.ts";
 import type { ShownCheck } from "../../record/proposal.ts";
@@ -62,7 +63,7 @@ export async function guessByJob(check: Check, reporter: Reporter, sources: Sour
 
   // In "test / publish", the called job says more than its caller.
   const byName = suggestedBy(check.name.split(" / ").at(-1) ?? "") ?? suggestedBy(check.name);
-  const byWorkflow = suggestedBy(workflow.name ?? workflow.path.replace(/.*\//, ""));
+  const byWorkflow = suggestedBy(workflow.name ?? posix.basename(workflow.path));
   const isChore = byName === "chore" || (byWorkflow === "chore" && byName !== "test" && byName !== "static");
   const delivers = does("deliver") !== undefined || job.environment !== undefined;
   const test = wordsOf(job.name ?? job.id)[0]?.startsWith("bench") ? undefined : does("test");
@@ -72,7 +73,7 @@ export async function guessByJob(check: Check, reporter: Reporter, sources: Sour
   if (test) return { role: "test", why: say("role.runs", { command: test.command }) };
   if (isChore) return ignored(say("role.chore"));
   // The cells of a matrix are often named for nothing but their platform.
-  const hint = byName ?? (job.uses ? suggestedBy(job.uses.replace(/.*\//, "")) : null) ?? (job.strategy && byWorkflow);
+  const hint = byName ?? (job.uses ? suggestedBy(posix.basename(job.uses)) : null) ?? (job.strategy && byWorkflow);
   if (does("opaque") && hint === "test") return { role: "test", why: say("role.name") };
   // A job that neither fetches the code, runs a command nor sums up other jobs has nothing to say of the commit.
   const looks =

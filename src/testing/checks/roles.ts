@@ -71,6 +71,7 @@ async function guess(ci: Ci, check: Check): Promise<Guess> {
   const isOwn = check.name === process.env.GITHUB_JOB || found.some(({ job }) => job.id === process.env.GITHUB_JOB);
   // Of the jobs that run beside Slipway's, only a test is surely not Slipway's itself.
   if (check.besideSlipway && (isOwn || first.role !== "test")) return ignored(say("role.own"));
+  if (check.awaitsPerson && first.role === "other") return ignored(say("role.awaits"));
   // Of several jobs with one name, a test cannot vouch for the others.
   if (guesses.some(({ role }) => role !== first.role)) return { role: "other", why: say("role.name") };
   const byHand = check.run?.event === "workflow_dispatch" && first.role === "other";

@@ -27,7 +27,8 @@ export async function deedsOfSteps(steps: WorkflowStep[], ofJob: Values, scope: 
     const title = fill(step.name ?? "", values);
     const isTest = suggestedBy(title) === "test" && /^(run|test)\b/i.test(title);
     deeds.push(...found);
-    if (isTest && found.some(({ kind }) => kind === "opaque")) deeds.push({ kind: "test", command: `the step "${title}"` });
+    if (isTest && found.some(({ kind }) => kind === "opaque"))
+      deeds.push({ kind: "test", command: `the step "${title}"` });
   }
   return deeds;
 }
