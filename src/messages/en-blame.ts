@@ -4,7 +4,7 @@ import { listSome } from "../base/text.ts";
 export const BLAME = {
   "problem.unfinished": ({ command, ending, tests }: { command: string; ending: Said; tests: string[] }) =>
     `\`${command}\` ${english(ending)}. Still running: ${listSome(tests, 5)}.`,
-  "suite.unfinished": ({ tests }: { tests: string[] }) => `Began and never ended: ${listSome(tests, 5)}.`,
+  "problem.cut_short": ({ tests }: { tests: string[] }) => `Began and never ended: ${listSome(tests, 5)}.`,
   "finding.excused": ({ cause, earlier }: { cause: Said; earlier: Said | null }) =>
     `It cannot be judged here. ${english(cause)} ${english(earlier ?? "")}`.trim(),
   "tests.excused": ({ result, causes }: { result: Said | null; causes: Said[] }) =>

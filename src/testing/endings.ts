@@ -49,6 +49,10 @@ export function endingOf({ stopped, exitCode }: Finished, timeoutMs: number): Sa
   return stopped ? say("ending.timeout", { ms: timeoutMs }) : say("ending.exit", { code: exitCode });
 }
 
+/** The tests that were running when their runner stopped their file, or when it crashed. */
+export const cutShort = ({ stopped, unfinished }: Execution): Problem[] =>
+  !stopped && unfinished.length > 0 ? [{ sentence: say("problem.cut_short", { tests: unfinished }), log: null }] : [];
+
 /** What blocks the release, besides failed tests and what the report itself says. */
 export function problemsOf(command: string, run: Execution, timeoutMs: number): Problem[] {
   const ended = { command, ending: endingOf(run, timeoutMs) };

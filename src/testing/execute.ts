@@ -142,15 +142,10 @@ async function readPrinted(site: Site, finished: Finished, options: Options) {
 
 /** Node reports a file that crashed as "test failed". What it printed stands above its result in the output. */
 function printedBy(file: string, log: string): string {
-  const end = log.indexOf(`\n✖ ${file} (`);
-  return end < 0
-    ? ""
-    : (
-        log
-          .slice(0, end)
-          .split(/^ {0,80}[✔✖▶﹣] .*$/m)
-          .at(-1) ?? ""
-      ).trim();
+  const [results = ""] = log.split("✖ failing tests:");
+  const sections = results.split(/^ {0,80}[✔✖▶﹣] (.*)$/m);
+  const result = sections.findIndex((text, index) => index % 2 === 1 && text.startsWith(`${file} (`));
+  return sections[result - 1]?.trim() ?? "";
 }
 
 async function read(site: Site, { file, call }: Source, { exitCode, log }: Finished, { only = [], onResult }: Options) {

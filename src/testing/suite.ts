@@ -5,7 +5,7 @@ import { clip } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import { uncommitted } from "./checkout.ts";
 import { addUp, type Totals } from "./collect.ts";
-import { areEmpty, endingOf, lackOf, problemsOf, uninstalled } from "./endings.ts";
+import { areEmpty, cutShort, endingOf, lackOf, problemsOf, uninstalled } from "./endings.ts";
 import { excuseFor, isDiskFull, isTelling, type Place } from "./excuses.ts";
 import { type Execution, execute, relativeTo, type Suspect } from "./execute.ts";
 import { haltOfSetup, haltOfTests, ownProblems } from "./halt.ts";
@@ -90,13 +90,12 @@ export async function runSuite(job: TestJob, sites: Sites): Promise<SuiteRun> {
     log: run.log,
     command,
     failures: run.failures.map((test) => ({ ...test, excuse: excuseFor(test.message, place) })),
-    problems: [...run.problems, ...problems],
+    problems: [...cutShort(run), ...run.problems, ...problems],
     halt,
     chances: CHANCES,
     warnings: [
       ...warnings,
       ...place.lacks,
-      ...(!run.stopped && run.unfinished.length > 0 ? [say("suite.unfinished", { tests: run.unfinished })] : []),
       ...(run.counted ? [] : [say("suite.uncounted", { command })]),
       ...(untested ? [say("suite.uncommitted")] : []),
       ...(dirtied

@@ -66,7 +66,9 @@ function unverified(result: Said, causes: Said[]): Said {
   // One of each kind, since every test words a refused connection in its own way.
   const kinds = [...new Map(causes.map((cause) => [typeof cause === "string" ? cause : cause.id, cause])).values()];
   const whole = kinds.find((cause) => says(cause, "untested.guessed_setup", "untested.lacking"));
-  return whole ?? say("tests.excused", { result: says(result, "problem.no_report") ? null : result, causes: kinds });
+  // What became of a report is only an effect of the cause.
+  const isWorthSaying = says(result, "tests.counts", "problem.ended", "problem.unfinished", "problem.setup");
+  return whole ?? say("tests.excused", { result: isWorthSaying ? result : null, causes: kinds });
 }
 
 export const failedTest = ({ name, file, line, message }: Suspect, diagnosis: Diagnosis): FailedTest => ({

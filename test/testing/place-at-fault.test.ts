@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
+import { excuseFor } from "../../src/testing/excuses.ts";
 import { unfinishedIn } from "../../src/testing/unfinished.ts";
 import { examine, manifest, released } from "./job.ts";
 
@@ -54,6 +55,28 @@ test.each([
 ])("%j is the place's fault", async (settings, cause) => {
   const result = await examine(changed({}).repo, { settings, local: false });
   expect(result).toMatchObject({ status: "not-run", failures: [], headline: expect.stringMatching(cause) });
+});
+
+test.each([
+  ["place.services", REFUSED, "any"],
+  ["place.services", "Test timed out in 5000ms", "unproved"],
+  ["place.services", "TypeError: sum is not a function", "old"],
+  ["place.old_runtime", "TypeError: Array.fromAsync is not a function", "any"],
+  ["place.old_runtime", "AssertionError: SyntaxError was expected", "old"],
+])("with the lack %s, `%s` has an excuse that covers: %s", (id, message, covers) => {
+  const cause = { id, args: {}, en: "It is lacking." };
+  expect(excuseFor(message, { lacks: [cause], diskFull: false })).toEqual({ cause, covers });
+});
+
+test("a disk that is found full explains a report that was cut short", () => {
+  expect(excuseFor("", { lacks: [], diskFull: true })).toMatchObject({ cause: { id: "excuse.disk" }, covers: "any" });
+});
+
+test("a test that is running when its file dies is named", async () => {
+  const body = 'require("node:test")("dies", () => new Promise(() => setTimeout(process.exit, 200, 1)));';
+  const repo = released({ "package.json": manifest("node --test"), "a.test.js": body });
+  const { headline } = await examine(repo, { settings: { diagnosisMs: 0 } });
+  expect(headline).toContain("never ended: dies (a.test.js)");
 });
 
 test.skipIf(!existsSync("/dev/full"))("a disk that fills outside any test is named", async () => {
