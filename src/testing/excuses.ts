@@ -3,7 +3,7 @@
 import { statfs } from "node:fs/promises";
 import type { Said } from "../base/said.ts";
 import { clip } from "../base/text.ts";
-import { say } from "../messages/say.ts";
+import { type MessageId, say, says } from "../messages/say.ts";
 import type { FailedTest } from "../record/proposal.ts";
 import type { Site } from "./site.ts";
 
@@ -58,7 +58,7 @@ const NO_PROGRAM = [
 ];
 
 /** How each thing that a place can lack shows in a failure. */
-const SIGNS: [lack: string, words: keyof typeof WORDS, covers: Excuse["covers"]][] = [
+const SIGNS: [lack: MessageId, words: keyof typeof WORDS, covers: Excuse["covers"]][] = [
   ["place.services", "service", "any"],
   ["place.services", "network", "any"],
   ["place.old_runtime", "newerFeature", "any"],
@@ -66,6 +66,7 @@ const SIGNS: [lack: string, words: keyof typeof WORDS, covers: Excuse["covers"]]
   ["place.packages", "noPackage", "unproved"],
   ["place.services", "unprovided", "unproved"],
   ["place.secrets", "unprovided", "unproved"],
+  ["place.steps", "noFile", "unproved"],
   ["place.submodules", "noFile", "unproved"],
 ];
 
@@ -98,7 +99,7 @@ export function excuseFor(text: string, { lacks, diskFull }: Place, isSetup = fa
   if (diskFull) return { cause: say("excuse.disk", { line: lineWith(text, "disk") }), covers: "any" };
 
   const fitting = SIGNS.flatMap(([id, words, covers]) => {
-    const cause = lacks.find((lack) => typeof lack === "object" && lack.id === id);
+    const cause = lacks.find((lack) => says(lack, id));
     return cause && lineWith(text, words) ? { cause, covers } : [];
   });
   const all = [...fitting, ...evidentIn(text, isSetup), ...old];
