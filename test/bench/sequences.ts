@@ -20,6 +20,7 @@ export default async function ([count = "2000", first = "1"]: string[]): Promise
 
   await shareOut(players, seeds, async (player, seed) => {
     const played = await ask(player, seed);
+    if (seed % 100 === 0) console.log(`… seed ${seed}`);
     const moves = played.steps.map(({ move }) => `move: ${move}`);
     for (const name of new Set([`mode: ${played.mode}`, ...moves, ...played.reached]))
       reached.set(name, (reached.get(name) ?? 0) + 1);
