@@ -149,17 +149,27 @@ export async function parseXml(source: string): Promise<Document> {
 
 async function readYaml(source: string): Promise<Document> {
   const { isMap, isScalar, isSeq, LineCounter, parseDocument } = await import("yaml");
+  // The library's own search for a repeated key compares each with all the others.
+  let repeated: { pos: [number, ...number[]]; message: string } | undefined;
   const convert = (node: unknown): Value[] => {
     if (isSeq(node)) return node.items.flatMap(convert);
     if (isScalar(node) && node.range) return [stringBetween(source, node.range[0], node.range[1], String(node.value))];
-    const pairs = isMap(node) ? node.items : [];
-    return [{ entries: pairs.flatMap(({ key, value }) => entriesFor(String(key), convert(value))) }];
+    const names = new Set<string>();
+    const entries = (isMap(node) ? node.items : []).flatMap(({ key, value }) => {
+      if (!isScalar(key)) return [];
+      const name = String(key.value);
+      if (names.has(name)) repeated ??= { pos: key.range ?? [0], message: "Map keys must be unique" };
+      names.add(name);
+      return entriesFor(name, convert(value));
+    });
+    return [{ entries }];
   };
   const lineCounter = new LineCounter();
   // With `failsafe` every value is text, so the version 1.10 does not become 1.1.
-  const { contents, errors } = parseDocument(source, { schema: "failsafe", prettyErrors: false, lineCounter });
+  const options = { schema: "failsafe", prettyErrors: false, uniqueKeys: false, lineCounter };
+  const { contents, errors } = parseDocument(source, options);
   const [root = { entries: [] }] = convert(contents);
-  const [error] = errors;
+  const error = errors[0] ?? repeated;
   return {
     root,
     problem: error ? invalid("YAML", `line ${lineCounter.linePos(error.pos[0]).line}: ${error.message}`) : null,

@@ -11,12 +11,14 @@ const SHORTEST_MS = 20;
 const SECOND_LOOKS = 3;
 
 /** `linear [CHARACTERS] [READER]`: each reader's CPU time on hostile text of that size, and of four times that size. */
-export default async function ([characters = "16000", only]) {
+export default async function ([characters = "8000", only]) {
   const [dir, size] = [tempDir(), Number(characters)];
   const rows = {};
   for (const [name, reader] of Object.entries(READERS).filter(([name]) => !only || name.startsWith(only))) {
     const cases = [];
     for (const frame of reader.frames) {
+      // Some readers load a library when they are first used.
+      await timeOf(() => readIn(reader, frame, "a", dir));
       for (const [shape, make] of Object.entries(SHAPES)) {
         const found = await measure((length) => timeOf(() => readIn(reader, frame, make(length), dir)), size);
         cases.push(found);

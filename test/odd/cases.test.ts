@@ -56,6 +56,11 @@ test("a UTF-8 changelog with a stray byte gets UTF-8, and keeps the byte", async
   expect(bytes).toEqual(Buffer.concat([Buffer.from("## 1.3.0 - 2026-03-04\n\n- café → bar\n\n"), old]));
 });
 
+test("a key that a YAML manifest repeats is its problem", async () => {
+  const { problem } = await readManifest("Chart.yaml", "name: a\nversion: 1.0.0\nversion: 2.0.0\n");
+  expect(problem).toBe("not valid YAML (line 3: Map keys must be unique)");
+});
+
 describe("more than the call stack holds", () => {
   const MANY = 130_000;
 

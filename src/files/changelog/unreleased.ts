@@ -48,9 +48,10 @@ export function withUndated(outline: Outline, sections: Section[], { version, pr
 
 /** The Unreleased section that this release draws on. One named for a later version is not a backport's. */
 export function pendingFor(sections: Section[], { version, previous }: PackageRelease): Section | undefined {
-  const isNewest = sections.every((section) => section.unreleased || compare(section.version ?? "", version) < 0);
+  const released = sections.filter(isReleased);
+  const isNewest = released.every((section) => compare(section.version, version) < 0);
   const isAhead = (named: string): boolean =>
-    sections.every((section) => section.unreleased || compare(section.version ?? "", named) < 0) &&
+    released.every((section) => compare(section.version, named) < 0) &&
     (!previous?.version || compare(named, previous.version) > 0);
   const pending = sections.filter((section) => section.unreleased);
   return (
