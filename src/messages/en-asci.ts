@@ -17,6 +17,8 @@ export const ASCI = {
     `${workflow} gives the tests ${code(secrets)} from its secrets. Set that here, or let CI's checks be the evidence.`,
   "place.steps": ({ workflow, commands }: Workflow & { commands: string[] }) =>
     `${workflow} first runs ${code(commands)}, which Slipway does not take. Put what the tests need in tests.setup in .github/slipway.yml.`,
+  "place.output": ({ folders }: { folders: string[] }) =>
+    `The tests use ${code(folders)}, which the checkout may hold from another commit, and nothing shows how it is built. Build it in tests.setup in .github/slipway.yml.`,
   "place.submodules": ({ workflow }: Workflow) =>
     `${workflow} checks out submodules, which a copy lacks. Fetch them in tests.setup in .github/slipway.yml.`,
   "place.packages": ({ packages, command }: { packages: string[]; command: string }) =>

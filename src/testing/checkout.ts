@@ -6,13 +6,14 @@ import { git, tryGit } from "../base/git.ts";
 import { isWithheld, reachesOut } from "./ci-commands.ts";
 import { hasFreshModules } from "./node-modules.ts";
 import type { Run } from "./process.ts";
-import { manifestOf, upFrom } from "./project.ts";
+import { manifestOf, readTexts, upFrom } from "./project.ts";
 import { missingFromPython } from "./python-env.ts";
 import { quote } from "./shell.ts";
 import type { Wanted } from "./site.ts";
 import type { TestJob } from "./types.ts";
 
 const OUTPUTS = ["dist", "build", "lib", "out"];
+const NOT_OUTPUT = /^(node_modules|coverage|te?mp|logs?|reports?)$/;
 const NOT_DEPENDENCIES = [":/", ":!node_modules", ":!.venv"];
 
 /** What is uncommitted, apart from installed dependencies, which not everyone ignores. */
@@ -42,25 +43,40 @@ export const hasIgnoredFiles = async (dir: string): Promise<boolean> =>
     .split("\n")
     .some((path) => path && !/(^|\/)(node_modules|\.venv|\.env.*|\.DS_Store)\/?$/.test(path));
 
-/** Whether a Node package's tests or entry points name a folder that is not committed, and so must be built. */
-export async function usesBuildOutput({ dir, commit, project, plan }: Wanted): Promise<boolean> {
+/** The folders that a Node package's tests or entry points name and that are not committed, and so must be built. */
+export async function buildOutputOf({ dir, commit, project, plan }: Wanted): Promise<string[]> {
+  if (plan.kind !== "Node") return [];
+  const [ignored = ""] = (await readTexts(dir, commit, [".gitignore"])).values();
+  const listed = ignored.split("\n").flatMap((line) => /^\/?([\w-]+)\/?\s*$/.exec(line)?.[1] ?? []);
   const isCommitted = (name: string): boolean =>
     project.files.some((file) => `/${file}`.includes(`/${name}/`) && !/(^|\/)(tests?|fixtures?)\//.test(file));
-  const outputs = OUTPUTS.filter((name) => !isCommitted(name)).join("|");
-  if (plan.kind !== "Node" || !outputs) return false;
-  const pattern = `(\\./|["'])(${outputs})/|\\./(${outputs})["']|"test":.* (${outputs})[/"]`;
+  const candidates = [...new Set([...OUTPUTS, ...listed.slice(0, 50)])];
+  const names = candidates.filter((name) => !NOT_OUTPUT.test(name) && !isCommitted(name)).join("|");
+  if (!names) return [];
+  const pattern = `(\\./|["'])(${names})/|\\./(${names})["']|"test":.* (${names})[/"]`;
   const places = ["*test*", "*spec*", "*package.json"].map((glob) => `:(top)${glob}`);
-  return (await tryGit(dir, ["grep", "-qIE", pattern, commit, "--", ...places])).exitCode === 0;
+  const { stdout } = await tryGit(dir, ["grep", "-ohIE", pattern, commit, "--", ...places]);
+  return [...new Set(`${stdout}`.split("\n").flatMap((found) => /([\w-]+)\W$/.exec(found.slice(-100))?.[1] ?? []))];
 }
 
+const buildsItself = ({ project, plan }: Wanted): boolean => {
+  const { pretest, test } = manifestOf(project, plan.folder).scripts;
+  return /\bbuild\b/.test(`${pretest} ${test} ${plan.command}`);
+};
+
+/** Those of `outputs` that the checkout has from a build which Slipway knows nothing of. */
+export const builtByHand = (wanted: Wanted, outputs: string[]): string[] =>
+  wanted.plan.isAsInCi || buildsItself(wanted)
+    ? []
+    : outputs.filter((name) => existsSync(join(wanted.dir, wanted.plan.folder, name)));
+
 /** The build script, for where no workflow shows what comes before the tests. They may not need it, so it may fail. */
-export function guessBuild({ project, plan }: Wanted): string | null {
+export function guessBuild(wanted: Wanted): string | null {
+  const { project, plan } = wanted;
   const folders = upFrom(plan.folder).filter((folder) => manifestOf(project, folder).scripts.build);
   const folder = folders.includes(plan.setupFolder) ? plan.setupFolder : folders[0];
   if (folder === undefined || plan.isAsInCi || plan.jobs[0]?.commands.some(isWithheld)) return null;
   const command = `${plan.manager} run build`;
-  const { pretest, test } = manifestOf(project, plan.folder).scripts;
-  if (/\bbuild\b/.test(`${pretest} ${test} ${plan.command}`)) return null;
-  if (reachesOut({ ...project, scripts: new Map() }, folder, command)) return null;
+  if (buildsItself(wanted) || reachesOut({ ...project, scripts: new Map() }, folder, command)) return null;
   return `${folder ? `cd ${quote(folder)} && ` : ""}${command} || true`;
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
-import { guessBuild, hasIgnoredFiles, isCleanAt, missingFromCheckout, usesBuildOutput } from "./checkout.ts";
+import { buildOutputOf, builtByHand, guessBuild, hasIgnoredFiles, isCleanAt, missingFromCheckout } from "./checkout.ts";
 import type { TestPlan } from "./detect.ts";
 import { environmentOf, type Setting } from "./environment.ts";
 import { type Install, installOf, type Shelf } from "./installs.ts";
@@ -33,7 +33,8 @@ export async function prepare(job: TestJob, workspace: Workspace, shelf: Shelf, 
     setting.root = workspace.copy;
   }
 
-  const [install, usesOutput] = await Promise.all([installOf(dir, commit, project, plan), usesBuildOutput(wanted)]);
+  const [install, outputs] = await Promise.all([installOf(dir, commit, project, plan), buildOutputOf(wanted)]);
+  const usesOutput = outputs.length > 0;
   const build = plan.build ?? (usesOutput && !job.settings.setup ? guessBuild(wanted) : null);
   const writes = !!build || (plan.kind === "Node" && !!install?.rest);
   const mayStay = isUsers && !(writes || usesOutput) && (await suitsCheckout(job, wanted));
@@ -42,6 +43,8 @@ export async function prepare(job: TestJob, workspace: Workspace, shelf: Shelf, 
   const toolchain = await chooseToolchain(wanted, job.sandbox, runIn(plan.folder, true));
   setting.toolchain = toolchain.programs;
   const lacks = [...toolchain.lacks, ...(await fetchManager(plan, build, runIn(plan.folder, true)))];
+  const folders = writes || job.settings.setup ? [] : builtByHand(wanted, outputs);
+  if (isUsers && folders.length > 0) lacks.push(say("place.output", { folders }));
   const missing = isUsers ? await missingFromCheckout(job, wanted, runIn(workspace.outbox, false)) : null;
   const inPlace = mayStay && missing?.length === 0;
   if (mayStay && !inPlace) await newCopy();

@@ -139,6 +139,16 @@ describe("a project whose tests need a build", () => {
     });
   });
 
+  test("is unverified if only the checkout shows that there is a build", async () => {
+    const repo = built({
+      ".gitignore": "/made/\n",
+      "package.json": manifest("node --test"),
+      "a.test.js": 'require("node:test")("loads", () => require("./made/one.json"));',
+    });
+    writeFiles(repo.dir, { "made/one.json": "1" });
+    expect(await examine(repo)).toMatchObject({ status: "not-run", headline: expect.stringContaining("use `made`") });
+  });
+
   test("is blocked by a build that fails", async () => {
     const repo = built(CI);
     repo.git("rm", "-q", "one.json");
