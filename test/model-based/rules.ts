@@ -46,7 +46,10 @@ function checkTag(scene: Scene, tag: string): void {
     assert.equal(`v${version}`, tag, `version: the manifest of ${tag} says ${version}`);
   const lines = read(tag, "CHANGELOG.md").split("\n");
   const heading = lines.find((line) => line.startsWith("## "));
-  assert.ok(heading.includes(tag.slice(1)), `version: the changelog of ${tag} starts with "${heading}"`);
+  // A person may ask for a release of no changes, which gets no section.
+  const isEmpty = (): boolean =>
+    !git("rev-list", tag, "--not", ...contained.filter((other) => other !== tag), "--", "src");
+  assert.ok(heading.includes(tag.slice(1)) || isEmpty(), `version: the changelog of ${tag} starts with "${heading}"`);
   const twice = lines.find((line, index) => /^(- |## )/.test(line) && lines.indexOf(line) < index);
   assert.ok(!twice, `once: the changelog of ${tag} says "${twice}" twice`);
 }
