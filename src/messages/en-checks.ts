@@ -28,8 +28,7 @@ function listChecks({ checks }: Checks, pending = CHECK_STATES.pending): string 
 
 export const CHECKS = {
   "checks.troubled": (checks: Checks) => `CI checks: ${listChecks(checks)}.`,
-  "checks.optional": (checks: Checks) =>
-    `Among the checks that are not required, ${listChecks(checks, "has not finished")}.`,
+  "checks.optional": (checks: Checks) => `Among the checks that are not required, ${listChecks(checks)}.`,
   "checks.turned": (checks: Checks) => `Since the proposal, ${listChecks(checks, "is running again")}.`,
   "checks.absent": ({ names }: Names) =>
     `checks.tests in .github/slipway.yml names ${listSome(names, 5)}, but the commit has no such check.`,

@@ -47,6 +47,8 @@ describe("a job is judged by what it runs", () => {
     ["linux", "uv run --group test python -m pytest -q", "test"],
     ["linux", "${{ env.MVN }} verify", "test"],
     ["linux", "tox -e py312", "test"],
+    ["linux", "./gradlew :core:check", "test"],
+    ["test", "tox -e py312 --notest", "other"],
     ["linux", "./test macos", "test"],
     ["linux", { uses: "./.github/actions/suite", with: { task: "test" } }, "test"],
     ["linux", { uses: "nick-fields/retry@v3", with: { command: "go test ./..." } }, "test"],

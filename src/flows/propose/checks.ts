@@ -34,7 +34,7 @@ async function poll({ world }: Run, { request, release, settings }: Facts, first
   }
 }
 
-/** Waits for the checks that the verdict depends on, until the time is up. */
+/** Waits for the checks that count, until the time is up. */
 export async function awaitChecks(run: Run, facts: Facts): Promise<Poll> {
   const step: Step = run.step.under("checks");
   const deadline = await step("deadline", () => Date.now() + run.world.limits.checksWaitMs);
@@ -42,7 +42,7 @@ export async function awaitChecks(run: Run, facts: Facts): Promise<Poll> {
   for (let number = 1; ; number++) {
     const polled = await step(`poll-${number}`, () => poll(run, facts, first));
     first ??= polled;
-    const awaited = decisive(polled.checks, !!facts.settings.tests.command).filter(isAwaited);
+    const awaited = polled.checks.filter(isAwaited);
     // GitHub may fail for a moment in a long wait, and then nothing is known of the checks that were pending.
     const waits = awaited.length > 0 || (polled.unread !== undefined && number > 1);
     if (!waits || polled.at >= deadline) {

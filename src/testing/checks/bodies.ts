@@ -35,8 +35,13 @@ export async function bodiesOf([program = "", ...rest]: string[], { read, folder
     if (/^(npm ci|bun test|\w+ install)$/.test(`${program} ${rest[0]}`)) return [];
     const path = posix.join(folder, "package.json");
     const scripts = fieldsOf(fieldsOf(parse((await read(path)) ?? "")).scripts);
-    const names = SCRIPT_RUNNERS.has(program) ? args : args.slice(0, 1);
-    return names.map((name) => ({ key: `${path} ${name}`, script: textOf(scripts[name === "t" ? "test" : name]) }));
+    const bodyOf = (name: string, passed = ""): Body => {
+      const script = textOf(scripts[name === "t" ? "test" : name]);
+      return { key: `${path} ${name} ${passed}`, script: script && `${script} ${passed}` };
+    };
+    return SCRIPT_RUNNERS.has(program)
+      ? args.map((name) => bodyOf(name))
+      : [bodyOf(args[0] ?? "", args.slice(1).join(" "))];
   }
   if (program === "make") {
     const path = posix.join(folder, "Makefile");

@@ -19,7 +19,8 @@ const RUNNERS = setOf(
 const BUILD_TOOLS = setOf("cargo cross go dotnet mvn gradle sbt swift xcodebuild deno mix zig bazel meson lein");
 /** What these do is written elsewhere, so their arguments only hint at it. */
 const DELEGATES = setOf(
-  "make just task mise rake turbo nx lerna hatch pdm poe composer fastlane node python python3 ruby php bash sh pwsh",
+  "make just task mise rake turbo nx lerna concurrently hatch pdm poe composer fastlane " +
+    "node python python3 ruby php bash sh pwsh",
 );
 /** Their arguments are data, as in `echo test` or `mkdir test`. */
 const INERT = setOf(
@@ -30,7 +31,8 @@ const PREFIXES = setOf("if then else do ! { time sudo env exec npx bunx pnpx uvx
 const RUNS_ANOTHER = /^((uv|poetry|pipenv|pixi) run|(bundle|npm|pnpm|yarn) exec)$/;
 const TAKES_A_VALUE = setOf("--with --group --only --extra --profile --package --python --features");
 const PREPARES = setOf("install i add sync build clippy fmt vet download");
-const WITHOUT_RUNNING = /^(--(no-run|collect-only|version|help|dry-run)|-D(skipTests|maven\.test\.skip)(=true)?)$/;
+const WITHOUT_RUNNING =
+  /^(--(no-run|notest|collect-only|version|help|dry-run)|-D(skipTests|maven\.test\.skip)(=true)?)$/;
 /** Their usual goals run the tests on the way. */
 const LIFECYCLES = new Map([
   ["mvn", ["verify", "package", "install"]],
@@ -86,15 +88,17 @@ function kindOf(words: string[]): Deed["kind"] | null {
   const command = words.join(" ");
   const program = posix.basename(first).replace(/^(mvn|gradle)w$/, "$1");
   const args = rest.filter((word) => !word.startsWith("-"));
-  const names = [program, ...args.map((word) => posix.basename(word))];
+  const names = [program, ...args.map((word) => posix.basename(word, ".js"))];
   const tasks = args.filter((word) => !/[/=]|\.\w+$/.test(word));
   if (/^(gh release|git push|docker push|twine upload)/.test(command)) return "deliver";
   if (INERT.has(first.replace(/^.*\bbin\//, "")) || / -x (test|check)\b/.test(command)) return null;
   if (runsSlipway(words)) return "slipway";
-  if (LIFECYCLES.get(program)?.some((goal) => args.includes(goal))) return "test";
+  // Gradle names a subproject's task as in `:core:check`.
+  const goals = args.map((word) => word.replace(/^:.*:/, ""));
+  if (LIFECYCLES.get(program)?.some((goal) => goals.includes(goal))) return "test";
 
   const telling = tasks.find((word) => PREPARES.has(word) || isTestTask(word) || RUNNERS.has(word)) ?? "";
-  if (PREPARES.has(telling) && (telling !== "build" || !tasks.includes("test"))) return null;
+  if (PREPARES.has(telling) && (telling !== "build" || !tasks.some(isTestTask))) return null;
   if (command.startsWith("npm ci") || /\bcoverage (combine|report|html|xml)/.test(command)) return null;
   if (names.some((name) => RUNNERS.has(name)) || rest.includes("--test") || command.includes("cypress run"))
     return "test";
@@ -113,7 +117,7 @@ function kindOf(words: string[]): Deed["kind"] | null {
 /** `test:unit` is one, but neither `test:types` nor `build:test` is. */
 const isTestTask = (name: string): boolean =>
   suggestedBy(name) === "test" &&
-  !/^(build|setup|prepare|install|compile|assemble|clean|generate)$/.test(wordsOf(name)[0] ?? "");
+  !/^(build|setup|prepare|install|compile|assemble|clean|generate|create|check)$/.test(wordsOf(name)[0] ?? "");
 
 /** tox and nox run the tests unless they are told to run something else. */
 function sessionKind(words: string[]): Deed["kind"] {

@@ -25,7 +25,7 @@ export async function deedsOfSteps(steps: WorkflowStep[], ofJob: Values, scope: 
       : await deedsOfScript(withVariables(fill(step.run ?? "", values), values), { ...scope, folder });
     // A step's name is the best word on a command that cannot be followed.
     const title = fill(step.name ?? "", values);
-    const isTest = suggestedBy(title) === "test" && /^(run|test)\b/i.test(title);
+    const isTest = suggestedBy(title) === "test" && /^(run|test|build (and|&) test)\b/i.test(title);
     deeds.push(...found);
     if (isTest && found.some(({ kind }) => kind === "opaque"))
       deeds.push({ kind: "test", command: `the step "${title}"` });

@@ -21,8 +21,8 @@ export function decisive(checks: Check[], hasCommand: boolean): Check[] {
 }
 
 /** Just after a push, a required check may not have been reported yet. */
-export const isAwaited = ({ state, required, unseen }: Check): boolean =>
-  state === "pending" || (state === "missing" && required && !unseen);
+export const isAwaited = ({ state, role, required, unseen }: Check): boolean =>
+  role !== "ignored" && (state === "pending" || (state === "missing" && required && !unseen));
 
 export const listed = (checks: Check[]): Parameters<typeof say<"checks.troubled">>[1] => ({
   checks: checks.map(({ name, state, required, pull, unseen }) => ({ name, state, required, pull, unseen })),
