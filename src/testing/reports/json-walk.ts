@@ -4,6 +4,8 @@ import type { Source } from "./source.ts";
 export type Visitors = Map<string, (value: unknown) => void>;
 
 const LONGEST_VALUE = 20_000_000;
+// No visitor has so long a path, and looking one up costs its length.
+const LONGEST_PATH = 200;
 const BETWEEN_STRINGS = new Set(' \t\n"{}[]:,0123456789.+-E true false null');
 
 /**
@@ -42,7 +44,7 @@ export async function walkJson(source: Source, visitors: Visitors): Promise<bool
       if (gathered !== null && open.length === depth && ":,]}".includes(char)) {
         const json = (gathered + text.slice(from, at)).trim();
         gathered = null;
-        if (expectsKey) path = `${open.at(-1)?.path}.${json.slice(1, -1)}`;
+        if (expectsKey) path = `${open.at(-1)?.path}.${json.slice(1, -1)}`.slice(0, LONGEST_PATH);
         else if (json && !visit(visitors.get(path), json)) {
           source.unread(text.slice(at));
           return false;
@@ -59,7 +61,7 @@ export async function walkJson(source: Source, visitors: Visitors): Promise<bool
       } else if (gathered === null && "{[,:".includes(char)) {
         const parent = open.at(-1);
         expectsKey = char !== ":" && !parent?.isArray;
-        if (parent?.isArray) path = `${parent.path}[]`;
+        if (parent?.isArray) path = `${parent.path}[]`.slice(0, LONGEST_PATH);
         gather(at + 1);
       }
     }

@@ -29,7 +29,7 @@ export function countPoint({ titles, status, subtests, yaml, comments }: Point, 
 function diagnose(yaml: string, comments: string): { message: string; file: string | null; line: number | null } {
   let fields: Record<string, unknown> = {};
   try {
-    fields = fieldsOf(parse(yaml, { logLevel: "error", uniqueKeys: false, stringKeys: true }));
+    fields = fieldsOf(parse(yaml, { logLevel: "error", prettyErrors: false, uniqueKeys: false, stringKeys: true }));
   } catch {
     // Many producers write something only like YAML. It is then shown as it is.
   }
