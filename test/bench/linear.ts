@@ -8,7 +8,7 @@ const FACTOR = 4;
 const SUSPECT = 2 * FACTOR;
 // Below this, a ratio is the timer's noise.
 const SHORTEST_MS = 20;
-const SECOND_LOOKS = 3;
+const LONGEST_MS = 2000;
 
 /** `linear [CHARACTERS] [READER]`: each reader's CPU time on hostile text of that size, and of four times that size. */
 export default async function ([characters = "8000", only]) {
@@ -22,7 +22,7 @@ export default async function ([characters = "8000", only]) {
       for (const [shape, make] of Object.entries(SHAPES)) {
         const found = await measure((length) => timeOf(() => readIn(reader, frame, make(length), dir)), size);
         cases.push(found);
-        if (!isSuspect(found)) continue;
+        if (!found.isSuspect) continue;
         process.exitCode = 1;
         console.log(
           `  ${name}: ${shape} in ${JSON.stringify(frame)}, ${found.small.toFixed(0)} to ${found.large.toFixed(0)} ms`,
@@ -34,21 +34,20 @@ export default async function ([characters = "8000", only]) {
       inputs: cases.length,
       "time grows by": Number((total("large") / total("small")).toFixed(1)),
       "slowest, ms": Math.round(Math.max(...cases.map(({ large }) => large))),
-      [`over ${SUSPECT} ×`]: cases.filter(isSuspect).length,
+      [`over ${SUSPECT} ×`]: cases.filter(({ isSuspect }) => isSuspect).length,
     };
   }
   console.log(`From ${size} to ${FACTOR * size} characters. Linear is ${FACTOR} ×, and quadratic ${FACTOR ** 2} ×.`);
   console.table(rows);
 }
 
-const isSuspect = ({ small, large }) => large > SHORTEST_MS && large > SUSPECT * small;
+const jumps = (small, large) => large > SHORTEST_MS && large > SUSPECT * small;
 
-/** Compiling and collecting garbage only ever add time, so a suspect is given its best of several tries. */
+/** Collecting garbage, or passing one of a reader's limits, is a step that happens once. Growth shows at the next size too. */
 async function measure(timeAt, size) {
-  const found = { small: await timeAt(size), large: await timeAt(FACTOR * size) };
-  for (let look = 0; look < SECOND_LOOKS && isSuspect(found) && found.large < 500; look++)
-    found.large = Math.min(found.large, await timeAt(FACTOR * size));
-  return found;
+  const [small, large] = [await timeAt(size), await timeAt(FACTOR * size)];
+  const isSuspect = jumps(small, large) && (large > LONGEST_MS || jumps(large, await timeAt(FACTOR ** 2 * size)));
+  return { small, large, isSuspect };
 }
 
 async function timeOf(read) {
