@@ -18,8 +18,8 @@ export interface Pulls {
   get(number: number): Promise<Pull>;
   /** The open pull requests from one of the repository's own branches, oldest first. */
   openFrom(branch: string): Promise<Pull[]>;
-  /** The latest ones from it, whether open, closed or merged, newest first. */
-  latestFrom(branch: string): Promise<Pull[]>;
+  /** The latest closed or merged ones from it, newest first. */
+  closedFrom(branch: string): Promise<Pull[]>;
   create(pull: { head: string; base: string; title: string; body: string }): Promise<Pull>;
   update(number: number, change: { title?: string; body?: string; state?: "closed" }): Promise<void>;
   /** The paths that it touches; GitHub lists 3,000 at most. */
@@ -59,7 +59,7 @@ function pullOf(reply: unknown): Pull {
   };
 }
 
-async function listFrom({ octokit, where }: Api, branch: string, state: "open" | "all"): Promise<Pull[]> {
+async function listFrom({ octokit, where }: Api, branch: string, state: "open" | "closed"): Promise<Pull[]> {
   const { data } = await octokit.pulls.list({ ...where, state, head: `${where.owner}:${branch}` });
   // GitHub ignores a `head` that it cannot make sense of, and lists everything.
   const own = data.filter(({ head, base }) => head.ref === branch && head.repo?.id === base.repo.id);
@@ -69,7 +69,7 @@ async function listFrom({ octokit, where }: Api, branch: string, state: "open" |
 export const pullsOf = ({ octokit, where }: Api): Pulls => ({
   get: async (number) => pullOf((await octokit.pulls.get({ ...where, pull_number: number })).data),
   openFrom: (branch) => listFrom({ octokit, where }, branch, "open"),
-  latestFrom: async (branch) => (await listFrom({ octokit, where }, branch, "all")).reverse(),
+  closedFrom: async (branch) => (await listFrom({ octokit, where }, branch, "closed")).reverse(),
   create: async (pull) => pullOf((await octokit.pulls.create({ ...where, ...pull })).data),
   update: async (number, change) =>
     void pullOf((await octokit.pulls.update({ ...where, pull_number: number, ...change })).data),

@@ -38,6 +38,13 @@ test.each([
   expect([hosted.git("tag", "-l", "v2.3.0"), hosted.pulls]).toEqual(["", []]);
 });
 
+test("when someone has released it all, Refresh makes no empty release of the next major", async () => {
+  const { hosted, say } = await startStage([DIRECT]);
+  await say("prepare major");
+  hosted.git("tag", "v3.0.0", "main");
+  expect((await say("refresh")).state).toBe("nothing_to_release");
+});
+
 test.each([
   [1, 2],
   [2, 1],

@@ -103,3 +103,37 @@ test("the pull request that Slipway itself closes does not cancel its run", asyn
   await slack.shows(/Revision 2 is on the card/, thread);
   expect([(await settled()).state, hosted.pulls[0].state, github.intercept]).toEqual(["proposed", "closed", null]);
 });
+
+test("the card says when a push has blocked an approved release, and `status` what became of a published one", async () => {
+  const { slack, hosted, commit, settled, merge, say } = await withSlack();
+  const thread = await slack.mention("prepare");
+  await slack.click(await slack.shows(/v2.3.0: ready/, thread), "approve");
+  await slack.shows(/waiting for its pull request/, thread);
+  await commit("fix: break the tests", { broken: "" });
+  expect((await settled()).state).toBe("awaiting_merge");
+  await slack.shows(/v2.3.0: blocked.*pull\/101/s, thread);
+  await merge();
+  await say("approve 2 it is known", "test-approver", 101);
+  await slack.mention("status", { thread });
+  await slack.shows(/v2.3.0: published \(run/, thread);
+  hosted.git("tag", "-d", "v2.3.0");
+  await slack.mention("status", { thread });
+  await slack.shows(/the tag v2.3.0 is gone from the remote/, thread);
+});
+
+test("`drop` between the merge and the tag takes the line out of what was merged", async () => {
+  const { slack, hosted, settled, merge } = await withSlack();
+  const thread = await slack.mention("prepare");
+  await slack.click(await slack.shows(/v2.3.0: ready/, thread), "approve");
+  await slack.shows(/waiting for its pull request/, thread);
+  await hosted.editPull(101, hosted.pulls[0].body.replace(/import CSV files/i, "Bring your spreadsheets"));
+  await merge("test-writer");
+  await slack.mention("drop #13", { thread });
+  await slack.click(await slack.shows(/v2.3.0: ready.*New in revision 3/s, thread), "approve");
+  await slack.shows(/pull\/102/, thread);
+  await merge("test-writer");
+  expect((await settled()).state).toBe("published");
+  expect(hosted.git("show", "v2.3.0:CHANGELOG.md")).toMatch(/### Added\n\n- Import CSV files .*\n\n## \[2\.2\.1\]/);
+  expect(hosted.releases[0].body).toContain("Bring your spreadsheets");
+  expect(hosted.releases[0].body).not.toContain("#13");
+});

@@ -96,6 +96,17 @@ test.each(["direct", "pull-request"])(
   },
 );
 
+test("a merge that could not be tagged is proposed again with the same tags, though its changesets are gone", async () => {
+  const { hosted, say, commit, merge } = await startWorkspace([{ triggers: { push: false } }]);
+  await say("prepare");
+  await say("approve 1");
+  await commit("Add a script", { "tools/check.js": "" });
+  expect((await merge()).proposal).toMatchObject({ verdict: "ready", edits: [] });
+  expect((await say("approve 2")).state).toBe("published");
+  expect(hosted.git("tag", "--points-at", "main").split("\n")).toEqual(TAGS);
+  expect(notesOf(hosted, "cli@1.0.1")).toMatch(/Exit with 1 after an error/);
+});
+
 test("the main agent can name several packages", async () => {
   const tags = ["cli@1.1.0", "docs@2.0.0"];
   const decide = () => useTool("submit_plan", { repo: "acme/widgets", tags, briefs: BRIEFS });

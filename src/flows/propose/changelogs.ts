@@ -1,6 +1,5 @@
 import { changelogEntries } from "../../../agents/writing/index.ts";
 import { escapeMarkdown } from "../../base/markdown.ts";
-import { eventsSoFar } from "../../engine/drive.ts";
 import { amend } from "../../files/changelog/merged.ts";
 import { planChangelog } from "../../files/changelog.ts";
 import type { SharedEntry } from "../../files/member-changelogs.ts";
@@ -8,7 +7,7 @@ import type { ChangelogEntry, ChangelogPlan } from "../../files/types.ts";
 import { partsIn } from "../../record/packages.ts";
 import type { Documents, Entry } from "../../record/proposal.ts";
 import type { Bumped, Change } from "../../record/release.ts";
-import { eventsOf } from "../../record/view.ts";
+import { revisionIn } from "../publish/pull-text.ts";
 import type { Run } from "../run.ts";
 import type { Facts } from "./facts.ts";
 import { asWritten, forEachPackage, keepsChangelog, type Written } from "./writers.ts";
@@ -26,7 +25,7 @@ export async function planChangelogs(
   { added, dropped }: { added: string[]; dropped: string[] },
 ): Promise<Planned[]> {
   const { settings, today, merged, dir } = facts;
-  const isLate = arrivedSinceMerge(run);
+  const isLate = arrivedSinceMerge(run, facts);
   const planned = await forEachPackage(written, async (each): Promise<Planned> => {
     const { release, survey, draft, within } = each;
     if (!keepsChangelog(facts)) return { ...each, changelog: null, edit: null, warnings: [] };
@@ -124,9 +123,10 @@ export const asCommitted = (each: Written): Planned => ({
 });
 
 /** A release pull request that was merged but not tagged has left a section, which lacks such entries. */
-function arrivedSinceMerge(run: Run): (entry: Entry) => boolean {
-  const events = eventsSoFar(run);
-  const offered = eventsOf(events, "publication").findLast(({ data }) => data.pr !== null)?.data.revision;
-  const written = eventsOf(events, "proposal").find(({ data }) => data.revision === offered)?.data.release.changes;
-  return ({ changes }) => !!written && !written.some(({ id }) => changes.includes(id));
+function arrivedSinceMerge(run: Run, { merged, release }: Facts): (entry: Entry) => boolean {
+  if (!merged) return () => false;
+  const upToMerge = release.changes.findIndex(({ commits }) => commits.includes(merged.commit));
+  // Only the run that opened it knows which of the changes before the merge it held.
+  const written = revisionIn(merged.body, run)?.release.changes ?? release.changes.slice(0, upToMerge);
+  return ({ changes }) => !written.some(({ id }) => changes.includes(id));
 }

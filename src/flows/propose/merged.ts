@@ -21,6 +21,7 @@ import type { Run } from "../run.ts";
 export interface Merged {
   pr: number;
   body: string;
+  commit: string;
   /** The last revision has taken it in already. */
   known: boolean;
   /** For a release of one package: the version that Slipway offered, and the one that people put in its place. */
@@ -38,7 +39,7 @@ export const findMerged = (run: Run, repo: string, release: Release): Promise<{ 
       const { commit } = pull.merge;
       const known = !!run.before.proposal && hasCommit(run.before.proposal.release, commit);
       const versions = documentedIn(release).length === 1 && (await versionsOf(run, repo, release, pull));
-      return { merged: { pr: pull.number, body: pull.body, known, ...versions } };
+      return { merged: { pr: pull.number, body: pull.body, commit, known, ...versions } };
     } catch (error) {
       return { warning: say("merged.unread", { problem: failureOf(error).problem }) };
     }
@@ -55,7 +56,7 @@ async function untaggedPull({ world, signal }: Run, repo: string, release: Relea
     release.branch ??
     config.branch ??
     (await remoteHead(await dir(), await remote(), signal))?.replace("refs/heads/", "");
-  const pulls = await github.pulls.latestFrom(releaseBranch(base ?? "", folderOf(release)));
+  const pulls = await github.pulls.closedFrom(releaseBranch(base ?? "", folderOf(release)));
   const pull = pulls.find(({ merge }) => merge);
   if (!pull?.merge || !hasCommit(release, pull.merge.commit)) return null;
   // A stable release's range also holds the merges of its prereleases.

@@ -4,6 +4,7 @@ import { say } from "../../messages/say.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
 import { isSameRelease, leadOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
+import type { Release } from "../../record/release.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { type Run, reply } from "../run.ts";
 import { findChange, hasTurned, loadAsMerged, readAgain } from "./facts.ts";
@@ -26,7 +27,7 @@ export async function refresh(run: Run): Promise<void> {
   }
   requireUntagged(run);
 
-  const [current, release] = await loadAsMerged(run, request);
+  const [current, release] = await loadNow(run, request, proposal);
   const unmoved = isSameRelease(release, proposal.release) && !(await hasTurned(run, proposal));
   const stands = ["proposed", "awaiting_merge", "nothing_to_release"].includes(state);
   // A person may want red tests, or a failed model, tried again. A push that brought nothing new should cost nothing.
@@ -41,6 +42,14 @@ export async function refresh(run: Run): Promise<void> {
     return;
   }
   await start(run, current, release, { ...planAgain(proposal, release), rewrite });
+}
+
+/** When someone else has released all that it held, the version that was asked for must not make an empty release. */
+async function loadNow(run: Run, request: ReleaseRequest, proposal: Proposal): Promise<[ReleaseRequest, Release]> {
+  const [current, release] = await loadAsMerged(run, request);
+  if (release.changes.length > 0 || proposal.release.changes.length === 0) return [current, release];
+  const open = { ...request, version: undefined, tags: undefined, overrides: undefined };
+  return [open, await run.step("release-unnumbered", () => readAgain(run, open, release))];
 }
 
 /** A new revision on the same commit. Only the writers that are affected run again, and the tests do not. */

@@ -44,7 +44,7 @@ export async function offerPull(job: Job): Promise<number> {
   const title = subjectOf(commit);
 
   const { sections, inherited } = await persist(run, "push-pull", `push ${head}`, async () => {
-    const [last] = await githubOf(job).pulls.latestFrom(head);
+    const [last] = await githubOf(job).pulls.closedFrom(head);
     const origin = await openOrigin(job);
     const [tip] = await origin.look(`refs/heads/${head}`);
     await restoreCommit(origin.dir, job, commit);

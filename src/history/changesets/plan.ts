@@ -1,4 +1,5 @@
 // A release whose packages and versions are those that its changesets state.
+
 import { ReleaseError } from "../../base/errors.ts";
 import { git } from "../../base/git.ts";
 import type { Said } from "../../base/said.ts";
@@ -14,11 +15,15 @@ import { rangesOf, readParts, readShares } from "../workspace/plan.ts";
 import type { Plan, Reading, Share } from "../workspace/types.ts";
 import type { Wanted } from "../workspace/wanted.ts";
 import { byPackage, chooseSteps } from "./choose.ts";
+import { awaitingTags } from "./versioned.ts";
 
 export async function planFromChangesets(reading: Reading, setup: Changesets, named: Wanted[]): Promise<Plan> {
   const { repo, ends, layout } = reading;
   const { steps, used, asked } = await chooseSteps(reading, setup, named);
-  if (steps.length === 0) return nothingWaits(reading, named);
+  if (steps.length === 0) {
+    const versioned = named.length === 0 ? await awaitingTags(reading) : [];
+    return versioned.length > 0 ? planFromChangesets(reading, setup, versioned) : nothingWaits(reading, named);
+  }
 
   const subjects = new Map(
     [...layout.separate, ...named.map(({ subject }) => subject)].map((subject) => [subject.path, subject]),
