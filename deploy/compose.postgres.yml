@@ -11,7 +11,7 @@ x-slipway: &slipway
     HOST: 0.0.0.0
     PORT: "3000"
     SLIPWAY_DATA_DIR: /data
-    DATABASE_URL: postgres://slipway:${POSTGRES_PASSWORD:?set it in deploy/.env, with only letters and digits}@postgres/slipway
+    SLIPWAY_DATABASE_URL: postgres://slipway:${POSTGRES_PASSWORD:?set it in deploy/.env, with only letters and digits}@postgres/slipway
   volumes:
     - type: bind
       source: ../slipway.config.yml

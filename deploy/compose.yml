@@ -11,7 +11,7 @@ services:
       HOST: 0.0.0.0
       PORT: "3000"
       SLIPWAY_DATA_DIR: /data
-      DATABASE_URL: ""
+      SLIPWAY_DATABASE_URL: sqlite
     # On loopback, since /metrics asks for no password. Put a proxy with TLS in front for webhooks.
     ports: ["127.0.0.1:3000:3000"]
     volumes:

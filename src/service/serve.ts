@@ -10,7 +10,7 @@ import type { Config } from "../settings/types.ts";
 import { openStore } from "../store/open.ts";
 import { openQueue } from "../store/queue.ts";
 import { webhookListener } from "../webhooks/listener.ts";
-import { sweep, waitTeller, wakeRun } from "./dispatch.ts";
+import { sweep, wakeRun } from "./dispatch.ts";
 import { createHealth } from "./health.ts";
 import { tidy } from "./housekeeping.ts";
 import { listen, operatorRoutes, type Routes } from "./http.ts";
@@ -77,8 +77,7 @@ export async function runService(role: "serve" | "worker", workerPort?: number):
     queue.work(settings.maxRuns, (id) => work(worker, id));
     queue.work(MOST_DECISIONS, (id) => work(worker, id, "urgent"), "urgent");
   }
-  const tellOfWaits = role === "serve" ? waitTeller(store) : undefined;
-  background.push(every(SWEEP_MS, () => sweep(store, queue).then(tellOfWaits)));
+  background.push(every(SWEEP_MS, () => sweep(store, queue)));
   background.push(every(TIDY_MS, () => tidy(settings, config, store)));
   logger.info(
     { slack: !!settings.slack, github: !!settings.github, model: !!settings.model, shared: !!settings.databaseUrl },

@@ -1,5 +1,4 @@
 import { english } from "../base/said.ts";
-import { says } from "../messages/say.ts";
 import type { EventOf, RunEvent } from "../record/events.ts";
 import { leadOf } from "../record/packages.ts";
 import type { Proposal } from "../record/proposal.ts";
@@ -70,10 +69,7 @@ export function renderThread(run: string, events: RunEvent[], now: number): Thre
     // A message of its own, because only a new one notifies whoever it mentions.
     if (returned) thread.items.push(...keyed(`edit-${number}`, inMessages(returned, fit.room)));
   }
-  // A wait has its placeholder, which does not outlast it as a reply would.
-  const atOnce = eventsOf(following.get(Number.NaN) ?? [], "reply").filter(
-    ({ data }) => !says(data.text, "reply.queued"),
-  );
+  const atOnce = eventsOf(following.get(Number.NaN) ?? [], "reply");
   thread.items.push(...atOnce.flatMap((event) => keyed(event.key, wordsOf(event))));
   return thread;
 }

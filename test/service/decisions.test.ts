@@ -2,9 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { newEvent } from "../../src/engine/log.ts";
-import { readLog } from "../../src/engine/stored-log.ts";
-import { eventsOf } from "../../src/record/view.ts";
-import { sweep, waitTeller } from "../../src/service/dispatch.ts";
+import { sweep } from "../../src/service/dispatch.ts";
 import { hasPostgres } from "../helpers/postgres.ts";
 import { tempDir } from "../helpers/repo.ts";
 import { until } from "../helpers/service.ts";
@@ -34,34 +32,16 @@ test.for([
     .toEqual({ published: 1, preparing: 1, cancelled: 1 });
 });
 
-async function withInputs(...kinds) {
+test("a run is urgent only until its decision is handled", async () => {
   const store = await open(newSqlite());
   const by = { via: "slack", id: "U1" };
-  const inputs = kinds.map((kind, n) => newEvent(`input/${n}`, "input", { kind, by, revision: 1, override: null }));
+  const inputs = ["cancel", "refresh"].map((kind) => newEvent(`input/${kind}`, "input", { kind, by }));
   await store.receive("delivery", { id: "a" }, inputs);
   const lanes = [];
-  return { store, lanes, look: () => sweep(store, { wake: async (_, lane) => lanes.push(lane) }) };
-}
+  const queue = { wake: async (_, lane) => lanes.push(lane) };
 
-test("a run is urgent only until its decision is handled", async () => {
-  const { store, lanes, look } = await withInputs("approve", "refresh");
-  await look();
+  await sweep(store, queue);
   await store.append("a", newEvent("1/handled", "handled", {}));
-  await look();
+  await sweep(store, queue);
   expect(lanes).toEqual(["urgent", "ordinary"]);
-});
-
-test("a click that waits says so once, and says for what", async () => {
-  const { store, look } = await withInputs("refresh", "approve", "approve");
-  let now = 0;
-  const tell = waitTeller(store, () => now);
-  const said = async () => eventsOf(await readLog(store, "a"), "reply").map(({ data }) => data.text.en);
-  await tell(await look());
-  expect(await said()).toEqual([]);
-
-  for (now of [5000, 10_000]) await tell(await look());
-  expect(await said()).toEqual([
-    "Refresh is queued: I will take it up as soon as a worker is free.",
-    "The approval is queued: I will take it up when the work above is done.",
-  ]);
 });

@@ -1,5 +1,5 @@
 import { ReleaseError } from "../../base/errors.ts";
-import { english, type Said } from "../../base/said.ts";
+import type { Said } from "../../base/said.ts";
 import { dayOf } from "../../base/text.ts";
 import { say } from "../../messages/say.ts";
 import type { Rule, Store } from "../../store/types.ts";
@@ -7,7 +7,6 @@ import { type Run, reply } from "../run.ts";
 
 const LONGEST_RULE = 500;
 const MOST_RULES = 50;
-const PAGE_CHARACTERS = 5500;
 const DAY_MS = 86_400_000;
 
 export async function remember(run: Run, repo: string, text: string, until?: string): Promise<void> {
@@ -29,29 +28,8 @@ export async function remember(run: Run, repo: string, text: string, until?: str
 export async function listRules(run: Run, repo: string): Promise<void> {
   const rules = await run.step("memory", () => storeOf(run).rules(repo));
   if (rules.length === 0) return reply(run, say("reply.no_rules", { repo }));
-  for (const [index, page] of pagesOf(rules).entries()) {
-    const step = index === 0 ? run.step : run.step.under(`page-${index + 1}`);
-    const text = say(index === 0 ? "reply.rules" : "reply.more_rules", { repo, rules: page.map(describeRule) });
-    const people = page.map(({ by }) => by);
-    await reply({ ...run, step }, text, people);
-  }
-}
-
-/** As many rules as one message can show, and then the next ones. */
-function pagesOf(rules: Rule[]): Rule[][] {
-  const pages: Rule[][] = [];
-  let room = 0;
-  for (const rule of rules) {
-    // Slack is sent each of these three as an entity.
-    const { length } = english(describeRule(rule)).replace(/[&<>]/g, "&amp;");
-    if (length > room) {
-      pages.push([]);
-      room = PAGE_CHARACTERS;
-    }
-    pages.at(-1)?.push(rule);
-    room -= length;
-  }
-  return pages;
+  const people = rules.map(({ by }) => by);
+  await reply(run, say("reply.rules", { repo, rules: rules.map(describeRule) }), people);
 }
 
 export async function forget(run: Run, repo: string, id: number): Promise<void> {
