@@ -1,18 +1,12 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
 import { decodeText } from "../base/decode.ts";
 import { together } from "../base/step.ts";
+import type { Annotation } from "../testing/types.ts";
 import { type Api, nullIf } from "./request.ts";
 
 type Actions = RestEndpointMethodTypes["actions"];
 export type ActionsRun = Actions["listWorkflowRunsForRepo"]["response"]["data"]["workflow_runs"][number];
 type ActionsJob = Actions["listJobsForWorkflowRun"]["response"]["data"]["jobs"][number];
-
-export interface Annotation {
-  title: string | null;
-  message: string;
-  file: string;
-  line: number | null;
-}
 
 const PAGE_SIZE = 100;
 // GitHub lists no more than 1,000 runs of one commit.

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { parseReply } from "./reply.ts";
 import type { Api } from "./request.ts";
+import { parseReply } from "./request.ts";
 
 export interface Pull {
   number: number;

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { parseReply } from "./reply.ts";
-import { type Api, nullIf } from "./request.ts";
+import { type Api, nullIf, parseReply } from "./request.ts";
 
 export interface GitHubRelease {
   id: number;

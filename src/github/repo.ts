@@ -1,14 +1,8 @@
 import type { FindPullRequests } from "../history/changes.ts";
 import { type Remote, remoteAt } from "../history/mirror.ts";
-import type { Check } from "../testing/types.ts";
+import type { Check, CheckOutput } from "../testing/types.ts";
 import { type CheckSource, type OnUnseen, readChecks, unseenSources } from "./checks.ts";
-import {
-  type Annotation,
-  readAnnotations,
-  readJobLog,
-  readReportArchives,
-  readSkippedSteps,
-} from "./checks-actions.ts";
+import { readAnnotations, readJobLog, readReportArchives, readSkippedSteps } from "./checks-actions.ts";
 import { readPullChecks } from "./checks-pull.ts";
 import { type Comments, commentsOf } from "./comments.ts";
 import { findPullRequests } from "./find-pull-requests.ts";
@@ -26,16 +20,13 @@ export interface Credentials extends Bearer {
   mayPush(): Promise<boolean | null>;
 }
 
-export interface GitHubRepo {
+export interface GitHubRepo extends CheckOutput {
   findPullRequests: FindPullRequests;
   /** The latest attempt of each check run and status, and what `branch` requires but the commit lacks. */
   checks(commit: string, branch: string | null, onUnseen?: OnUnseen): Promise<Check[]>;
   pullChecks(commit: string): Promise<Check[]>;
   unseenSources(branch: string | null): Promise<CheckSource[]>;
-  jobLog(jobId: number): Promise<string>;
   skippedSteps(jobId: number): Promise<string[]>;
-  annotations(checkRunId: number): Promise<Annotation[]>;
-  reportArchives(runId: number): Promise<Buffer[]>;
   /** The clone URL, with fresh credentials. */
   remote(): Promise<Remote>;
   access(): Promise<{ push: boolean }>;

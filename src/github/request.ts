@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/rest";
 import pLimit from "p-limit";
+import type { z } from "zod";
 import { failureOf, messageOf, ReleaseError } from "../base/errors.ts";
 import { redact } from "../base/secrets.ts";
 import { clip } from "../base/text.ts";
@@ -103,6 +104,13 @@ const isJson = (data: unknown): boolean => typeof data === "object" && data !== 
 /** For JSON that lacks what GitHub always sends. Like any passing failure, it says nothing of what was done. */
 export const unexpectedReply = (about: string): ReleaseError =>
   new ReleaseError("github_unavailable", { problem: `The reply about ${about} is not GitHub's.`, fix: CHECK_THE_WAY });
+
+/** A reply of another shape came from something in between, so it proves nothing about what GitHub did. */
+export function parseReply<T>(schema: z.ZodType<T>, data: unknown, about: string): T {
+  const parsed = schema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  throw unexpectedReply(about);
+}
 
 function explain(error: unknown, call: string, pace: Pace): ReleaseError {
   const { status = 500, response } = error as { status?: number; response?: { headers: Record<string, string> } };

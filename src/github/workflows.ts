@@ -2,17 +2,14 @@ import { parseDocument } from "yaml";
 import { decodeText } from "../base/decode.ts";
 import { git } from "../base/git.ts";
 import type { Said } from "../base/said.ts";
-import { type CommittedFile, listFiles, readFiles } from "../base/tree.ts";
 import { say, says } from "../messages/say.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import type { RepoConfig } from "../settings/types.ts";
-
-type Filters = Record<string, string[] | undefined>;
+import { eventsOf, type Filters, passes, pushStarts, type Triggers, workflowFiles } from "../testing/triggers.ts";
 
 export interface Workflow {
   path: string;
-  /** The events that start it, each with its filters, such as `{push: {tags: ["v*"]}}`. */
-  on: Record<string, Filters | undefined>;
+  on: Triggers;
   createsReleases: boolean;
   createsTags: boolean;
 }
@@ -22,23 +19,6 @@ const RELEASE_TOOLS = /semantic-release|release-please|changesets\/action|\brele
 const MAKES_RELEASES =
   /gh release create|action-gh-release|create-(gh-)?release|release-action|goreleaser|release-drafter|createRelease\b|dist host/;
 const MAKES_TAGS = /\bgit tag +(?!-l|--list|--sort|--points-at|--contains|--merged|-d|\|)\S|tag-action|action-autotag/;
-
-const entriesOf = (value: unknown): [string, unknown][] =>
-  typeof value === "object" && value !== null && !Array.isArray(value)
-    ? Object.entries(value)
-    : [value ?? []].flat().map((name) => [String(name), null]);
-
-const filtersOf = (value: unknown): Filters =>
-  Object.fromEntries(entriesOf(value).map(([key, values]) => [key, [values ?? []].flat().map(String)]));
-
-/** A workflow's `on`, whether it is a name, a list or a map. */
-export const eventsOf = (on: unknown): Workflow["on"] =>
-  Object.fromEntries(entriesOf(on).map(([event, filters]) => [event, filtersOf(filters)]));
-
-export async function workflowFiles(dir: string, commit: string): Promise<CommittedFile[]> {
-  const paths = (await listFiles(dir, commit)).paths.filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path));
-  return readFiles(dir, commit, paths);
-}
 
 /** The GitHub Actions workflows in a commit. One that GitHub could not parse either has no events. */
 export async function readWorkflows(dir: string, commit: string): Promise<Workflow[]> {
@@ -57,38 +37,10 @@ export async function readWorkflows(dir: string, commit: string): Promise<Workfl
   });
 }
 
-/** GitHub's filter patterns: `?`, `+` and `[]` are as in a regular expression, and the last match decides. */
-function matches(patterns: string[], name: string): boolean {
-  const translate = (part: string): string =>
-    ({ "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*" })[part] ??
-    (/^(\[.+\]|[?+])$/.test(part) ? part : `\\${part.at(-1)}`);
-  const last = patterns.findLast((pattern) => {
-    const source = pattern.replace(/^!/, "").replace(/\*\*\/?|\[[\w.-]+\]|\\\W|\W/g, translate);
-    try {
-      return new RegExp(`^${source}$`).test(name);
-    } catch {
-      return false;
-    }
-  });
-  return last !== undefined && !last.startsWith("!");
-}
-
-function passes(filters: Filters, kind: string, name: string): boolean {
-  const only = filters[kind];
-  return only ? matches(only, name) : !matches(filters[`${kind}-ignore`] ?? [], name);
-}
-
-export function pushStarts(filters: Filters | undefined, kind: "branches" | "tags", name: string): boolean {
-  if (!filters) return false;
-  const names = (of: string): boolean => of in filters || `${of}-ignore` in filters;
-  // Filtering only tags turns branches off, and the other way round.
-  return (names(kind) || !names(kind === "tags" ? "branches" : "tags")) && passes(filters, kind, name);
-}
-
 // GitHub sends neither `push` nor `create` for more tags than this in one push.
 const MOST_TAG_EVENTS = 3;
 
-const awaitsTag = (on: Workflow["on"], tags: string[]): boolean =>
+const awaitsTag = (on: Triggers, tags: string[]): boolean =>
   !!on.create || tags.some((tag) => pushStarts(on.push, "tags", tag));
 
 interface Setting {

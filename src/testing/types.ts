@@ -38,6 +38,20 @@ export interface Check extends Omit<ShownCheck, "role">, Partial<Pick<ShownCheck
   unseen?: boolean;
 }
 
+export interface Annotation {
+  title: string | null;
+  message: string;
+  file: string;
+  line: number | null;
+}
+
+/** What a failed check has left to read. */
+export interface CheckOutput {
+  jobLog(jobId: number): Promise<string>;
+  annotations(checkRunId: number): Promise<Annotation[]>;
+  reportArchives(runId: number): Promise<Buffer[]>;
+}
+
 export interface Sandbox {
   /** Whether tests may use the network. Set-up always may. */
   network: boolean;

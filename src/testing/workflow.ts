@@ -1,7 +1,8 @@
 import { parseDocument } from "yaml";
 import { z } from "zod";
 import { decodeText } from "../base/decode.ts";
-import { eventsOf, type Workflow, workflowFiles } from "../github/workflows.ts";
+import type { Workflow } from "../github/workflows.ts";
+import { eventsOf, workflowFiles } from "./triggers.ts";
 
 // A field of the wrong shape, often an expression in place of a map, counts as left out.
 const text = z.string().optional().catch(undefined);

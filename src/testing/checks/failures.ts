@@ -5,16 +5,14 @@ import { stripVTControlCharacters } from "node:util";
 import { failureOf } from "../../base/errors.ts";
 import { redact } from "../../base/secrets.ts";
 import { clip } from "../../base/text.ts";
-import type { GitHubRepo } from "../../github/repo.ts";
 import { say } from "../../messages/say.ts";
 import type { FailedTest } from "../../record/proposal.ts";
 import { readReport } from "../reports/read.ts";
-import type { Check } from "../types.ts";
+import type { Check, CheckOutput } from "../types.ts";
 import { filesIn } from "./zip.ts";
 
 type Named = Pick<FailedTest, "name" | "file" | "line" | "message">;
 export type CiFailure = Named & { checks: string[] };
-type Sources = Pick<GitHubRepo, "jobLog" | "annotations" | "reportArchives">;
 
 const MOST_CHECKS = 5;
 const MOST_TESTS = 20;
@@ -59,7 +57,7 @@ const orNone = <T>(reading: Promise<T[]>): Promise<T[]> =>
   });
 
 /** From the first source that names any. A run's reports come last, since they may be another job's. */
-async function failuresOf({ jobId, annotatedId, run }: Check, github: Sources): Promise<Named[]> {
+async function failuresOf({ jobId, annotatedId, run }: Check, github: CheckOutput): Promise<Named[]> {
   const [stamped = ""] = jobId === null ? [] : await orNone(github.jobLog(jobId).then((text) => [text]));
   const log = stripVTControlCharacters(stamped).replace(/^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/gm, "");
   const annotations = annotatedId === undefined ? [] : await orNone(github.annotations(annotatedId));
@@ -80,7 +78,7 @@ async function failuresOf({ jobId, annotatedId, run }: Check, github: Sources): 
 }
 
 /** The tests that failed in these checks, as far as their logs, annotations and reports name them. */
-export async function readCiFailures(checks: Check[], github: Sources): Promise<CiFailure[]> {
+export async function readCiFailures(checks: Check[], github: CheckOutput): Promise<CiFailure[]> {
   const found = new Map<string, CiFailure>();
   for (const check of checks.slice(0, MOST_CHECKS)) {
     for (const { name, file, line, message } of await failuresOf(check, github)) {

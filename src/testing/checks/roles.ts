@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { decodeText } from "../../base/decode.ts";
 import { listFiles, readAt } from "../../base/tree.ts";
-import { pushStarts } from "../../github/workflows.ts";
 import { say, says } from "../../messages/say.ts";
 import type { RepoSettings } from "../../settings/types.ts";
+import { pushStarts } from "../triggers.ts";
 import type { Check } from "../types.ts";
 import { type ParsedWorkflow, workflowsAt } from "../workflow.ts";
 import { type Guess, guessByJob, guessByName, ignored, type Sources } from "./guess.ts";
