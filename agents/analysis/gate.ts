@@ -39,7 +39,7 @@ const OWN_COUNT = new RegExp(
 );
 const SHA = /\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b/g;
 const PATH = /(?<![\w./@-])(?:[\w.@-]+\/)*[\w.-]+\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|cs|json|ya?ml|toml)\b(?!\()/g;
-const NAMED_TEST = /\b(?:tests? [`"“]([^`"”]+)[`"”]|((?:test_|Test[A-Z])\w+))/g;
+const NAMED_TEST = /\b(?:tests? [`"“]([^`"“”]+)[`"”]|((?:test_|Test[A-Z])\w+))/g;
 
 /** Every fault of an analysis. None accepts it. */
 export function checkAnalysis({ causes }: Analysis, facts: Facts): string[] {

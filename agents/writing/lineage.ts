@@ -112,7 +112,7 @@ function likeness({ text: was }: Line, { text: is }: Line): number {
 const referencesOf = (text: string): string[] => [...new Set(text.match(/#\d+\b|(?<=[[( ])[\da-f]{7}(?=[\]),])/g))];
 
 function wordsOf(text: string): Set<string> {
-  const own = text.toLowerCase().replace(/\(\[?#\d.*\)$|\(first contribution\)/, "");
+  const own = text.toLowerCase().replace(/\(\[?#\d.{0,300}\)$|\(first contribution\)/, "");
   return new Set(own.match(/\p{sc=Han}|[\p{L}\d]+/gu));
 }
 

@@ -76,7 +76,7 @@ async function service(role: "serve" | "worker", port?: number): Promise<void> {
 
 command(program, "serve", "Answer Slack and GitHub.", "serve").action(() => service("serve"));
 
-command(program, "worker", "Work on the runs in the database at DATABASE_URL.", "worker --port 3001")
+command(program, "worker", "Work on the runs in the database at SLIPWAY_DATABASE_URL.", "worker --port 3001")
   .option("--port <port>", "serve /healthz and /metrics here", whole)
   .action(({ port }: { port?: number }) => service("worker", port));
 

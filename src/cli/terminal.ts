@@ -20,8 +20,10 @@ export const printable = (text: string): string => text.replace(/(?![\t\n])\p{Cc
 /** Markdown that code wrote, without its links and escapes. */
 export const plainText = (markdown: string): string =>
   markdown
-    .replace(/(?<!\\)\[([^\]]+)\]\(https?:[^)]+\)/g, "$1")
-    .replace(/(`+).*?\1|\\([!-/:-@[-`{-~])|&#8203;/g, (whole, code, escaped = "") => (code ? whole : escaped));
+    .replace(/(?<!\\)\[([^[\]]+)\]\(https?:[^()]+\)/g, "$1")
+    .replace(/(?<!`)(`+)(?!`).*?\1|\\([!-/:-@[-`{-~])|&#8203;/g, (whole, code, escaped = "") =>
+      code ? whole : escaped,
+    );
 
 const COLOURS = { ready: "green", blocked: "red", unverified: "yellow", "nothing-to-release": "dim" } as const;
 

@@ -76,7 +76,11 @@ export const remoteHead = async (dir: string, remote: Remote, signal: AbortSigna
   (await greet(dir, remote, signal)).head;
 
 /** `hash` names the remote's object format, which only the length of an id shows. */
-async function greet(dir: string, remote: Remote, signal: AbortSignal): Promise<{ head: string | null; hash: string }> {
+export async function greet(
+  dir: string,
+  remote: Remote,
+  signal: AbortSignal,
+): Promise<{ head: string | null; hash: string }> {
   const listing = await askRemote(dir, remote, ["ls-remote", "--symref"], ["HEAD"], signal);
   const head = /^ref: (\S+)\tHEAD$/m.exec(listing)?.[1] ?? null;
   const ids = listing || (await askRemote(dir, remote, ["ls-remote", "--heads"], [], signal));
@@ -106,7 +110,8 @@ async function fetchWithRepairs(dir: string, remote: Remote, signal: AbortSignal
     } catch (error) {
       signal.throwIfAborted();
       const locked = /\.lock'|could not lock|cannot lock|File exists/.test(messageOf(error));
-      const passing = /error: 5\d\d|HTTP 5\d\d|reset|hung up|EOF/.test(messageOf(error));
+      // GitHub may refuse an App's new token for a moment.
+      const passing = /error: (5\d\d|40[13])|HTTP 5\d\d|Authentication failed|reset|hung up|EOF/.test(messageOf(error));
       if (attempt === 3 || !(locked || passing || suspects.has(dir))) throw error;
       await (locked ? removeStaleLocks(dir) : sleep(attempt * 500));
     }

@@ -10,8 +10,11 @@ const PUBLISHING_STATES: string[] = [...HALF_PUBLISHED_STATES, "publishing"];
 /** Whether these inputs hold a decision to publish or to stop, which must not wait for other runs. */
 export const holdsDecision = (inputs: Input[], state: string): boolean =>
   inputs.some(
-    ({ kind }) =>
-      ["approve", "cancel", "merged"].includes(kind) || (kind === "retry" && PUBLISHING_STATES.includes(state)),
+    (input) =>
+      ["approve", "cancel", "merged"].includes(input.kind) ||
+      (input.kind === "retry" && PUBLISHING_STATES.includes(state)) ||
+      // Closing the release pull request cancels.
+      (input.kind === "webhook" && input.trigger.kind === "pull" && state === "awaiting_merge"),
   );
 
 function laneOf(run: Unfinished | undefined): Lane {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { RepoSettings } from "./types.ts";
 import { flag, group, listOf, parseYaml, text } from "./yaml.ts";
 
-const DURATION_PART = /(\d+(?:\.\d+)?) *(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?)(?![a-z]) */g;
+const DURATION_PART = /(?<!\d)(\d+(?:\.\d+)?) *(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?)(?![a-z]) */g;
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 };
 // A timer set for more than 24 days fires at once.
 const LONGEST_MS = 24 * 24 * 3_600_000;

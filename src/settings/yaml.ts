@@ -43,7 +43,7 @@ export function parseYaml<T>(file: string, bytes: Uint8Array, schema: z.ZodType<
     return { line: lineAt(pos[0]), text: `${message}. ${code === "DUPLICATE_KEY" ? "Keep one." : CHECK_IT}` };
   });
   // One tab sets off many errors that do not name it.
-  const tab = unreadable.length > 0 ? source.search(/^ *\t\s*\S/m) : -1;
+  const tab = unreadable.length > 0 ? source.search(/^ *\t[ \t]*\S/m) : -1;
   if (tab >= 0) throw badSettings(file, [{ line: lineAt(tab), text: "YAML allows no tabs here. Indent with spaces." }]);
   visit(document, {
     Alias(_, alias) {

@@ -48,7 +48,7 @@ export const reasonIn = (values: FormValues): string => values.reason?.text?.val
 /** Null when the notes are too long for a form. */
 export function editForm(target: Target, notes: string): ModalView | null {
   const pieces = [{ gap: 0, text: "" }];
-  for (const [, gap = "", line = ""] of notes.matchAll(/(\n*)(.+)/g)) {
+  for (const [, gap = "", line = ""] of notes.matchAll(/(?<!\n)(\n*)(.+)/g)) {
     const last = pieces.at(-1);
     if (last && (!last.text || last.text.length + line.length < FIELD_FILL || /^\s/.test(line)))
       last.text += gap + line;

@@ -12,8 +12,8 @@ export const escapeSlack = (text: string): string =>
 /** Slack's text as it was typed: a link becomes its label, and mentions of people are removed. */
 export const unwrap = (text: string): string =>
   text
-    .replace(/<@[^>]*> ?/g, "")
-    .replace(/<(?:[^|>]*\|)?([^>]*)>/g, "$1")
+    .replace(/<@[^<>]*> ?/g, "")
+    .replace(/<(?:[^|<>]*\|)?([^<>]*)>/g, "$1")
     .replaceAll("&lt;", "<")
     .replaceAll("&gt;", ">")
     .replaceAll("&amp;", "&");
@@ -90,6 +90,6 @@ function headOf(text: string, limit: number): string {
   const lineEnd = head.lastIndexOf("\n");
   if (lineEnd > FENCE.length) return head.slice(0, lineEnd);
   // With no line to cut at, a link, an entity or a surrogate pair must at least not be cut in two.
-  const whole = head.replace(/<[^>]*$|&\w*$|[\ud800-\udbff]$/, "");
+  const whole = head.replace(/<[^<>]*$|&\w*$|[\ud800-\udbff]$/, "");
   return whole.length > FENCE.length + 1 ? whole : head.replace("<", " ");
 }

@@ -11,7 +11,7 @@ import type { Site } from "./site.ts";
 import type { TestJob } from "./types.ts";
 
 const NO_TOOLCHAIN =
-  /^.*(No module named '?pytest|rustup could not choose|toolchain .* is not installed|toolchain not available|JAVA_HOME .*not|Could not (transfer artifact|resolve (all |dependencies))|could not be resolved|UnknownHostException|go: .*dial tcp|failed to (get|download) `).*$/m;
+  /^.*(No module named '?pytest|rustup could not choose|toolchain .{0,300} is not installed|toolchain not available|JAVA_HOME .{0,300}not|Could not (transfer artifact|resolve (all |dependencies))|could not be resolved|UnknownHostException|go: .{0,300}dial tcp|failed to (get|download) `).*$/m;
 
 /** The line that says which program or download is missing, if that is why a command failed. */
 export function lackOf({ exitCode, log, stopped }: Finished, nothingRan: boolean): string | null {

@@ -60,6 +60,6 @@ export function unfinishedIn(log: string): string[] {
     else if (name) running.delete(name);
   }
   // pytest ends a file's line only when the file is done.
-  const open = /^(\S+\.py(?:::\S+)?) [.sxXFE]*$/.exec(log.slice(log.lastIndexOf("\n") + 1))?.[1];
+  const open = /^(\S+\.py(?:::\S+)?) [.sxXFE]*$/.exec(log.slice(log.lastIndexOf("\n") + 1).slice(0, 1000))?.[1];
   return open ? [open] : [...running].reverse();
 }

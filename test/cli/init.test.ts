@@ -63,7 +63,12 @@ test("the links carry the manifest, and the permissions and events that Slipway 
   const manifest = linkTo(stdout, "api.slack.com/apps?new_app=1&").searchParams.get("manifest_json");
   expect(JSON.parse(manifest)).toEqual(parse(read(ROOT, "manifest.yml")));
   const { searchParams } = linkTo(stdout, "https://github.com/settings/apps/new?");
-  expect(Object.fromEntries(searchParams)).toMatchObject({ contents: "write", pull_requests: "write", checks: "read" });
+  expect(Object.fromEntries(searchParams)).toMatchObject({
+    contents: "write",
+    workflows: "write",
+    pull_requests: "write",
+    checks: "read",
+  });
   expect(searchParams.getAll("events[]")).toEqual(["push", "pull_request", "issue_comment", "check_suite", "status"]);
 
   const enterprise = await init(tempDir(), { GITHUB_API_URL: "https://git.example.com/api/v3" });

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { git } from "../../base/git.ts";
 import type { Repository } from "../../flows/run.ts";
 import type { GitHubRepo } from "../../github/repo.ts";
-import { askRemote, type Remote, remoteHead, tryRemote } from "../../history/mirror.ts";
+import { askRemote, greet, type Remote, tryRemote } from "../../history/mirror.ts";
 import { serviceWorld } from "../../service/world.ts";
 import { findRepoSettings, readRepoSettings } from "../../settings/repo.ts";
 import type { ServiceSettings } from "../../settings/service.ts";
@@ -78,8 +78,9 @@ async function checkPushRight(github: GitHubRepo): Promise<Finding> {
 }
 
 async function checkRemote(remote: Remote, named: string | null, dir: string, signal: AbortSignal): Promise<Finding[]> {
-  await git(dir, ["init", "--bare", "--quiet", "--template=", "."]);
-  const ref = named ? `refs/heads/${named}` : await remoteHead(dir, remote, signal);
+  const { head, hash } = await greet(dir, remote, signal);
+  await git(dir, ["init", "--bare", "--quiet", "--template=", `--object-format=${hash}`, "."]);
+  const ref = named ? `refs/heads/${named}` : head;
   const branch = ref?.replace("refs/heads/", "");
   if (!ref || !(await askRemote(dir, remote, ["ls-remote"], [ref], signal))) {
     const fix = "Push it, or set `branch` in slipway.config.yml.";

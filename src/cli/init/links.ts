@@ -5,6 +5,7 @@ const PERMISSIONS = {
   contents: "write",
   pull_requests: "write",
   issues: "write",
+  workflows: "write",
   checks: "read",
   statuses: "read",
   actions: "read",

@@ -47,7 +47,7 @@ ${omitted.length > 0 && html`<div class="omitted"><h4>Left out</h4>${omitted}</d
 
 const inline = (markdown: string): Html =>
   html`${splitAtCode(markdown).map((part, index) =>
-    index % 2 ? html`<code>${part.replace(/^`+|`+$/g, "")}</code>` : plainText(part.replace(/(?<!\\)\*\*/g, "")),
+    index % 2 ? html`<code>${part.replace(/^`+|(?<!`)`+$/g, "")}</code>` : plainText(part.replace(/(?<!\\)\*\*/g, "")),
   )}`;
 
 function evidenceOf({ id, title, authors, commits }: Change, { webUrl }: Release, shown?: Shown): Html {
@@ -73,7 +73,7 @@ function shownToWriter({ conversations }: Trace): Map<string, Shown> {
       if (block.type !== "document" || block.source.type !== "text") continue;
       if (!["Changes", "Skipped by rules"].includes(block.title ?? "")) continue;
       // Each change starts at the margin with its id, and the rest of it is indented.
-      for (const text of block.source.data.split(/\n+(?=\S)/)) {
+      for (const text of block.source.data.split(/(?<!\n)\n+(?=\S)/)) {
         shown.set(text.split(" ", 1)[0] ?? "", { path, text, reads: [] });
       }
     }

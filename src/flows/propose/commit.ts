@@ -94,7 +94,7 @@ function onePerFile(edits: FileEdit[]): [FileEdit[], Said[]] {
 }
 
 async function bumpVersions(
-  { world, signal }: Run,
+  { world, signal, step }: Run,
   { request, lead: release, settings, ...facts }: Facts,
 ): Promise<Edits> {
   if (release.tagged) return { edits: [], warnings: [] };
@@ -117,7 +117,10 @@ async function bumpVersions(
     signal,
   };
   try {
-    const files = await world.testSlot(() => runOnCopy(job));
+    const files = await world.testSlot(
+      () => runOnCopy(job),
+      () => step.under("commit", "main").note(say("progress.queued")),
+    );
     const edits: FileEdit[] = [];
     for (const file of files)
       edits.push(editFromContents(file.path, await readAt(dir, commit, file.path), file.content));
