@@ -8,7 +8,7 @@ import type { CiJob } from "./ci-jobs.ts";
 import { barePlan, detectTests, type TestPlan } from "./detect.ts";
 import { guessAll } from "./guess.ts";
 import type { Project } from "./project.ts";
-import { callsIn, parseLine } from "./scripts.ts";
+import { callsIn, type Line, parseLine } from "./scripts.ts";
 import { exporting, quote } from "./shell.ts";
 
 /** The plan that the project's files suggest, corrected by what its CI does. The repository's settings overrule both. */
@@ -40,7 +40,9 @@ export function planTests(
   const isCounted = callsIn(line).length > 0 || callsIn(plan.line).length === 0;
   const isOfRelease = tests.length > 0 && (!path || tests.every(({ folder }) => folder === path));
   const isTaken = !guessed || (isOfRelease && isCounted && (includesGuess || !isShare));
-  const differs = isTaken && !isSame(command, plan.command);
+  // Coverage slows every run of a bisection, and changes no test's result.
+  const addsOnlyCoverage = /cov/.test(command) && runsOf(line) !== "" && runsOf(line) === runsOf(plan.line);
+  const differs = isTaken && !isSame(command, plan.command) && !addsOnlyCoverage;
   const builds = settings.setup ? [] : job.commands.filter(({ role }) => role === "build");
   // With CI's addresses the tests could empty a database of the user's.
   const env = Object.entries(job.env).filter(([, value]) => job.services.length === 0 && !isLocalAddress(value));
@@ -59,6 +61,11 @@ export function planTests(
 }
 
 export const isLocalAddress = (value: string): boolean => /localhost|127\.0\.0\.1/.test(value);
+
+const runsOf = (line: Line): string =>
+  callsIn(line)
+    .map(({ runner, folder, args }) => `${runner} in ${folder}:${args.replace(/ --coverage\S*/g, "")}`)
+    .join("\n");
 
 const testsOf = ({ commands }: CiJob): CiCommand[] => commands.filter(({ role }) => role === "test");
 

@@ -17,7 +17,8 @@ async function planOf(files, path = "", settings = {}) {
 const scripts = {
   build: "tsc",
   lint: "eslint .",
-  cover: "c8 mocha",
+  cover: "c8 mocha all",
+  coverage: "c8 mocha",
   "build:site": "tsc && npm run up",
   up: "gh-pages deploy",
 };
@@ -44,6 +45,7 @@ describe("the steps that are taken from a workflow", () => {
       [{ run: "node gen.js", "working-directory": "./tools/", env: { MODE: "a b" } }, "npm test"],
       { build: "(export MODE='a b'; cd tools && node gen.js)" },
     ],
+    [["npm run coverage"], GUESS],
     [["npm run build && npm publish", "npm run build:site", "make build", "./build.sh", "npm test"], GUESS],
     [[{ run: "npm run build", env: { KEY: `\${{ secrets.KEY }}` } }, "npm test"], GUESS],
     [[{ run: "npm run build", if: "github.event_name == 'release'" }, "cp a ~/.npmrc", "cp a ../b", "npm test"], GUESS],
