@@ -2,8 +2,8 @@ import { beforeAll, expect, test } from "vitest";
 import { openSite, type Site } from "./remote.ts";
 import { playSeed, storyOf } from "./seeds.ts";
 
-// The benchmark plays thousands, and shortens those that fail.
-const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
+// The benchmark plays thousands. Seed 1 cancels a queued approval, and 14 and 18 meet foreign tags.
+const SEEDS = [1, 3, 4, 5, 14, 18];
 
 let site: Site;
 beforeAll(async () => {
