@@ -19,8 +19,11 @@ type Trouble = Problem & { fix: string };
 type Changes = { changes: string[] };
 type Command = { command: string };
 type Ended = Command & { ending: Said };
-type Checks = { checks: { name: string; state: keyof typeof CHECK_STATES; required: boolean }[] };
 type Before = { previous: string; passedBefore: boolean };
+type Workflow = { workflow: string };
+type Names = { names: string[] };
+type Listed = { name: string; state: keyof typeof CHECK_STATES; required: boolean; pull?: number; unseen?: boolean };
+type Checks = { checks: Listed[] };
 
 const list = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 const leftTo = (finish: string | null): string => (finish ? `, which \`finish: ${finish}\` leaves to you` : "");
@@ -29,13 +32,7 @@ const ids = (changes: string[]): string => listSome(changes, 8);
 const start = (tag: string | null): string => tag ?? "the start of this release";
 const before = ({ previous, passedBefore }: Before): string =>
   `It ${passedBefore ? "passed" : "did not run"} at ${previous}`;
-const listChecks = ({ checks }: Checks): string =>
-  clip(
-    checks
-      .map(({ name, state, required }) => `${required ? "required " : ""}${name} ${CHECK_STATES[state]}`)
-      .join(", "),
-    500,
-  );
+const code = (names: string[]): string => names.map((name) => `\`${name}\``).join(", ");
 
 const CHECK_STATES = {
   failed: "failed",
@@ -44,6 +41,20 @@ const CHECK_STATES = {
   skipped: "was skipped",
   passed: "passed",
 };
+const CHECK_SOURCES = {
+  checks: "check runs, so it sees Actions jobs and commit statuses, but no other app's checks",
+  statuses: "commit statuses",
+  actions: "Actions runs, so it cannot tell what started a job",
+};
+
+function listChecks({ checks }: Checks, pending = CHECK_STATES.pending): string {
+  const describe = ({ name, state, required, pull, unseen }: Listed): string => {
+    const ending = unseen ? "cannot be read" : { ...CHECK_STATES, pending }[state];
+    return `${required ? "required " : ""}${name} ${ending}${pull ? ` on pull request #${pull}` : ""}`;
+  };
+  return clip(checks.map(describe).join(", "), 500);
+}
+
 const SETTINGS = "in .github/slipway.yml";
 const BY_HAND = "Change it by hand if it is still needed, or name its file in version.files.";
 const OUT_OF_TIME = "the time for diagnosis (tests.diagnosis) ran out";
@@ -124,6 +135,7 @@ export const EN = {
   "progress.done": () => "done",
   "progress.turn": ({ run }: { run: string }) => `Waiting for run ${run} to finish publishing`,
   "progress.no_comment": ({ problem }: Problem) => `The comment on GitHub was not updated: ${problem}`,
+  "progress.card_wanted": () => "Someone asked for the status, so the card is looked for",
 
   // The top of a proposal, and what is new in its revision.
   "summary.nothing": ({ since }: { since: string | null }) =>
@@ -285,6 +297,8 @@ export const EN = {
   "tests.no_counts": ({ command }: { command: string | null }) => `\`${command}\` passed, with no counts.`,
   "tests.after_checks": ({ checks, tests, toDiagnose }: { checks: Said; tests: Said; toDiagnose: boolean }) =>
     `${english(checks)} ${toDiagnose ? "Tests run here to diagnose it" : "Tests"}: ${english(tests)}`,
+  "tests.excused": ({ result, causes }: { result: Said | null; causes: Said[] }) =>
+    `${english(result ?? "")} The release cannot be verified here. ${causes.map(english).join(" ")}`.trim(),
 
   // CI's checks.
   "checks.passed": ({ checks }: { checks: number }) =>
@@ -292,6 +306,13 @@ export const EN = {
   "checks.troubled": (checks: Checks) => `CI checks: ${listChecks(checks)}.`,
   "checks.optional": (checks: Checks) => `Among the checks that are not required, ${listChecks(checks)}.`,
   "checks.unread": ({ problem }: Problem) => `GitHub's checks could not be read: ${problem}`,
+  "checks.turned": (checks: Checks) => `Since the proposal, ${listChecks(checks, "is running again")}.`,
+  "checks.absent": ({ names }: Names) =>
+    `checks.tests in .github/slipway.yml names ${listSome(names, 5)}, but the commit has no such check.`,
+  "checks.no_pull": ({ names }: Names) =>
+    `Required on pull requests, and not found on one for this commit: ${listSome(names, 5)}.`,
+  "checks.unseen": ({ source }: { source: keyof typeof CHECK_SOURCES }) =>
+    `GitHub does not let Slipway read ${CHECK_SOURCES[source]}.`,
 
   // Why no test ran.
   "untested.needless": () => "No tests were run.",
@@ -317,6 +338,9 @@ export const EN = {
   "problem.failed": ({ failed, names }: { failed: number; names: string }) =>
     `${count(failed, "test")} failed: ${names}.`,
   "problem.with_log": ({ sentence, log }: { sentence: Said; log: string }) => `${english(sentence)}\n${log}`,
+  "problem.unfinished": ({ command, ending, tests }: { command: string; ending: Said; tests: string[] }) =>
+    `\`${command}\` ${english(ending)}. Still running: ${listSome(tests, 5)}.`,
+  "problem.cut_short": ({ tests }: { tests: string[] }) => `Began and never ended: ${listSome(tests, 5)}.`,
   "ending.exit": ({ code }: { code: number }) => `exited with code ${code}`,
   "ending.output": () => "was stopped after printing more than 1 GiB",
   "ending.timeout": ({ ms }: { ms: number }) =>
@@ -335,12 +359,13 @@ export const EN = {
   "suite.uncommitted": () => "Uncommitted changes were not tested, and are no part of this release.",
   "suite.dirtied": ({ paths }: { paths: string }) => `The tests changed files in the checkout: ${paths}.`,
   "suite.submodules": () => `Submodules were not checked out. Fetch them in tests.setup ${SETTINGS}.`,
-  "suite.setup_log": ({ log }: { log: string }) => `The set-up ended with: ${log}`,
   "suite.from_reports": () =>
     "Test results were read from reports. Their run is assumed to be of this commit and to have ended with exit code 0.",
   "suite.flaky": ({ names }: { names: string }) => `Flaky: ${names}.`,
   "suite.unlisted": ({ listed, failed }: { listed: number; failed: number }) =>
     `Only the first ${listed} of ${failed} failures are listed.`,
+  "suite.ci_steps_left": ({ workflow, commands }: Workflow & { commands: string[] }) =>
+    `${workflow} also runs ${code(commands)}, which Slipway did not. Set tests.command in .github/slipway.yml to run more.`,
 
   // What diagnosis found of a failed test.
   "finding.only_read": () => "It was read from a report, and not run again.",
@@ -358,6 +383,10 @@ export const EN = {
   "finding.broken_previous": ({ previous }: { previous: string }) =>
     `It failed again on a rerun, and could not be built or run at ${previous}.`,
   "finding.late_previous": () => `It failed again on a rerun, and then ${OUT_OF_TIME}.`,
+  "finding.excused": ({ cause, earlier }: { cause: Said; earlier: Said | null }) =>
+    `It cannot be judged here. ${english(cause)} ${english(earlier ?? "")}`.trim(),
+  "finding.in_ci": ({ names, passesHere }: Names & { passesHere: boolean }) =>
+    `It failed in CI, in ${listSome(names, 3)}.${passesHere ? " The tests pass here." : ""}`,
 
   // What bisection found.
   "bisected.proved": (found: Before & { commit: Said }) =>
@@ -370,6 +399,55 @@ export const EN = {
     `${before(found)} and fails at ${found.sha}. No culprit is proved, with ${count(found.left, "commit")} left: ${found.late ? OUT_OF_TIME : "it could not be built or run at the commits before that"}.`,
   "bisected.commit": ({ sha, pr, title, author }: { sha: string; pr: number | null; title: string; author: string }) =>
     `${sha} (${pr ? `#${pr}, ` : ""}"${title}", by ${author})`,
+
+  // What this place lacks that CI has.
+  "place.old_runtime": ({
+    runtime,
+    version,
+    asked,
+    source,
+  }: Record<"runtime" | "version" | "asked" | "source", string>) =>
+    `${runtime} is ${version} here, and ${source} asks for ${asked}. Put a newer one on the PATH.`,
+  "place.services": ({ workflow, services }: Workflow & { services: string[] }) =>
+    `${workflow} gives the tests a service that they do not have here: ${code(services)}. Start it and set its variables, or let CI's checks be the evidence.`,
+  "place.secrets": ({ workflow, secrets }: Workflow & { secrets: string[] }) =>
+    `${workflow} gives the tests ${code(secrets)} from its secrets. Set that here, or let CI's checks be the evidence.`,
+  "place.steps": ({ workflow, commands }: Workflow & { commands: string[] }) =>
+    `${workflow} first runs ${code(commands)}, which Slipway does not take. Put what the tests need in tests.setup in .github/slipway.yml.`,
+  "place.output": ({ folders }: { folders: string[] }) =>
+    `The tests use ${code(folders)}, which the checkout may hold from another commit, and nothing shows how it is built. Build it in tests.setup in .github/slipway.yml.`,
+  "place.submodules": ({ workflow }: Workflow) =>
+    `${workflow} checks out submodules, which a copy lacks. Fetch them in tests.setup in .github/slipway.yml.`,
+  "place.packages": ({ packages, command }: { packages: string[]; command: string }) =>
+    `The Python here has no current install of ${code(packages)}, and \`${command}\` failed. Install the project, or set tests.setup in .github/slipway.yml.`,
+  "place.manager": ({ manager, reason }: { manager: string; reason: string }) =>
+    `${manager} is not installed, and Corepack could not start it (${reason}). Install ${manager}.`,
+
+  // Why a failure is the place's fault.
+  "excuse.disk": ({ line }: { line: string | null }) =>
+    `The disk is full${line ? ` (${line})` : ""}. Free some space, or point TMPDIR at a larger disk.`,
+  "excuse.runtime": ({ line }: { line: string }) => `The toolchain is too old (${line}). Install a newer one.`,
+  "excuse.program": ({ program }: { program: string }) =>
+    `The program ${program} was not found. Install it, and in the sandbox let it in with sandbox.paths.`,
+  "excuse.unreachable": ({ line }: { line: string }) =>
+    `A service or a download is out of reach (${line}). Provide it, and in the sandbox let tests reach it with sandbox.network.`,
+
+  // Why a check is or is not a test.
+  "role.setting": ({ key }: { key: string }) => `named in checks.${key}`,
+  "role.unlisted": () => "not in checks.tests",
+  "role.event": ({ event }: { event: string }) => `started by ${event}`,
+  "role.own": () => "Slipway's own job",
+  "role.skipped": () => "skipped",
+  "role.tests_skipped": () => "skipped its tests",
+  "role.awaits": () => "waits for a person",
+  "role.tolerated": () => "allowed to fail",
+  "role.runs": ({ command }: { command: string }) => `runs ${clip(command, 60)}`,
+  "role.deploys": () => "deploys or publishes",
+  "role.chore": () => "a deploy, a preview or a bot",
+  "role.name": () => "judged by its name",
+  "role.no_tests": () => "no tests found in it",
+  "role.required": ({ guess }: { guess: Said }) => `required, though ${english(guess)}`,
+  "role.pull_only": () => "runs only on pull requests",
 
   // The workflows that approval will trigger, and where they or earlier tags clash with the release.
   "workflow.started": ({ path, triggers }: Path & { triggers: Said[] }) =>
@@ -520,4 +598,20 @@ export const EN = {
   "reply.no_such_rule": ({ repo, id }: Repo & { id: number }) =>
     `${repo} has no rule ${id}. \`memory\` lists its rules.`,
   "reply.forgot": ({ id, text }: { id: number; text: string }) => `Forgot rule ${id}: ${md(text)}`,
+  "reply.with_verdict": ({ text, revision, verdict }: { text: string; revision: number; verdict: string }) =>
+    `${text}\n\n**Revision ${revision} is ${verdict}.**`,
+  "reply.edit_replaced": ({
+    authors,
+    editor,
+    revision,
+    lines,
+  }: {
+    authors: string[];
+    editor: string;
+    revision: number;
+    lines: string;
+  }) =>
+    `${authors.map((id) => `${md(id)}: `).join("")}${md(editor)} edited the same lines at the same time, and revision ${revision} has their words. Use Edit notes to bring back what it replaced:\n\n${lines}`,
+  "reply.edit_restored": ({ authors, editor, lines }: { authors: string[]; editor: string; lines: string }) =>
+    `${authors.map((id) => `${md(id)}: `).join("")}${md(editor)} reworded lines that had just been deleted, so they are back in the notes:\n\n${lines}`,
 };

@@ -1,13 +1,5 @@
 import type { Phrase, Said } from "../base/said.ts";
-import { EN as MAIN } from "./en.ts";
-import { ASCI } from "./en-asci.ts";
-import { BLAME } from "./en-blame.ts";
-import { CHECKS } from "./en-checks.ts";
-import { ODD } from "./en-odd.ts";
-import { SERVICE } from "./en-service.ts";
-import { SLACK } from "./en-slack.ts";
-
-const EN = { ...MAIN, ...CHECKS, ...ASCI, ...BLAME, ...SERVICE, ...SLACK, ...ODD };
+import { EN } from "./en.ts";
 
 export type MessageId = keyof typeof EN;
 
