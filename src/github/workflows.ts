@@ -5,7 +5,7 @@ import type { Said } from "../base/said.ts";
 import { say, says } from "../messages/say.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import type { RepoConfig } from "../settings/types.ts";
-import { eventsOf, type Filters, passes, pushStarts, type Triggers, workflowFiles } from "../testing/triggers.ts";
+import { eventsOf, type Filters, passes, pushStarts, type Triggers, workflowFiles } from "../testing/ci/triggers.ts";
 
 export interface Workflow {
   path: string;

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { ReleaseError } from "../base/errors.ts";
 import { tailOf } from "./process.ts";
 import { rootOf } from "./project.ts";
+import { isPlainFile, openWorkspace } from "./setup/workspace.ts";
 import { quote } from "./shell.ts";
 import type { Sandbox } from "./types.ts";
-import { isPlainFile, openWorkspace } from "./workspace.ts";
 
 export interface CopyCommand {
   dir: string;

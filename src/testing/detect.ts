@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
 import type { RepoSettings } from "../settings/types.ts";
-import type { CiJob } from "./ci-jobs.ts";
+import type { CiJob } from "./ci/jobs.ts";
 import { type Guess, guessAll } from "./guess.ts";
 import type { Project } from "./project.ts";
 import { callsIn, type Line, parseLine } from "./scripts.ts";

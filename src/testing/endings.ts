@@ -7,7 +7,7 @@ import { say } from "../messages/say.ts";
 import type { Execution } from "./execute.ts";
 import type { Problem } from "./problems.ts";
 import { type Finished, tailOf } from "./process.ts";
-import type { Site } from "./site.ts";
+import type { Site } from "./setup/site.ts";
 import type { TestJob } from "./types.ts";
 
 const NO_TOOLCHAIN =

@@ -4,18 +4,18 @@ import { join, posix } from "node:path";
 import { failureOf } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import { addUp, findReports, type Totals } from "./collect.ts";
-import type { Excuse } from "./excuses.ts";
-import type { Stage } from "./halt.ts";
+import type { Excuse } from "./diagnosis/excuses.ts";
+import type { Stage } from "./diagnosis/halt.ts";
 import { errorFirst } from "./problems.ts";
 import type { Finished } from "./process.ts";
 import { findFile } from "./project.ts";
 import { type FailedCase, readReport, type TestCase } from "./reports/read.ts";
 import { RUNNERS, type RunnerName } from "./runners.ts";
 import { callsIn, type RunnerCall } from "./scripts.ts";
+import type { Site } from "./setup/site.ts";
+import { isPlainFile } from "./setup/workspace.ts";
 import { quote } from "./shell.ts";
-import type { Site } from "./site.ts";
 import { type Journal, openJournal, unfinishedIn } from "./unfinished.ts";
-import { isPlainFile } from "./workspace.ts";
 
 /** A failed test with what it takes to run it again. Its file is relative to the repository's root. */
 export interface Suspect extends FailedCase {

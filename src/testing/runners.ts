@@ -51,13 +51,19 @@ const runners = {
     only: (args, tests) => `${without(args, "-g|--grep")} -g ${fullNames(tests)}`,
   },
   "node --test": {
-    starts: /(node|tsx)(?=( +-\S+( +[^-\s]\S*)?)* +--test(?!\S))/,
+    starts: /(node|tsx)(?=( +-\S+( +[^-\s]\S*)?){0,20} +--test(?!\S))/,
     report: "file",
     // Node takes whatever follows a path for another path, so these go first.
     reporting: (args, file) =>
       ` --test-reporter=spec --test-reporter-destination=stdout --test-reporter=junit --test-reporter-destination=${file}${without(args, "--test-reporter(?:-destination)?")}`,
     // A subtest runs only if its parents match too.
-    only: (args, tests) => ` --test-name-pattern=${anyOf(tests.flatMap(({ titles }) => titles.map(literal)))}${args}`,
+    only(args, tests) {
+      // Each file is a process of its own. A file that is only a frame of the stack may not hold the test.
+      const own = tests.every(({ file }) => /\.(test|spec)\.[cm]?[jt]s$/.test(file ?? ""));
+      const namesNoFiles = args.split(/\s+/).every((word) => !word || word.startsWith("-"));
+      const files = own && namesNoFiles ? ` ${words(filesOf(tests))}` : "";
+      return ` --test-name-pattern=${anyOf(tests.flatMap(({ titles }) => titles.map(literal)))}${args}${files}`;
+    },
   },
   pytest: {
     starts: /py\.?test/,
@@ -91,14 +97,14 @@ const runners = {
         : `${args}${/\s--(\s|$)/.test(args) ? "" : " --"} --exact ${words(tests.map(({ name }) => name))}`,
   },
   maven: {
-    starts: /mvnw?(?=.* (test|verify|package|install)\b)/,
+    starts: /mvnw?(?=.{0,300} (test|verify|package|install)\b)/,
     report: ["**/target/{surefire,failsafe}-reports/TEST-*.xml"],
     reporting: (args) => args,
     only: (args, tests) =>
       `${args} -Dsurefire.failIfNoSpecifiedTests=false -Dtest=${quote([...new Set(tests.map(({ group }) => group))].join(","))}`,
   },
   gradle: {
-    starts: /gradlew?(?=.*[ :](test|check|build)\b)/,
+    starts: /gradlew?(?=.{0,300}[ :](test|check|build)\b)/,
     report: ["**/build/test-results/**/TEST-*.xml"],
     // A task that is up to date writes no report.
     reporting: (args) => ` cleanTest --no-build-cache${args}`,

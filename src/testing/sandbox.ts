@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { childEnv } from "../base/secrets.ts";
-import { findProgram } from "./programs.ts";
+import { findProgram } from "./setup/programs.ts";
 import type { Sandbox } from "./types.ts";
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];

@@ -3,17 +3,17 @@ import { failureOf } from "../base/errors.ts";
 import type { Said } from "../base/said.ts";
 import { clip } from "../base/text.ts";
 import { say } from "../messages/say.ts";
-import { uncommitted } from "./checkout.ts";
 import { addUp, type Totals } from "./collect.ts";
+import { excuseFor, isDiskFull, isTelling, type Place } from "./diagnosis/excuses.ts";
+import { haltOfSetup, haltOfTests, ownProblems } from "./diagnosis/halt.ts";
 import { areEmpty, cutShort, endingOf, lackOf, problemsOf, uninstalled } from "./endings.ts";
-import { excuseFor, isDiskFull, isTelling, type Place } from "./excuses.ts";
 import { type Execution, execute, relativeTo, type Suspect } from "./execute.ts";
-import { haltOfSetup, haltOfTests, ownProblems } from "./halt.ts";
-import { lacksOf } from "./place.ts";
 import type { Problem } from "./problems.ts";
 import { type Finished, tailOf } from "./process.ts";
 import { type FailedCase, readReport } from "./reports/read.ts";
-import type { Site, Sites } from "./site.ts";
+import { uncommitted } from "./setup/checkout.ts";
+import { lacksOf } from "./setup/place.ts";
+import type { Site, Sites } from "./setup/site.ts";
 import type { TestJob } from "./types.ts";
 
 /** One run of a whole suite, as it is logged. */

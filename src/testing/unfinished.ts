@@ -4,8 +4,8 @@ import { randomUUID } from "node:crypto";
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { clip } from "../base/text.ts";
+import { isPlainFile } from "./setup/workspace.ts";
 import { quote } from "./shell.ts";
-import { isPlainFile } from "./workspace.ts";
 
 // Node's own reporters say nothing of a test until it ends. A third reporter passes Node's limit on listeners.
 const REPORTER = `import events from "node:events";

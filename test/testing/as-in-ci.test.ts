@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { testJobsAt } from "../../src/testing/ci-jobs.ts";
-import { planTests } from "../../src/testing/ci-plan.ts";
+import { testJobsAt } from "../../src/testing/ci/jobs.ts";
+import { planTests } from "../../src/testing/ci/plan.ts";
 import { readProject } from "../../src/testing/project.ts";
 import { inEnglish } from "../helpers/release.ts";
 import { writeFiles } from "../helpers/repo.ts";

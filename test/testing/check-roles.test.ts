@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { assignRoles } from "../../src/testing/checks/roles.ts";
-import { parseWorkflow } from "../../src/testing/workflow.ts";
+import { parseWorkflow } from "../../src/testing/ci/workflow.ts";
 import { inEnglish } from "../helpers/release.ts";
 
 const PATH = ".github/workflows/ci.yml";

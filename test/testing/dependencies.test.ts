@@ -3,9 +3,9 @@ import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { detectTests } from "../../src/testing/detect.ts";
-import { hasFreshModules } from "../../src/testing/node-modules.ts";
-import { findProgram } from "../../src/testing/programs.ts";
 import { readProject } from "../../src/testing/project.ts";
+import { hasFreshModules } from "../../src/testing/setup/node-modules.ts";
+import { findProgram } from "../../src/testing/setup/programs.ts";
 import { tempDir, writeFiles } from "../helpers/repo.ts";
 import { canRun, examine, manifest, released, withSites } from "./job.ts";
 

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { examineTests } from "../../src/testing/analyse.ts";
-import { createSites } from "../../src/testing/site.ts";
+import { createSites } from "../../src/testing/setup/site.ts";
 import { inEnglish } from "../helpers/release.ts";
 import { createRepo } from "../helpers/repo.ts";
 import { testSteps } from "../helpers/step.ts";

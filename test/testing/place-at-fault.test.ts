@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { excuseFor } from "../../src/testing/excuses.ts";
+import { excuseFor } from "../../src/testing/diagnosis/excuses.ts";
 import { unfinishedIn } from "../../src/testing/unfinished.ts";
 import { examine, manifest, released } from "./job.ts";
 

@@ -2,7 +2,7 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { english } from "../../src/base/said.ts";
-import { lacksOf } from "../../src/testing/place.ts";
+import { lacksOf } from "../../src/testing/setup/place.ts";
 import { serveOnLoopback } from "../fakes/http.ts";
 import { tempDir, writeFiles } from "../helpers/repo.ts";
 import { examine, manifest, released, withSites, workflow } from "./job.ts";

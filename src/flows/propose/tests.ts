@@ -5,7 +5,7 @@ import { folderOf } from "../../record/packages.ts";
 import type { Briefs, TestResult } from "../../record/proposal.ts";
 import type { Run } from "../run.ts";
 import { awaitChecks, failedOnlyInCi, gapsIn } from "./checks.ts";
-import { asShown } from "./evidence.ts";
+import { shownCheck } from "./evidence.ts";
 import type { Facts } from "./facts.ts";
 
 const notRun = (headline: Said): TestResult => ({
@@ -69,7 +69,7 @@ async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>
   const result: TestResult = {
     ...{ status, passed, failed, skipped, failures, headline, analysis: null, evidence: evidence.evidence },
     warnings: [...evidence.warnings, ...(polled ? gapsIn(polled) : [])],
-    ...(polled && !unread && { checks: checks.map(asShown) }),
+    ...(polled && !unread && { checks: checks.map(shownCheck) }),
   };
   // A required check may have failed. In a terminal, the commit often is not on GitHub yet.
   if (unread && status === "passed" && !where.local) result.status = "not-run";

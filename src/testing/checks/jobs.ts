@@ -1,5 +1,5 @@
+import type { Job, ParsedWorkflow } from "../ci/workflow.ts";
 import { fieldsOf } from "../reports/fields.ts";
-import type { Job, ParsedWorkflow } from "../workflow.ts";
 import { fits } from "./names.ts";
 
 /** What expressions such as `matrix.os`, `inputs.task` and `github.event_name` stand for. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { stepsSchema, type WorkflowStep, yamlOf } from "../ci/workflow.ts";
 import { fieldsOf } from "../reports/fields.ts";
-import { stepsSchema, type WorkflowStep, yamlOf } from "../workflow.ts";
 import { follows, type Scope } from "./bodies.ts";
 import { type Deed, deedsOfScript } from "./commands.ts";
 import { extend, fill, isOff, type Values } from "./jobs.ts";

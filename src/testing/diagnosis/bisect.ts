@@ -1,8 +1,8 @@
-import { git } from "../base/git.ts";
-import { say } from "../messages/say.ts";
-import type { Suspect } from "./execute.ts";
+import { git } from "../../base/git.ts";
+import { say } from "../../messages/say.ts";
+import type { Suspect } from "../execute.ts";
+import type { TestJob } from "../types.ts";
 import type { Outcome, Probe } from "./probe.ts";
-import type { TestJob } from "./types.ts";
 
 /**
  * `proved`: it fails at `commit` and passes just before. `added`: it has failed since `commit` added it.

@@ -2,14 +2,14 @@ import { lstat, mkdir, mkdtemp, realpath } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
-import { ReleaseError } from "../base/errors.ts";
-import { git } from "../base/git.ts";
-import { childEnv } from "../base/secrets.ts";
-import { shortSha } from "../base/text.ts";
-import { type Finished, runProcess } from "./process.ts";
+import { ReleaseError } from "../../base/errors.ts";
+import { git } from "../../base/git.ts";
+import { childEnv } from "../../base/secrets.ts";
+import { shortSha } from "../../base/text.ts";
+import { type Finished, runProcess } from "../process.ts";
+import { canLimitSize, confine, sandboxEnv, sandboxProblem } from "../sandbox.ts";
+import type { Sandbox } from "../types.ts";
 import { writeShims } from "./programs.ts";
-import { canLimitSize, confine, sandboxEnv, sandboxProblem } from "./sandbox.ts";
-import type { Sandbox } from "./types.ts";
 
 interface RunOptions {
   cwd: string;

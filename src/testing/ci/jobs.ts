@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { type CiCommand, commandsOf, isAboutTests, type Sources } from "./ci-commands.ts";
-import type { Project } from "./project.ts";
-import { readTexts } from "./project.ts";
+import type { Project } from "../project.ts";
+import { readTexts } from "../project.ts";
+import { type CiCommand, commandsOf, isAboutTests, type Sources } from "./commands.ts";
 import { type Job, type ParsedWorkflow, stepsSchema, type WorkflowStep, workflowsAt, yamlOf } from "./workflow.ts";
 
 export type Tool = "node" | "python" | "go" | "rust" | "pnpm";

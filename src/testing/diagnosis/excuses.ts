@@ -1,11 +1,11 @@
 // Tells a failure that is the fault of the place where tests run from one that is the fault of the code.
 
 import { statfs } from "node:fs/promises";
-import type { Said } from "../base/said.ts";
-import { clip } from "../base/text.ts";
-import { type MessageId, say, says } from "../messages/say.ts";
-import type { FailedTest } from "../record/proposal.ts";
-import type { Site } from "./site.ts";
+import type { Said } from "../../base/said.ts";
+import { clip } from "../../base/text.ts";
+import { type MessageId, say, says } from "../../messages/say.ts";
+import type { FailedTest } from "../../record/proposal.ts";
+import type { Site } from "../setup/site.ts";
 
 /** Why a failure may say nothing of the code. */
 export interface Excuse {

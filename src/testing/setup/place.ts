@@ -1,10 +1,10 @@
 import { connect } from "node:net";
-import type { Said } from "../base/said.ts";
-import { clip } from "../base/text.ts";
-import { say } from "../messages/say.ts";
-import { isWithheld } from "./ci-commands.ts";
-import type { CiJob } from "./ci-jobs.ts";
-import { isLocalAddress } from "./ci-plan.ts";
+import type { Said } from "../../base/said.ts";
+import { clip } from "../../base/text.ts";
+import { say } from "../../messages/say.ts";
+import { isWithheld } from "../ci/commands.ts";
+import type { CiJob } from "../ci/jobs.ts";
+import { isLocalAddress } from "../ci/plan.ts";
 import type { Site } from "./site.ts";
 
 const TIMEOUT_MS = 10_000;

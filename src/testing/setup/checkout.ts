@@ -2,15 +2,15 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { git, tryGit } from "../base/git.ts";
-import { isWithheld, reachesOut } from "./ci-commands.ts";
+import { git, tryGit } from "../../base/git.ts";
+import { isWithheld, reachesOut } from "../ci/commands.ts";
+import type { Run } from "../process.ts";
+import { manifestOf, readTexts, upFrom } from "../project.ts";
+import { quote } from "../shell.ts";
+import type { TestJob } from "../types.ts";
 import { hasFreshModules } from "./node-modules.ts";
-import type { Run } from "./process.ts";
-import { manifestOf, readTexts, upFrom } from "./project.ts";
 import { missingFromPython } from "./python-env.ts";
-import { quote } from "./shell.ts";
 import type { Wanted } from "./site.ts";
-import type { TestJob } from "./types.ts";
 
 const OUTPUTS = ["dist", "build", "lib", "out"];
 const NOT_OUTPUT = /^(node_modules|coverage|te?mp|logs?|reports?)$/;

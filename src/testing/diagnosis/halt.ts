@@ -1,11 +1,11 @@
 // A build, a lint step, a set-up and an unknown runner fail with no test to name. The command then stands for one.
 
-import { english } from "../base/said.ts";
+import { english } from "../../base/said.ts";
+import type { Execution, Suspect } from "../execute.ts";
+import { asProblem, errorFirst, type Problem } from "../problems.ts";
+import { type Finished, tailOf } from "../process.ts";
 import { type Excuse, excuseFor, type Place } from "./excuses.ts";
-import type { Execution, Suspect } from "./execute.ts";
 import type { Outcome } from "./probe.ts";
-import { asProblem, errorFirst, type Problem } from "./problems.ts";
-import { type Finished, tailOf } from "./process.ts";
 
 /** How far a command got, in order. `build` is all that keeps tests from being counted, and `after` follows green tests. */
 const STAGES = ["setup", "build", "tests", "after", "done"] as const;

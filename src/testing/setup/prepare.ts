@@ -1,17 +1,17 @@
 import { resolve } from "node:path";
-import type { Said } from "../base/said.ts";
-import { say } from "../messages/say.ts";
+import type { Said } from "../../base/said.ts";
+import { say } from "../../messages/say.ts";
+import type { TestPlan } from "../detect.ts";
+import { type Finished, type Run, tailOf } from "../process.ts";
+import { exporting } from "../shell.ts";
+import type { TestJob } from "../types.ts";
 import { buildOutputOf, builtByHand, guessBuild, hasIgnoredFiles, isCleanAt, missingFromCheckout } from "./checkout.ts";
-import type { TestPlan } from "./detect.ts";
 import { environmentOf, type Setting } from "./environment.ts";
 import { type Install, installOf, type Shelf } from "./installs.ts";
 import { lendModules } from "./node-modules.ts";
-import { type Finished, type Run, tailOf } from "./process.ts";
 import { needsCorepack } from "./programs.ts";
-import { exporting } from "./shell.ts";
 import type { Site, Wanted } from "./site.ts";
 import { chooseToolchain } from "./toolchain.ts";
-import type { TestJob } from "./types.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Chooses between the user's checkout and a copy, and gets the commit its own dependencies. */

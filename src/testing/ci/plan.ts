@@ -1,15 +1,15 @@
 import { posix } from "node:path";
-import type { Said } from "../base/said.ts";
-import { clip } from "../base/text.ts";
-import { say } from "../messages/say.ts";
-import type { RepoSettings } from "../settings/types.ts";
-import { type CiCommand, isAboutTests } from "./ci-commands.ts";
-import type { CiJob } from "./ci-jobs.ts";
-import { barePlan, detectTests, type TestPlan } from "./detect.ts";
-import { guessAll } from "./guess.ts";
-import type { Project } from "./project.ts";
-import { callsIn, type Line, parseLine } from "./scripts.ts";
-import { exporting, quote } from "./shell.ts";
+import type { Said } from "../../base/said.ts";
+import { clip } from "../../base/text.ts";
+import { say } from "../../messages/say.ts";
+import type { RepoSettings } from "../../settings/types.ts";
+import { barePlan, detectTests, type TestPlan } from "../detect.ts";
+import { guessAll } from "../guess.ts";
+import type { Project } from "../project.ts";
+import { callsIn, type Line, parseLine } from "../scripts.ts";
+import { exporting, quote } from "../shell.ts";
+import { type CiCommand, isAboutTests } from "./commands.ts";
+import type { CiJob } from "./jobs.ts";
 
 /** The plan that the project's files suggest, corrected by what its CI does. The repository's settings overrule both. */
 export function planTests(

@@ -7,11 +7,11 @@ import { join, posix } from "node:path";
 import { execa } from "execa";
 import semver from "semver";
 import { z } from "zod";
-import { tryGit } from "../base/git.ts";
-import { readAt } from "../base/tree.ts";
-import type { Dependency } from "../packages/types.ts";
+import { tryGit } from "../../base/git.ts";
+import { readAt } from "../../base/tree.ts";
+import type { Dependency } from "../../packages/types.ts";
+import { installedBy, manifestOf, readTexts, upFrom } from "../project.ts";
 import { dropCaches, type Install, packagesOf } from "./installs.ts";
-import { installedBy, manifestOf, readTexts, upFrom } from "./project.ts";
 import type { Wanted } from "./site.ts";
 
 const names = z.record(z.string(), z.unknown()).optional().catch(undefined);

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { lstat, mkdir, realpath, rename, rm } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
-import { git } from "../base/git.ts";
-import { isInstall } from "./ci-commands.ts";
-import type { TestPlan } from "./detect.ts";
-import { manifestOf, type Project, readTexts, workspacesOf } from "./project.ts";
-import { quote } from "./shell.ts";
+import { git } from "../../base/git.ts";
+import { isInstall } from "../ci/commands.ts";
+import type { TestPlan } from "../detect.ts";
+import { manifestOf, type Project, readTexts, workspacesOf } from "../project.ts";
+import { quote } from "../shell.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** What a set-up installs, as far as it can serve another commit. */

@@ -1,14 +1,14 @@
 import { posix } from "node:path";
-import { ReleaseError } from "../base/errors.ts";
-import type { Said } from "../base/said.ts";
-import { testJobsAt } from "./ci-jobs.ts";
-import { planTests } from "./ci-plan.ts";
-import type { TestPlan } from "./detect.ts";
+import { ReleaseError } from "../../base/errors.ts";
+import type { Said } from "../../base/said.ts";
+import { testJobsAt } from "../ci/jobs.ts";
+import { planTests } from "../ci/plan.ts";
+import type { TestPlan } from "../detect.ts";
+import type { Finished } from "../process.ts";
+import { type Project, readProject } from "../project.ts";
+import type { TestJob } from "../types.ts";
 import { createShelf, type Shelf } from "./installs.ts";
 import { prepare } from "./prepare.ts";
-import type { Finished } from "./process.ts";
-import { type Project, readProject } from "./project.ts";
-import type { TestJob } from "./types.ts";
 import { openWorkspace, type Workspace } from "./workspace.ts";
 
 /** A commit that is ready to be tested: the user's own checkout, or a copy. */

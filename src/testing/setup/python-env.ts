@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { tryGit } from "../base/git.ts";
-import { has, keysAt, textAt, textsAt } from "../packages/document.ts";
-import { parseToml } from "../packages/parsers.ts";
-import type { Run } from "./process.ts";
-import { readTexts } from "./project.ts";
-import { quote } from "./shell.ts";
+import { tryGit } from "../../base/git.ts";
+import { has, keysAt, textAt, textsAt } from "../../packages/document.ts";
+import { parseToml } from "../../packages/parsers.ts";
+import type { Run } from "../process.ts";
+import { readTexts } from "../project.ts";
+import { quote } from "../shell.ts";
 import type { Wanted } from "./site.ts";
 
 // pytest depends on `packaging`. An argument that starts with `?` need not be there, but must be right if it is.

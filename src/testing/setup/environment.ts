@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { manifestOf, upFrom } from "./project.ts";
+import { manifestOf, upFrom } from "../project.ts";
+import type { TestJob } from "../types.ts";
 import type { Wanted } from "./site.ts";
-import type { TestJob } from "./types.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Where a commit's commands run, and with what. */

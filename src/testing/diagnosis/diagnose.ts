@@ -1,15 +1,15 @@
-import { failureOf } from "../base/errors.ts";
-import { git } from "../base/git.ts";
-import type { Said } from "../base/said.ts";
-import { shortSha } from "../base/text.ts";
-import { say, says } from "../messages/say.ts";
-import type { FailedTest } from "../record/proposal.ts";
+import { failureOf } from "../../base/errors.ts";
+import { git } from "../../base/git.ts";
+import type { Said } from "../../base/said.ts";
+import { shortSha } from "../../base/text.ts";
+import { say, says } from "../../messages/say.ts";
+import type { FailedTest } from "../../record/proposal.ts";
+import type { Suspect } from "../execute.ts";
+import type { Sites } from "../setup/site.ts";
+import type { TestJob } from "../types.ts";
 import { type Bisected, bisect } from "./bisect.ts";
 import { isTelling } from "./excuses.ts";
-import type { Suspect } from "./execute.ts";
 import { createProbe, type Outcome, type Probe } from "./probe.ts";
-import type { Sites } from "./site.ts";
-import type { TestJob } from "./types.ts";
 
 export type Diagnosis = Pick<FailedTest, "kind" | "culprit" | "finding">;
 

@@ -1,6 +1,6 @@
 // What starts a GitHub Actions workflow.
 
-import { type CommittedFile, listFiles, readFiles } from "../base/tree.ts";
+import { type CommittedFile, listFiles, readFiles } from "../../base/tree.ts";
 
 export type Filters = Record<string, string[] | undefined>;
 

@@ -2,16 +2,16 @@ import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, posix } from "node:path";
 import semver from "semver";
-import type { Said } from "../base/said.ts";
-import { say } from "../messages/say.ts";
-import { textAt } from "../packages/document.ts";
-import { parseJson, parseToml } from "../packages/parsers.ts";
-import type { Tool } from "./ci-jobs.ts";
-import type { TestPlan } from "./detect.ts";
-import type { Run } from "./process.ts";
-import { readTexts } from "./project.ts";
+import type { Said } from "../../base/said.ts";
+import { say } from "../../messages/say.ts";
+import { textAt } from "../../packages/document.ts";
+import { parseJson, parseToml } from "../../packages/parsers.ts";
+import type { Tool } from "../ci/jobs.ts";
+import type { TestPlan } from "../detect.ts";
+import type { Run } from "../process.ts";
+import { readTexts } from "../project.ts";
+import type { Sandbox } from "../types.ts";
 import type { Wanted } from "./site.ts";
-import type { Sandbox } from "./types.ts";
 
 interface Runtime {
   name: string;

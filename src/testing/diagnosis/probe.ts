@@ -1,12 +1,12 @@
-import { failureOf } from "../base/errors.ts";
+import { failureOf } from "../../base/errors.ts";
+import { execute, type Options, type Suspect } from "../execute.ts";
+import { tailOf } from "../process.ts";
+import { filesAt } from "../project.ts";
+import type { Site, Sites } from "../setup/site.ts";
+import { DEFAULT_TIMEOUT_MS } from "../suite.ts";
+import type { TestJob } from "../types.ts";
 import { excuseFor, isDiskFull } from "./excuses.ts";
-import { execute, type Options, type Suspect } from "./execute.ts";
 import { outcomeAt, type Stage, stageOf } from "./halt.ts";
-import { tailOf } from "./process.ts";
-import { filesAt } from "./project.ts";
-import type { Site, Sites } from "./site.ts";
-import { DEFAULT_TIMEOUT_MS } from "./suite.ts";
-import type { TestJob } from "./types.ts";
 
 /** `absent`: the commit has no such test, or skips it. `broken`: it could not be built or run. `late`: time ran out. */
 export type Outcome = "passed" | "failed" | "absent" | "broken" | "late";

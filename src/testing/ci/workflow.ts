@@ -1,7 +1,7 @@
 import { parseDocument } from "yaml";
 import { z } from "zod";
-import { decodeText } from "../base/decode.ts";
-import type { Workflow } from "../github/workflows.ts";
+import { decodeText } from "../../base/decode.ts";
+import type { Workflow } from "../../github/workflows.ts";
 import { eventsOf, workflowFiles } from "./triggers.ts";
 
 // A field of the wrong shape, often an expression in place of a map, counts as left out.

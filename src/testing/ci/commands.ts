@@ -1,9 +1,9 @@
 // Which of a workflow's commands Slipway may run, and what each is for. Whatever is in doubt is left out.
 
 import { posix } from "node:path";
-import { manifestOf, type Project } from "./project.ts";
-import { callsIn, parseLine } from "./scripts.ts";
-import { splitLine } from "./shell.ts";
+import { manifestOf, type Project } from "../project.ts";
+import { callsIn, parseLine } from "../scripts.ts";
+import { splitLine } from "../shell.ts";
 
 export interface CiCommand {
   text: string;
