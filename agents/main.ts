@@ -179,10 +179,9 @@ export function plan(
   });
 }
 
-/** Only for a release that is ready. */
 export function summarise(
   context: AgentContext,
-  { message, results }: { message: string; results: string },
+  { message, verdict, results }: { message: string; verdict: string; results: string },
 ): Promise<Outcome<{ summary: string }>> {
   const submit = submitTool({
     name: "submit_summary",
@@ -191,7 +190,7 @@ export function summarise(
     check: ({ summary }) => checkSummary(summary, results),
   });
   return runAgent(context, mainAgent([submit]), {
-    text: `Summarise the results. The verdict is ready.\n\nThe person wrote:\n${message}`,
+    text: `Summarise the results. The verdict is ${verdict}.\n\nThe person wrote:\n${message}`,
     data: { results },
   });
 }

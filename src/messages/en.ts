@@ -140,6 +140,8 @@ export const EN = {
   // The top of a proposal, and what is new in its revision.
   "summary.nothing": ({ since }: { since: string | null }) =>
     `Nothing ${since ? `since ${since}` : "so far"} concerns users. Name a version to release it anyway.`,
+  "summary.unverified": ({ tests, summary }: { tests: Said; summary: string }) =>
+    `This release is unverified. ${english(tests)} ${summary}`,
   "summary.release": ({
     tag,
     tags,

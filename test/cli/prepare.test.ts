@@ -110,7 +110,7 @@ test("the three agents' conversations overlap, each with its own prompt and no w
   expect(sent.map((body) => body.includes("off by a day"))).toEqual([false, false, true]);
   expect(calls.map(({ body }) => body.model)).toEqual(Array(3).fill("claude-sonnet-5-6"));
   expect(model.callsBy("plan")[0].body.model).toBe("claude-haiku-5-5");
-  expect(json).toMatchObject({ notes: { draftedBy: "model" }, changelog: { draftedBy: "model" }, usage: { calls: 5 } });
+  expect(json).toMatchObject({ notes: { draftedBy: "model" }, changelog: { draftedBy: "model" }, usage: { calls: 4 } });
   expect(model.refused).toEqual([]);
 });
 

@@ -110,10 +110,17 @@ test("a file that stopped loading is bisected too", async () => {
 });
 
 test("no commit is blamed for a test that fails only in the user's checkout", async () => {
+  const { repo, pad } = project({ clean: "!fs.existsSync('.env')" });
+  pad(2);
+  writeFiles(repo.dir, { ".env": "", ".git/info/exclude": ".env\n" });
+  expect(await examine(repo)).toMatchObject({ status: "failed", failures: [{ kind: "unknown", culprit: null }] });
+});
+
+test("build output left in the user's checkout fails no test", async () => {
   const { repo, pad } = project({ clean: "!fs.existsSync('target/stale')" });
   pad(2);
   writeFiles(repo.dir, { "target/stale": "" });
-  expect(await examine(repo)).toMatchObject({ status: "failed", failures: [{ kind: "unknown", culprit: null }] });
+  expect(await examine(repo)).toMatchObject({ status: "passed", failures: [] });
 });
 
 test("a rerun in which the test did not run is no pass", async () => {

@@ -41,7 +41,14 @@ export async function startUpgrade(newDatabase, publish) {
   const config = parseConfig(Buffer.from(JSON.stringify({ repos })));
   const logger = pino({ level: "silent" });
   const worldFor = serviceWorld(settings, config, store);
-  const worker = { store, worldFor, logger, signal: new AbortController().signal, metrics: { observe() {} } };
+  const worker = {
+    store,
+    worldFor,
+    logger,
+    signal: new AbortController().signal,
+    metrics: { observe() {} },
+    losses: new Map(),
+  };
   const client = slackClient(settings.slack);
   let deliveries = 0;
 

@@ -24,11 +24,15 @@ export async function summarise(
   const { step, model, before } = run;
   const { verdict, tests, documents, warnings } = gathered;
   const plain = plainSummary(gathered);
-  // No gate can tell in every language whether words call a release ready, so only one that is gets the model's.
-  if (!model || verdict !== "ready") return { summary: plain };
+  // No gate can tell in every language whether words call a release ready, so code speaks for one that is not.
+  if (!model || (verdict !== "ready" && verdict !== "unverified")) return { summary: plain };
   // A change of wording alone needs no new summary, unless the last one was the rules'.
   const last = before.proposal;
-  if (last && isDeepStrictEqual(plainSummary(last), plain) && !says(last.summary, "summary.release"))
+  if (
+    last?.verdict === verdict &&
+    isDeepStrictEqual(plainSummary(last), plain) &&
+    !says(last.summary, "summary.release")
+  )
     return { summary: last.summary };
 
   const byRules = (why: string) => ({
@@ -47,8 +51,10 @@ export async function summarise(
     joinNotes(documents).slice(0, NOTES_SHOWN),
   ].join("\n\n");
   const main = await import("../../../agents/main.ts");
-  const outcome = await main.summarise({ step: step.under("summary", "main"), model }, { message, results });
-  return outcome.ending === "accepted" ? outcome.value : byRules(outcome.reason);
+  const outcome = await main.summarise({ step: step.under("summary", "main"), model }, { message, verdict, results });
+  if (outcome.ending !== "accepted") return byRules(outcome.reason);
+  const { summary } = outcome.value;
+  return { summary: verdict === "ready" ? summary : say("summary.unverified", { tests: tests.headline, summary }) };
 }
 
 function plainSummary({ release, leftOut, tests }: Gathered): Said {

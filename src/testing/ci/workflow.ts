@@ -1,8 +1,7 @@
 import { parseDocument } from "yaml";
 import { z } from "zod";
 import { decodeText } from "../../base/decode.ts";
-import type { Workflow } from "../../github/workflows.ts";
-import { eventsOf, workflowFiles } from "./triggers.ts";
+import { eventsOf, type Triggers, workflowFiles } from "./triggers.ts";
 
 // A field of the wrong shape, often an expression in place of a map, counts as left out.
 const text = z.string().optional().catch(undefined);
@@ -60,8 +59,11 @@ const workflow = z.object({
 
 export type WorkflowStep = z.infer<typeof step>;
 export type Job = z.infer<typeof job> & { id: string };
-export type ParsedWorkflow = Omit<z.infer<typeof workflow>, "on" | "jobs"> &
-  Pick<Workflow, "path" | "on"> & { jobs: Job[] };
+export type ParsedWorkflow = Omit<z.infer<typeof workflow>, "on" | "jobs"> & {
+  path: string;
+  on: Triggers;
+  jobs: Job[];
+};
 
 /** Every value is text, so that Python 3.10 does not become 3.1. Null for what is not YAML. */
 export function yamlOf(source: string): unknown {
