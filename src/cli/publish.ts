@@ -57,9 +57,13 @@ export async function publishHere(
   for (const { name, text } of outcomeOf(view, "terminal")) if (name === "list") say(text);
   for (const { data } of eventsOf(run.log.events, "reply")) say(plainText(english(data.text)));
   if (publication?.url) say(publication.url);
-  if (json) printProposal(proposal, true, { publication: publicationJson(view) });
+  // The last check before publishing may have led to a new revision, which nobody has approved.
+  const last = view.proposal ?? proposal;
+  const isOvertaken = last.revision !== revision && !view.approval;
+  if (json) printProposal(last, true, { publication: publicationJson(view) });
+  else if (isOvertaken) printProposal(last);
   if (failure) throw new ReleaseError(failure.code, failure);
-  process.exitCode = needsReason ? 1 : 0;
+  process.exitCode = needsReason || isOvertaken ? 1 : 0;
 }
 
 async function confirm(question: string): Promise<boolean> {

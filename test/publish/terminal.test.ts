@@ -91,6 +91,21 @@ test("the run after the merge releases the version and the words that the pull r
   expect(hosted.releases).toMatchObject([{ tag_name: "v3.0.0", body: expect.stringContaining("Bring your spread") }]);
 });
 
+test("a check that fails between the proposal and the push ends the command with 1", async () => {
+  const github = await startGitHub();
+  const source = quickProject();
+  const hosted = github.host("acme/widgets", source);
+  source.git("remote", "set-url", "origin", `${hosted.webUrl}.git`);
+  hosted.requiredByProtection.main = ["test"];
+  const check = { id: 1, name: "test", head_sha: source.git("rev-parse", "HEAD"), status: "completed", html_url: null };
+  hosted.checkRuns.push({ ...check, conclusion: "success", app: { id: 1, slug: "some-ci" } });
+  github.intercept = ({ path }) => {
+    if (path.endsWith("/info/refs")) hosted.checkRuns[0].conclusion = "failure";
+  };
+  const { exitCode, json } = await publish(source, github.env, "--mode", "direct");
+  expect([exitCode, json.verdict, hosted.git("tag")]).toEqual([1, "blocked", "v2.2.1"]);
+});
+
 test("an independent emulator of GitHub takes the App's release, pull request and comment", async () => {
   const probe = createServer();
   await new Promise((resolve) => probe.listen(0, "127.0.0.1", resolve));
