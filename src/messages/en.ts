@@ -546,6 +546,10 @@ export const EN = {
     `Pull request #${pr} is merged. Revision ${revision} still needs ${verdict === "ready" ? "an approval" : `an override, since it is ${verdict}`}.`,
   "reply.edited_after_merge": ({ pr }: Pull) =>
     `The description of #${pr} was edited after the merge. The release has the notes as they stood at the merge.`,
+  "reply.overruled": ({ pr, paths, version }: Pull & { paths: string[]; version: string }) =>
+    md(
+      `In #${pr}, someone had set another version in ${listSome(paths, 5)}. It is now ${version}, as proposed. Their other edits are kept.`,
+    ),
   "reply.marks_gone": ({ pr }: Pull) =>
     `The description of #${pr} has lost the marks around the notes, so the release has the proposal's notes, and no edit made there.`,
   "reply.taken_up": ({ pr }: Pull) =>

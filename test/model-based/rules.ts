@@ -49,7 +49,12 @@ function checkTag(scene: Scene, tag: string): void {
   // A person may ask for a release of no changes, which gets no section.
   const isEmpty = (): boolean =>
     !git("rev-list", tag, "--not", ...contained.filter((other) => other !== tag), "--", "src");
-  assert.ok(heading.includes(tag.slice(1)) || isEmpty(), `version: the changelog of ${tag} starts with "${heading}"`);
+  // A changelog that two foreign releases have passed by counts as abandoned.
+  const isAbandoned = contained.filter((other) => scene.foreign.has(other)).length >= 2;
+  assert.ok(
+    heading.includes(tag.slice(1)) || isAbandoned || isEmpty(),
+    `version: the changelog of ${tag} starts with "${heading}"`,
+  );
   const twice = lines.find((line, index) => /^(- |## )/.test(line) && lines.indexOf(line) < index);
   assert.ok(!twice, `once: the changelog of ${tag} says "${twice}" twice`);
 }

@@ -52,6 +52,17 @@ test("an edited changelog is shown, and its heading follows a new version", asyn
   expect(changelogAt(hosted, "v3.0.0")).toContain(view.proposal.documents[0].changelog.section);
 });
 
+test("a version that was set in the pull request gives way to one that is asked for later, and they are told", async () => {
+  const { hosted, say, commit, merge } = await opened();
+  const renumbered = (path) => [path, `${hosted.git("show", `${HEAD}:${path}`).replace("2.3.0", "3.0.0")}\n`];
+  await commit("Make it a major", Object.fromEntries(["package.json", "CHANGELOG.md"].map(renumbered)), HEAD);
+  expect((await say("prepare 4.0.0")).replies.at(-1)).toMatch(
+    /another version in CHANGELOG.md.*package.json. It is now 4/,
+  );
+  expectOneRelease(hosted, await merge());
+  expect(changelogAt(hosted, "v4.0.0")).not.toContain("3.0.0");
+});
+
 test("people's commits and words outlast a cancel", async () => {
   const { hosted, pull, say, commit } = await opened();
   await commit("Add a guide", { "GUIDE.md": "Read me\n" }, HEAD);

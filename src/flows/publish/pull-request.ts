@@ -4,6 +4,7 @@ import type { Pull, Pulls } from "../../github/pulls.ts";
 import { say } from "../../messages/say.ts";
 import { releaseBranch } from "../../record/marks.ts";
 import { folderOf, leadOf } from "../../record/packages.ts";
+import { reply } from "../run.ts";
 import { releaseCommit, restoreCommit } from "./commits.ts";
 import type { Job } from "./job.ts";
 import { githubOf, record, revisionOf } from "./job.ts";
@@ -43,20 +44,20 @@ export async function offerPull(job: Job): Promise<number> {
   const commit = await releaseCommit(job);
   const title = subjectOf(commit);
 
-  const { sections, inherited } = await persist(run, "push-pull", `push ${head}`, async () => {
+  const { sections, inherited, overruled } = await persist(run, "push-pull", `push ${head}`, async () => {
     const [last] = await githubOf(job).pulls.closedFrom(head);
     const origin = await openOrigin(job);
     const [tip] = await origin.look(`refs/heads/${head}`);
     await restoreCommit(origin.dir, job, commit);
     const merged = last?.merge ? last.head : undefined;
     const isThere = tip && (await origin.contains(tip, commit.sha));
-    const to = isThere
-      ? tip
-      : tip
+    const { sha: to, overruled } =
+      tip && !isThere
         ? await withTheirCommits(job, origin.dir, { tip, commit: commit.sha, merged })
-        : commit.sha;
+        : { sha: tip ?? commit.sha, overruled: [] };
     if (!isThere) await origin.push([{ ref: `refs/heads/${head}`, to, lease: tip ?? "" }]);
     return {
+      overruled,
       sections: to === commit.sha ? {} : await editedSections(origin.dir, proposal, to),
       // What people wrote in a pull request that was closed with this run goes on in the next one.
       inherited: last && !last.merge && runIn(last.body) === run.id ? last.body : null,
@@ -80,6 +81,11 @@ export async function offerPull(job: Job): Promise<number> {
     revision,
     sections,
   });
+  if (overruled.length > 0)
+    await reply(
+      { ...run, step: run.step.under("overruled") },
+      say("reply.overruled", { pr: number, paths: overruled, version }),
+    );
   return number;
 }
 

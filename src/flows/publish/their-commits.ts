@@ -7,6 +7,7 @@ import { readAt } from "../../base/tree.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
 import { findPinned } from "../../engine/persist.ts";
 import { renumber, sectionIn, versionsIn } from "../../files/changelog/merged.ts";
+import { mergeLines } from "../../files/line-merge.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { eventsOf } from "../../record/view.ts";
 import type { Job } from "./job.ts";
@@ -42,15 +43,19 @@ async function asWritten({ run, proposal, publication }: Job, dir: string, own: 
   return earlier.findLast(({ sha }) => own.includes(sha))?.sha ?? (amended ? releaseTree(dir, amended) : own.at(-1));
 }
 
-/** The new release commit, and on top of it whatever people committed up to `tip`. What was `merged` is in already. */
+/**
+ * The new release commit, and on top of it whatever people committed up to `tip`. What was `merged` is in already.
+ * `overruled` has the files in which a new version has replaced the one that they had set.
+ */
 export async function withTheirCommits(
   job: Job,
   dir: string,
   { tip, commit, merged }: { tip: string; commit: string; merged?: string },
-): Promise<string> {
+): Promise<{ sha: string; overruled: string[] }> {
   const { run, proposal } = job;
+  const overruled: string[] = [];
   const own = (await git(dir, ["rev-list", "--first-parent", tip, `^${commit}`, "--"])).split("\n").filter(Boolean);
-  if (own.length === 0 || tip === merged) return commit;
+  if (own.length === 0 || tip === merged) return { sha: commit, overruled };
   const isAfterMerge = merged && (await git(dir, ["rev-list", "--first-parent", "-100", tip, "--"])).includes(merged);
   const written = isAfterMerge ? merged : ((await asWritten(job, dir, own)) ?? tip);
   // "Update branch" brings in files that are nobody's edit.
@@ -61,12 +66,13 @@ export async function withTheirCommits(
   for (const path of await changedPaths(dir, written, tip)) {
     if (!offBase.includes(path) && !ours.includes(path)) continue;
     const versions = await Promise.all([written, tip, commit].map((tree) => readAt(dir, tree, path)));
-    const bytes = await mergeFile(path, versions, changelogsOf(proposal).get(path));
+    const { bytes, clashed } = await mergeFile(path, versions, changelogsOf(proposal).get(path));
+    if (clashed) overruled.push(path);
     changes.push({ path, bytes, mode: await modeOf(dir, tip, path) });
   }
-  if (changes.length === 0) return commit;
+  if (changes.length === 0) return { sha: commit, overruled };
   const [tree, message] = [await treeWith(dir, commit, changes), await messageFor(job, dir, own)];
-  return (await makeCommit(dir, run.world.committer, tree, [commit], message)).sha;
+  return { sha: (await makeCommit(dir, run.world.committer, tree, [commit], message)).sha, overruled };
 }
 
 /** Their commits become one, which still credits them. */
@@ -77,20 +83,28 @@ async function messageFor({ run }: Job, dir: string, commits: string[]): Promise
   return ["Keep the edits made in the pull request", "", ...people].join("\n").trim();
 }
 
-/** `version` is set for a changelog: a heading that they edited must still follow the release's number. */
+/** In a changelog, which has a `version`, their words win. Everywhere, a version that has changed since is the release's. */
 async function mergeFile(
   path: string,
   [before, theirs, now]: (Buffer | null)[],
   version?: string,
-): Promise<Buffer | null> {
+): Promise<{ bytes: Buffer | null; clashed: boolean }> {
   if (!before || !theirs || !now || before.equals(now) || ![before, theirs, now].every((bytes) => isUtf8(bytes)))
-    return theirs ?? null;
-  const standing = version ? await versionsIn(path, now) : [];
-  const old = version && (await versionsIn(path, before)).find((each) => !standing.includes(each));
-  const [base, edited] = await Promise.all(
-    [before, theirs].map((bytes) => (old ? renumber(path, bytes, old, version) : bytes)),
+    return { bytes: theirs ?? null, clashed: false };
+  if (!version) {
+    const merged = mergeLines(before, now, theirs);
+    return { bytes: merged ?? Buffer.from(keepFileEdits(`${before}`, `${now}`, `${theirs}`)), clashed: !merged };
+  }
+  const standing = await versionsIn(path, now);
+  const [old, their] = await Promise.all(
+    [before, theirs].map(async (bytes) => (await versionsIn(path, bytes)).find((each) => !standing.includes(each))),
   );
-  return Buffer.from(keepFileEdits(`${base}`, `${edited}`, `${now}`));
+  const base = old ? await renumber(path, before, old, version) : before;
+  const edited = old && their ? await renumber(path, theirs, their, version) : theirs;
+  return {
+    bytes: Buffer.from(keepFileEdits(`${base}`, `${edited}`, `${now}`)),
+    clashed: !!old && !!their && their !== old,
+  };
 }
 
 /** `keepEdits` tidies what it is given, so it gets only the lines around those that differ. */
