@@ -62,6 +62,8 @@ const bumped = z.object({
   tagged: z.boolean(),
   /** Where its range starts, which need not be a release; null for a first release. */
   previous: z.object({ version: z.string().nullable(), tag: z.string().nullable(), commit: z.string() }).nullable(),
+  /** The versions that a merged release pull request has left in its files, and that were never tagged. */
+  replaces: z.array(z.string()).optional(),
   /** The release before the previous one. */
   beforePrevious: z.object({ version: z.string(), tag: z.string(), commit: z.string() }).nullable(),
   /** The ids of its changes. */

@@ -49,14 +49,18 @@ function checkTag(scene: Scene, tag: string): void {
   // A person may ask for a release of no changes, which gets no section.
   const isEmpty = (): boolean =>
     !git("rev-list", tag, "--not", ...contained.filter((other) => other !== tag), "--", "src");
-  // A changelog that two foreign releases have passed by counts as abandoned.
-  const isAbandoned = contained.filter((other) => scene.foreign.has(other)).length >= 2;
   assert.ok(
-    heading.includes(tag.slice(1)) || isAbandoned || isEmpty(),
+    heading.includes(tag.slice(1)) || isAbandoned(scene, tag) || isEmpty(),
     `version: the changelog of ${tag} starts with "${heading}"`,
   );
   const twice = lines.find((line, index) => /^(- |## )/.test(line) && lines.indexOf(line) < index);
   assert.ok(!twice, `once: the changelog of ${tag} says "${twice}" twice`);
+}
+
+/** A changelog that two foreign releases have passed by is left alone, with a warning. */
+function isAbandoned({ remote, foreign }: Scene, tag: string): boolean {
+  const contained = remote.git("tag", "--merged", tag).split("\n");
+  return contained.filter((other) => foreign.has(other)).length >= 2;
 }
 
 /** The approval that allows this tag, with these notes if it has a release. */
@@ -111,7 +115,7 @@ function checkCard(scene: Scene, thread: Thread): void {
     if (foreign.has(tag)) return;
     assert.equal(known.notes.get(tag).trim(), notes.markdown.trim(), `${claim} the release has other notes`);
     const shown = !changelog || remote.read(tag, changelog.path).includes(changelog.section.trim());
-    assert.ok(shown, `${claim} the changelog of ${tag} has another section`);
+    assert.ok(shown || isAbandoned(scene, tag), `${claim} the changelog of ${tag} has another section`);
   }
   const waits = says === "waiting for its pull request";
   if (waits && proposal.verdict === "blocked") assert.ok(text.includes("overriding"), `${claim} it is blocked`);

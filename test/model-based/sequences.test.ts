@@ -2,8 +2,9 @@ import { beforeAll, expect, test } from "vitest";
 import { openSite, type Site } from "./remote.ts";
 import { playSeed, storyOf } from "./seeds.ts";
 
-// The benchmark plays thousands. Seed 1 cancels a queued approval, and 14 and 18 meet foreign tags.
-const SEEDS = [1, 3, 4, 5, 14, 18];
+// The benchmark plays thousands. Seed 1 cancels a queued approval, 14 and 18 meet foreign tags, and in
+// 165 and 492 a version that someone set in the pull request gives way.
+const SEEDS = [1, 4, 14, 18, 165, 492];
 
 let site: Site;
 beforeAll(async () => {

@@ -31,10 +31,14 @@ export const renumbered = (development: string, numbers: number[]): string =>
  * The previous version, this one, or one set on the way, such as 1.3.0-SNAPSHOT. The `main` manifest is the one that
  * is surely the package's own, so it is also believed on less evidence.
  */
-export function belongsTo(release: Pick<Bumped, "version" | "previous">, value: string, main: boolean): boolean {
+export function belongsTo(
+  release: Pick<Bumped, "version" | "previous" | "replaces">,
+  value: string,
+  main: boolean,
+): boolean {
   const [found, previous, next] = [value, release.previous?.version ?? "", release.version].map(parseVersion);
   if (!found || !next || (isPlaceholder(value) && release.previous?.version !== value)) return false;
-  if (compareNumbers(found, next) === 0) return true;
+  if (compareNumbers(found, next) === 0 || release.replaces?.includes(found.text)) return true;
   if (!previous) return main;
   if (compareNumbers(found, previous) === 0) return true;
   // A patch may have been published without a tag.

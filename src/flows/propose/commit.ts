@@ -12,6 +12,7 @@ import { planVersionFiles } from "../../files/versions.ts";
 import { say } from "../../messages/say.ts";
 import { folderOf, tagsOf } from "../../record/packages.ts";
 import type { FileEdit, Proposal } from "../../record/proposal.ts";
+import type { Release } from "../../record/release.ts";
 import type { Run } from "../run.ts";
 import type { Planned } from "./changelogs.ts";
 import type { Facts } from "./facts.ts";
@@ -100,7 +101,7 @@ async function bumpVersions(
   if (release.tagged) return { edits: [], warnings: [] };
   const dir = await facts.dir();
   const { command } = settings.version;
-  if (!command) return planVersionFiles(dir, facts.release, settings, facts.today);
+  if (!command) return planVersionFiles(dir, overMerged(facts), settings, facts.today);
 
   const { runOnCopy } = await import("../../testing/command.ts");
   const { commit, version, tag } = release;
@@ -129,6 +130,14 @@ async function bumpVersions(
     const { problem, fix } = failureOf(error);
     return { edits: [], warnings: [say("bump.failed", { problem, fix })], broken: true };
   }
+}
+
+function overMerged({ release, merged }: Pick<Facts, "release" | "merged">): Release {
+  if (!merged) return release;
+  const replaces = [merged.offered, merged.chosen].filter((version) => version !== undefined);
+  const [lead, ...others] = release.packages;
+  const followers = others.map((each) => (each.lockstep ? { ...each, replaces } : each));
+  return { ...release, packages: [{ ...lead, replaces }, ...followers] };
 }
 
 async function surveyWorkflows(
