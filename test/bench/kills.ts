@@ -2,7 +2,7 @@ import { hasPostgres, POSTGRES } from "../helpers/postgres.ts";
 import { killScenario } from "../service/scenarios/kills.ts";
 
 /** `kills [sqlite | postgres | both] [KILLS] [SEED]`. No figure is a timing, so the databases take theirs side by side. */
-export default async function ([which = "both", kills = "200", seed = "1"]) {
+export default async function ([which = "both", kills = "500", seed = "1"]) {
   const run = async (name, shared) => {
     if (shared && !hasPostgres) return console.log(POSTGRES);
     const began = Date.now();

@@ -2,9 +2,9 @@ import { beforeAll, expect, test } from "vitest";
 import { openSite, type Site } from "./remote.ts";
 import { playSeed, storyOf } from "./seeds.ts";
 
-// The benchmark plays thousands. Seed 1 cancels a queued approval, 14 and 18 meet foreign tags, and in
-// 165 and 492 a version that someone set in the pull request gives way.
-const SEEDS = [1, 4, 14, 18, 165, 492];
+// The benchmark plays many more. These fail when a mend is taken out: a queued cancel (1), a foreign tag (18),
+// Latest (112), a red check (113), and a version that was set in the pull request (165, 492).
+const SEEDS = [1, 18, 112, 113, 165, 492];
 
 let site: Site;
 beforeAll(async () => {
