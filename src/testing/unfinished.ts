@@ -43,7 +43,10 @@ export async function openJournal(outbox: string): Promise<Journal> {
         else running.delete(line.slice(1));
       }
       const latest = [...running].reverse().slice(0, 20);
-      return latest.filter((name) => !latest.some((inner) => inner.endsWith(`(${name})`)));
+      // Newer versions of Node name a file by its relative path.
+      const holds = (inner: string, name: string): boolean =>
+        inner.endsWith(`(${name})`) || inner.endsWith(`/${name})`);
+      return latest.filter((name) => !latest.some((inner) => holds(inner, name)));
     },
   };
 }
