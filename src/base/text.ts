@@ -23,3 +23,5 @@ export const shortSha = (sha: string): string => sha.slice(0, 7);
 
 /** YYYY-MM-DD, in UTC. */
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
+
+export const setOf = (words: string): Set<string> => new Set(words.split(/\s+/));

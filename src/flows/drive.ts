@@ -13,7 +13,7 @@ import { HALF_PUBLISHED_STATES, WORKING_STATES } from "../record/states.ts";
 import type { RunView } from "../record/view.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
 import type { Run, World } from "./run.ts";
-import { move, reply } from "./run.ts";
+import { move, reply, under } from "./run.ts";
 
 export interface Driving {
   id: string;
@@ -80,7 +80,7 @@ async function modelFor({ step, log, signal }: Turn, world: World): Promise<Mode
 async function fail(run: Run, failure: Failure): Promise<void> {
   // A resumed handler may have logged its ending already.
   if (viewOf(ownEvents(run)).failure?.problem === failure.problem) return;
-  const failing = { ...run, step: run.step.under("failure") };
+  const failing = under(run, "failure");
   const { state } = viewOf(run.log.events);
   if (state === "publishing") await move(failing, "stalled", { failure });
   else if (WORKING_STATES.includes(state)) await move(failing, "failed", { failure });

@@ -61,6 +61,9 @@ export interface Run extends Turn {
   model: Model | null;
 }
 
+/** The same run with a step path of its own, and so with its own steps and reply. */
+export const under = (run: Run, name: string): Run => ({ ...run, step: run.step.under(name) });
+
 export async function move(
   { log, step }: Pick<Run, "log" | "step">,
   state: State,

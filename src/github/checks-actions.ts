@@ -2,7 +2,7 @@ import type { RestEndpointMethodTypes } from "@octokit/rest";
 import { decodeText } from "../base/decode.ts";
 import { together } from "../base/step.ts";
 import type { Annotation } from "../testing/types.ts";
-import { type Api, nullIf } from "./request.ts";
+import { type Api, ifUnseen, nullIf } from "./request.ts";
 
 type Actions = RestEndpointMethodTypes["actions"];
 export type ActionsRun = Actions["listWorkflowRunsForRepo"]["response"]["data"]["workflow_runs"][number];
@@ -44,9 +44,7 @@ export async function jobsOf({ octokit, where }: Api, runs: ActionsRun[]): Promi
 }
 
 export async function readSkippedSteps({ octokit, where }: Api, jobId: number): Promise<string[]> {
-  const job = await octokit.actions
-    .getJobForWorkflowRun({ ...where, job_id: jobId })
-    .catch(nullIf("github_not_found", "github_denied"));
+  const job = await octokit.actions.getJobForWorkflowRun({ ...where, job_id: jobId }).catch(ifUnseen);
   return job?.data.steps?.flatMap(({ name, conclusion }) => (conclusion === "skipped" ? name : [])) ?? [];
 }
 

@@ -2,9 +2,7 @@ import { together } from "../base/step.ts";
 import type { Check } from "../testing/types.ts";
 import { readChecks } from "./checks.ts";
 import { findPullRequests } from "./find-pull-requests.ts";
-import { type Api, nullIf } from "./request.ts";
-
-const ifUnseen = nullIf("github_not_found", "github_denied");
+import { type Api, ifUnseen } from "./request.ts";
 
 /** The checks of the pull request that brought a commit. A commit that was pushed directly has none. */
 export async function readPullChecks(api: Api, commit: string): Promise<Check[]> {

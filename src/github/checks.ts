@@ -2,7 +2,7 @@ import { failureOf } from "../base/errors.ts";
 import { together } from "../base/step.ts";
 import type { Check, WorkflowRun } from "../testing/types.ts";
 import { type ActionsRun, jobsOf, runsAt } from "./checks-actions.ts";
-import { type Api, nullIf } from "./request.ts";
+import { type Api, ifUnseen, nullIf } from "./request.ts";
 
 type Reported = Omit<Check, "required">;
 
@@ -126,9 +126,7 @@ async function requiredBy({ octokit, where }: Api, branch: string): Promise<stri
   // Unlike the protection endpoint, these two need no administrator. Some plans and servers have no rulesets.
   const [found, rules] = await together([
     octokit.repos.getBranch({ ...where, branch }).catch(nullIf("github_not_found")),
-    octokit.repos
-      .getBranchRules({ ...where, branch, per_page: 100 })
-      .catch(nullIf("github_not_found", "github_denied")),
+    octokit.repos.getBranchRules({ ...where, branch, per_page: 100 }).catch(ifUnseen),
   ]);
   const classic = found?.data.protection?.required_status_checks;
   const ruled = (rules?.data ?? []).flatMap((rule) =>

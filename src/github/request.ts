@@ -154,3 +154,5 @@ export const nullIf =
     if (codes.some((code) => code === failureOf(error).code)) return null;
     throw error;
   };
+
+export const ifUnseen = nullIf("github_not_found", "github_denied");

@@ -1,5 +1,5 @@
 import type { Credentials } from "./repo.ts";
-import { type Api, nullIf } from "./request.ts";
+import { type Api, ifUnseen } from "./request.ts";
 
 /** What can be known about a refusal before it comes. */
 export interface Rights {
@@ -19,9 +19,7 @@ export const rightsOf = ({ octokit, where }: Api, credentials: Credentials): Rig
     return scopes ? scopes.split(",").some((scope) => scope.trim() === "workflow") : null;
   },
   async rulesOn(branch) {
-    const found = await octokit.repos
-      .getBranchRules({ ...where, branch, per_page: 100 })
-      .catch(nullIf("github_not_found", "github_denied"));
+    const found = await octokit.repos.getBranchRules({ ...where, branch, per_page: 100 }).catch(ifUnseen);
     return Array.isArray(found?.data) ? found.data.map(({ type }) => type) : [];
   },
   renew: () => credentials.renew?.(),

@@ -71,9 +71,9 @@ export const remoteFailed = (remote: Remote, said: string): ReleaseError =>
     fix: "Check the address, the network and Slipway's access to the repository, then try again.",
   });
 
-/** The full name of the remote's default branch; null when it has none yet. */
-export const remoteHead = async (dir: string, remote: Remote, signal: AbortSignal): Promise<string | null> =>
-  (await greet(dir, remote, signal)).head;
+/** The remote's default branch; null when it has none yet. */
+export const remoteDefaultBranch = async (dir: string, remote: Remote, signal: AbortSignal): Promise<string | null> =>
+  (await greet(dir, remote, signal)).head?.replace("refs/heads/", "") ?? null;
 
 /** `hash` names the remote's object format, which only the length of an id shows. */
 export async function greet(

@@ -68,3 +68,7 @@ export function hidesBreakingChange(previousVersion: string | null | undefined, 
   if (!isStable(previous) && previous.numbers.slice(places).every((number) => number === 0)) return false;
   return compareNumbers(previous, next, places) === 0;
 }
+
+/** Finds a version in a text, but not inside a longer one such as 12.2.0 or 2.2.0-rc.1. */
+export const wholeVersion = (version: string): RegExp =>
+  new RegExp(`(?<![\\d.])${version.replace(/\W/g, "\\$&")}(?![\\w-]|\\.\\d)`, "g");

@@ -1,3 +1,4 @@
+import { addTo } from "../base/groups.ts";
 import { english } from "../base/said.ts";
 import type { EventOf, RunEvent } from "../record/events.ts";
 import { leadOf } from "../record/packages.ts";
@@ -86,10 +87,7 @@ function cardStarts(events: RunEvent[]): number[] {
 
 function byInput(events: RunEvent[]): Map<number, RunEvent[]> {
   const groups = new Map<number, RunEvent[]>();
-  for (const event of events) {
-    const number = inputNumberOf(event);
-    if (!groups.get(number)?.push(event)) groups.set(number, [event]);
-  }
+  for (const event of events) addTo(groups, inputNumberOf(event), event);
   return groups;
 }
 

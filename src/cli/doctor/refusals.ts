@@ -1,5 +1,5 @@
 import type { Repository } from "../../flows/run.ts";
-import { remoteHead } from "../../history/mirror.ts";
+import { remoteDefaultBranch } from "../../history/mirror.ts";
 import type { RunSettings } from "../../settings/service.ts";
 import { type Finding, unset } from "./finding.ts";
 
@@ -13,7 +13,7 @@ export async function foreseeRefusals(
   signal: AbortSignal,
 ): Promise<Finding[]> {
   if (!github) return [];
-  const branch = config.branch ?? (await remoteHead(dir, await remote(), signal))?.replace("refs/heads/", "");
+  const branch = config.branch ?? (await remoteDefaultBranch(dir, await remote(), signal));
   const rules = branch ? await github.rights.rulesOn(branch) : [];
   const foreseen: string[] = [];
   if ((await github.rights.mayWriteWorkflows()) === false)

@@ -1,6 +1,7 @@
 // A changelog whose section for the release is written already, in a release pull request.
 
 import { readAt } from "../../base/tree.ts";
+import { wholeVersion } from "../../history/version.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import { applyEdit, editFromContents } from "../edit.ts";
 import type { ChangelogPlan } from "../types.ts";
@@ -31,7 +32,7 @@ export async function renumber(path: string, bytes: Buffer, from: string, to: st
   const sections = sectionsOf(outline);
   const section = sectionOf(sections, from);
   if (!section || sectionOf(sections, to)) return bytes;
-  const old = new RegExp(`(?<![\\d.])${from.replace(/\W/g, "\\$&")}(?![\\w-]|\\.\\d)`, "g");
+  const old = wholeVersion(from);
   const namesIt = (line: string, at: number): boolean =>
     (section.start <= at && at < section.body) ||
     DEFINITION.test(line) ||

@@ -9,13 +9,14 @@ import { ownComment, shownOn } from "../../record/marks.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../../record/view.ts";
 import { describeRun } from "../../views/comment.ts";
 import type { Run } from "../run.ts";
+import { under } from "../run.ts";
 
 const LONGEST_COMMENT = 65_000;
 const MOST_REPLIES = 3;
 
 /** Keeps one comment current on the issue that a run was asked from, and one on its release pull request. */
 export async function reportToGitHub(outer: Run, instead?: string): Promise<void> {
-  const run = { ...outer, step: outer.step.under("github-report") };
+  const run = under(outer, "github-report");
   const events = eventsSoFar(run);
   const inputs = eventsOf(run.log.events, "input")
     .slice(0, run.number)

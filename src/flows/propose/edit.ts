@@ -7,7 +7,7 @@ import type { Proposal } from "../../record/proposal.ts";
 import { eventsOf, inputNumberOf } from "../../record/view.ts";
 import { joinNotes, withNotes } from "../../views/notes.ts";
 import { fence } from "../../views/proposal.ts";
-import { type Run, reply } from "../run.ts";
+import { type Run, reply, under } from "../run.ts";
 import { nothingToDo, revise, standing } from "./revise.ts";
 
 /** An edit that ends with no revision is given back to its author by the thread, from the log. */
@@ -35,7 +35,6 @@ async function tellOverruled(run: Run, revisions: [Proposal, Proposal, Proposal]
   const authorsOf = (did: (lines: Set<string>) => boolean): string[] => [
     ...new Set(earlier.filter(({ lines }) => did(lines)).map(({ id }) => id)),
   ];
-  const under = (name: string): Run => ({ ...run, step: run.step.under(name) });
 
   const replaced = [...linesIn(standing)].filter((line) => !notLost.has(line));
   if (replaced.length > 0) {
@@ -46,13 +45,13 @@ async function tellOverruled(run: Run, revisions: [Proposal, Proposal, Proposal]
       revision: made.revision,
       lines: fence(replaced.join("\n")),
     });
-    await reply(under("replaced"), told, [...authors, editor]);
+    await reply(under(run, "replaced"), told, [...authors, editor]);
   }
   const back = revived(base, standing, edited).filter(({ was }) => generated.has(was.trim()));
   if (back.length > 0) {
     const authors = authorsOf((lines) => back.some(({ was }) => !lines.has(was.trim())));
     const told = say("reply.edit_restored", { authors, editor, lines: fence(back.map(({ is }) => is).join("\n")) });
-    await reply(under("restored"), told, [...authors, editor]);
+    await reply(under(run, "restored"), told, [...authors, editor]);
   }
 }
 

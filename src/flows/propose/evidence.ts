@@ -54,14 +54,14 @@ export async function whatTurned(run: Run, { repo, release, tests }: Proposal): 
     now.checks.some((check) => check.name === name && check.state !== "missing");
   if (refusal && !shown.filter(({ state }) => state !== "pending").every(isThere)) throw refusal;
 
-  const wshownCheck = ({ name }: Check, ...states: Check["state"][]): boolean =>
+  const wasShown = ({ name }: Check, ...states: Check["state"][]): boolean =>
     shown.some((check) => check.name === name && states.includes(check.state));
   // With no record of its checks, an unverified proposal may have shown any of them as unfinished.
   const showsPending = tests.checks !== undefined || tests.status === "passed";
   const turned = decisive(now.checks, !!settings.tests.command).filter((check) =>
     check.state === "failed"
-      ? !wshownCheck(check, "failed")
-      : check.state === "pending" && showsPending && !wshownCheck(check, "pending", "failed"),
+      ? !wasShown(check, "failed")
+      : check.state === "pending" && showsPending && !wasShown(check, "pending", "failed"),
   );
   return turned.length > 0 ? say("checks.turned", listed(turned)) : null;
 }

@@ -51,11 +51,8 @@ export const hasCommit = ({ changes }: Release, commit: string | undefined): boo
 async function untaggedPull({ world, signal }: Run, repo: string, release: Release): Promise<Pull | null> {
   const { github, config, dir, remote } = world.repository(repo);
   if (!github) return null;
-  const { remoteHead } = await import("../../history/mirror.ts");
-  const base =
-    release.branch ??
-    config.branch ??
-    (await remoteHead(await dir(), await remote(), signal))?.replace("refs/heads/", "");
+  const { remoteDefaultBranch } = await import("../../history/mirror.ts");
+  const base = release.branch ?? config.branch ?? (await remoteDefaultBranch(await dir(), await remote(), signal));
   const pulls = await github.pulls.closedFrom(releaseBranch(base ?? "", folderOf(release)));
   const pull = pulls.find(({ merge }) => merge);
   if (!pull?.merge || !hasCommit(release, pull.merge.commit)) return null;

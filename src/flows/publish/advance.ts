@@ -4,7 +4,7 @@ import { say } from "../../messages/say.ts";
 import type { Action, Result } from "../../record/publishing.ts";
 import type { State } from "../../record/states.ts";
 import { refresh } from "../propose/revise.ts";
-import { move, type Run, reply } from "../run.ts";
+import { move, type Run, reply, under } from "../run.ts";
 import { actionsOf, remaining } from "./actions.ts";
 import { cancel } from "./cancel.ts";
 import { EVIDENCE_TURNED } from "./gate.ts";
@@ -69,7 +69,7 @@ async function followClosing(job: Job): Promise<void> {
 /** What was approved cannot go out. A merge stays where it is, and the next revision starts from it. */
 async function giveUp(job: Job, failure: Failure): Promise<void> {
   await endTurn(job);
-  await reply({ ...job.run, step: job.run.step.under("given-up") }, say("reply.failure", failure));
+  await reply(under(job.run, "given-up"), say("reply.failure", failure));
   await forget(job);
   await proposeAgain(asOf(job, "preparing"));
 }

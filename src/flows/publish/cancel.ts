@@ -1,7 +1,7 @@
 import { failureOf } from "../../base/errors.ts";
 import { say } from "../../messages/say.ts";
 import { canMove } from "../../record/states.ts";
-import { move, type Run, reply } from "../run.ts";
+import { move, type Run, reply, under } from "../run.ts";
 import { endTurn, openJob, record } from "./job.ts";
 import { closePull } from "./pull-request.ts";
 
@@ -17,7 +17,7 @@ export async function cancel(run: Run): Promise<void> {
 async function withdraw(outer: Run): Promise<void> {
   const { proposal, publication } = outer.before;
   if (!proposal || !publication) return;
-  const job = await openJob({ ...outer, step: outer.step.under("withdraw") }, proposal, publication);
+  const job = await openJob(under(outer, "withdraw"), proposal, publication);
   await endTurn(job);
   const { pr, landed } = publication;
   const fate = pr === null || landed ? "left" : await closePull(job, pr).catch(failureOf);

@@ -6,7 +6,7 @@ import { say } from "../../messages/say.ts";
 import { tagsOf } from "../../record/packages.ts";
 import { eventsOf } from "../../record/view.ts";
 import { releaseName } from "../../views/proposal.ts";
-import { type Run, reply } from "../run.ts";
+import { type Run, reply, under } from "../run.ts";
 import { remaining, stageOf } from "./actions.ts";
 import { githubOf, openJob, record } from "./job.ts";
 import { remoteTags } from "./tags.ts";
@@ -20,7 +20,7 @@ export async function withUnheardPush(run: Run): Promise<Run> {
   const landed = pins.flatMap((pin) => (pin.kind === "tag" && pin.revision === revision ? pin.target : [])).at(-1);
   if (!landed) return run;
 
-  const job = await openJob({ ...run, step: run.step.under("unheard") }, proposal, publication);
+  const job = await openJob(under(run, "unheard"), proposal, publication);
   const tags = tagsOf(release);
   try {
     const pushed = await job.run.step("look", async () => {

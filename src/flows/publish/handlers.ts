@@ -9,7 +9,7 @@ import { eventsOf, type RunView, viewOf } from "../../record/view.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { hasCommit } from "../propose/merged.ts";
 import { refresh } from "../propose/revise.ts";
-import { move, type Run, reply } from "../run.ts";
+import { move, type Run, reply, under } from "../run.ts";
 import { actionsOf, remaining } from "./actions.ts";
 import { advance, end } from "./advance.ts";
 import { cancel } from "./cancel.ts";
@@ -78,7 +78,7 @@ export async function merged(run: Run, input: InputOf<"merged">): Promise<void> 
 
 /** The pull request that was closed with the run is open again, or merged. The old approval does not come back. */
 export async function takeUpAgain(run: Run, pr: number): Promise<void> {
-  await reply({ ...run, step: run.step.under("taken-up") }, say("reply.taken_up", { pr }));
+  await reply(under(run, "taken-up"), say("reply.taken_up", { pr }));
   await refresh(run);
   const { proposal } = viewOf(ownEvents(run));
   if (!proposal) return;
@@ -97,7 +97,7 @@ export async function retryPublishing(run: Run): Promise<void> {
 export async function afterProposal(outer: Run): Promise<void> {
   const { proposal, publication: latest } = viewOf(eventsSoFar(outer));
   if (!proposal || !latest) return;
-  const run = { ...outer, step: outer.step.under(`after-revision-${proposal.revision}`) };
+  const run = under(outer, `after-revision-${proposal.revision}`);
   const job = await openJob(run, proposal, await run.step("publication", () => latest));
   const { pr, landed, revision } = job.publication;
   const earlier = revisionOf(run, revision);

@@ -16,7 +16,7 @@ import { eventsOf } from "../../record/view.ts";
 import { joinNotes, withNotes } from "../../views/notes.ts";
 import { withSections } from "../../views/shown.ts";
 import type { Run } from "../run.ts";
-import { reply } from "../run.ts";
+import { reply, under } from "../run.ts";
 import { usesPull } from "./actions.ts";
 import { mayPublish } from "./gate.ts";
 import type { Job } from "./job.ts";
@@ -25,7 +25,7 @@ import { changedPaths, releaseTree } from "./objects.ts";
 import { offerPull, readPull } from "./pull-request.ts";
 import { runIn, withEditsFrom } from "./pull-text.ts";
 import { branchOf, openOrigin } from "./remote.ts";
-import { changelogsOf, editedSections } from "./their-commits.ts";
+import { changelogsOf, sectionsAt } from "./their-commits.ts";
 
 /** Two revisions that differ at most in their words on GitHub. */
 export const sameCommit = (a: Proposal | undefined, b: Proposal): boolean =>
@@ -91,7 +91,7 @@ const descriptionAtMerge = ({ step, log }: Run, { number, body, merge }: Pull): 
   });
 
 async function tellOfWordsLeftOut({ run }: Job, { number: pr, body }: Pull, atMerge: string | null): Promise<void> {
-  const aside = { ...run, step: run.step.under("left-out") };
+  const aside = under(run, "left-out");
   if (!runIn(atMerge ?? body)) await reply(aside, say("reply.marks_gone", { pr }));
   else if (atMerge !== null && atMerge !== body) await reply(aside, say("reply.edited_after_merge", { pr }));
 }
@@ -131,7 +131,7 @@ async function compareMerge(job: Job, pr: number, merge: string): Promise<Edited
       if (newest && !known.includes(newest)) throw refusal(`${path} calls the release ${newest}`);
       edits.push(editFromContents(path, before, after));
     }
-    return { edits, sections: edits.length > 0 ? await editedSections(dir, proposal, merge) : {} };
+    return { edits, sections: await sectionsAt(dir, merge, changelogs, differing) };
   });
 }
 

@@ -1,5 +1,6 @@
 import { git } from "../../base/git.ts";
 import { dayOf } from "../../base/text.ts";
+import { wholeVersion } from "../../history/version.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import { documentedIn, partOf } from "../../record/packages.ts";
 import type { Release } from "../../record/release.ts";
@@ -51,9 +52,7 @@ const namesNoVersion = (subject: string): boolean =>
 /** Nothing, if the earlier message says more than that a version was released: that would not be true of this one. */
 function inFormOf(earlier: string, repo: string, { previous, version, tag, path }: PackageRelease): string | undefined {
   if (!previous?.version) return undefined;
-  const parts = withoutNoise(earlier).split(
-    new RegExp(`(?<![\\d.])${previous.version.replace(/\W/g, "\\$&")}(?![\\w-]|\\.\\d)`),
-  );
+  const parts = withoutNoise(earlier).split(wholeVersion(previous.version));
   const DATE = /\d{4}-\d\d-\d\d/g;
   const names = wordsIn(`${repo} ${path} ${tag.replace(version, "")}`);
   const others = wordsIn(

@@ -4,7 +4,7 @@ import type { Pull, Pulls } from "../../github/pulls.ts";
 import { say } from "../../messages/say.ts";
 import { releaseBranch } from "../../record/marks.ts";
 import { folderOf, leadOf } from "../../record/packages.ts";
-import { reply } from "../run.ts";
+import { reply, under } from "../run.ts";
 import { releaseCommit, restoreCommit } from "./commits.ts";
 import type { Job } from "./job.ts";
 import { githubOf, record, revisionOf } from "./job.ts";
@@ -82,10 +82,7 @@ export async function offerPull(job: Job): Promise<number> {
     sections,
   });
   if (overruled.length > 0)
-    await reply(
-      { ...run, step: run.step.under("overruled") },
-      say("reply.overruled", { pr: number, paths: overruled, version }),
-    );
+    await reply(under(run, "overruled"), say("reply.overruled", { pr: number, paths: overruled, version }));
   return number;
 }
 

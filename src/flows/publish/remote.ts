@@ -1,7 +1,7 @@
 import { ReleaseError } from "../../base/errors.ts";
 import { tryGit } from "../../base/git.ts";
 import { pinned } from "../../engine/persist.ts";
-import { askRemote, remoteFailed, remoteHead, tryRemote } from "../../history/mirror.ts";
+import { askRemote, remoteDefaultBranch, remoteFailed, tryRemote } from "../../history/mirror.ts";
 import { ownCommit } from "../../record/marks.ts";
 import type { Job } from "./job.ts";
 import { refusalOf } from "./refusal.ts";
@@ -75,8 +75,8 @@ export async function branchOf({ run, proposal, settings }: Job): Promise<string
     settings.branch ??
     pinned(run, { kind: "default-branch" }, null, async () => {
       const repository = run.world.repository(proposal.repo);
-      const head = await remoteHead(await repository.dir(), await repository.remote(), run.signal);
-      if (head) return head.replace("refs/heads/", "");
+      const branch = await remoteDefaultBranch(await repository.dir(), await repository.remote(), run.signal);
+      if (branch) return branch;
       throw new ReleaseError("no_branch", {
         problem: "The proposal is for a commit, and the remote has no default branch to put the release on.",
         fix: "Prepare the release from a branch.",

@@ -26,8 +26,18 @@ export const changelogsOf = ({ documents, release }: Proposal): Map<string, stri
 /** By path, the sections in `commit` that are not the proposal's. */
 export async function editedSections(dir: string, proposal: Proposal, commit: string): Promise<Record<string, string>> {
   const edited = await changedPaths(dir, await releaseTree(dir, proposal), commit);
+  return sectionsAt(dir, commit, changelogsOf(proposal), edited);
+}
+
+/** By path, the release's section in each of the `changelogs` that is `edited`. */
+export async function sectionsAt(
+  dir: string,
+  commit: string,
+  changelogs: Map<string, string>,
+  edited: string[],
+): Promise<Record<string, string>> {
   const sections: Record<string, string> = {};
-  for (const [path, version] of changelogsOf(proposal))
+  for (const [path, version] of changelogs)
     if (edited.includes(path)) sections[path] = (await sectionIn(path, await readAt(dir, commit, path), version)) ?? "";
   return sections;
 }
@@ -61,12 +71,13 @@ export async function withTheirCommits(
   // "Update branch" brings in files that are nobody's edit.
   const offBase = await changedPaths(dir, await git(dir, ["merge-base", tip, commit]), tip);
   const ours = proposal.edits.map(({ path }) => path);
+  const changelogs = changelogsOf(proposal);
 
   const changes: FileChange[] = [];
   for (const path of await changedPaths(dir, written, tip)) {
     if (!offBase.includes(path) && !ours.includes(path)) continue;
     const versions = await Promise.all([written, tip, commit].map((tree) => readAt(dir, tree, path)));
-    const { bytes, clashed } = await mergeFile(path, versions, changelogsOf(proposal).get(path));
+    const { bytes, clashed } = await mergeFile(path, versions, changelogs.get(path));
     if (clashed) overruled.push(path);
     changes.push({ path, bytes, mode: await modeOf(dir, tip, path) });
   }

@@ -21,7 +21,7 @@ import type { Plan } from "../propose/propose.ts";
 import { refresh, revise } from "../propose/revise.ts";
 import { tellWhatIsThere } from "../publish/found.ts";
 import type { Run } from "../run.ts";
-import { reply } from "../run.ts";
+import { reply, under } from "../run.ts";
 import { explainChange, explainTests, repoMeant, whereShipped } from "./answers.ts";
 import { forget, listRules, remember } from "./memory.ts";
 import type { Command } from "./parse.ts";
@@ -186,6 +186,6 @@ function prepareInThread(run: Run, request: ReleaseRequest, plan?: Plan): Promis
 async function prepareOnIssue(run: Run, request: ReleaseRequest): Promise<void> {
   if (run.before.publication?.landed) return reply(run, say("reply.half_published"));
   // Tests can take many minutes, and whoever asked should see that they were heard.
-  await reportToGitHub({ ...run, step: run.step.under("heard") }, "Preparing the proposal. It will appear here.");
+  await reportToGitHub(under(run, "heard"), "Preparing the proposal. It will appear here.");
   return prepare(run, request);
 }

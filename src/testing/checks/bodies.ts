@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { parse } from "jsonc-parser";
+import { setOf } from "../../base/text.ts";
 import { fieldsOf, textOf } from "../reports/fields.ts";
-import { setOf } from "./names.ts";
 
 /** Where a command runs. */
 export interface Scope {

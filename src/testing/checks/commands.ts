@@ -1,8 +1,9 @@
 import { posix } from "node:path";
+import { setOf } from "../../base/text.ts";
 import { splitLine } from "../shell.ts";
 import { bodiesOf, follows, PACKAGE_MANAGERS, type Scope } from "./bodies.ts";
 import { EXPRESSION } from "./jobs.ts";
-import { isStatic, setOf, suggestedBy, wordsOf } from "./names.ts";
+import { isStatic, suggestedBy, wordsOf } from "./names.ts";
 
 /** What a command is seen to do. An `opaque` one could do anything. */
 export interface Deed {

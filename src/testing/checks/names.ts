@@ -1,4 +1,4 @@
-export const setOf = (words: string): Set<string> => new Set(words.split(" "));
+import { setOf } from "../../base/text.ts";
 
 const TESTS = setOf(
   "test tests testing unit unittest unittests runtests spec specs e2e integration pytest jest vitest",

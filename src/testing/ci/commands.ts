@@ -1,6 +1,7 @@
 // Which of a workflow's commands Slipway may run, and what each is for. Whatever is in doubt is left out.
 
 import { posix } from "node:path";
+import { setOf } from "../../base/text.ts";
 import { manifestOf, type Project } from "../project.ts";
 import { callsIn, parseLine } from "../scripts.ts";
 import { splitLine } from "../shell.ts";
@@ -21,19 +22,18 @@ export interface Sources extends Project {
   secrets?: string[];
 }
 
-const list = (words: string): Set<string> => new Set(words.split(/\s+/));
-
-const PROGRAMS = list(`npm npx pnpm yarn node bun deno tsc tsx python python3 pip pip3 uv poetry pdm go cargo make cmake
+const PROGRAMS =
+  setOf(`npm npx pnpm yarn node bun deno tsc tsx python python3 pip pip3 uv poetry pdm go cargo make cmake
   ctest sh bash bundle rake ruby composer php phpunit mix dotnet swift mkdir cp touch echo cat`);
-const FILE_TOOLS = list("mkdir cp touch echo cat");
+const FILE_TOOLS = setOf("mkdir cp touch echo cat");
 const OUTWARD =
-  list(`publish deploy release upload push login sudo ssh scp rsync curl wget docker kubectl helm terraform
+  setOf(`publish deploy release upload push login sudo ssh scp rsync curl wget docker kubectl helm terraform
   aws gcloud gh twine vercel netlify wrangler goreleaser codecov coveralls fastlane`);
-const BUILDING = list(`build compile generate gen codegen bundle transpile prepare bootstrap configure tsc cmake`);
-const TESTING = list("test tests spec specs unit unittest rspec phpunit ctest tox nox");
-const CHECKING = list(`lint eslint prettier biome format fmt clippy vet ruff flake8 mypy rubocop audit typecheck check
+const BUILDING = setOf(`build compile generate gen codegen bundle transpile prepare bootstrap configure tsc cmake`);
+const TESTING = setOf("test tests spec specs unit unittest rspec phpunit ctest tox nox");
+const CHECKING = setOf(`lint eslint prettier biome format fmt clippy vet ruff flake8 mypy rubocop audit typecheck check
   size docs doc bench benchmark performance analyze report`);
-const BROWSING = list("e2e playwright cypress browser browsers storybook");
+const BROWSING = setOf("e2e playwright cypress browser browsers storybook");
 
 const INSTALLS = [
   /^(npm (ci|install|i)|(pnpm|bun) (install|i)|yarn install|(bundle|composer) install)( |$)/,
