@@ -44,6 +44,16 @@ test.each([
   expect(await messagesFor(repo.dir, "acme/widgets", release)).toEqual({ commit: subject, tag: "v2.3.0" });
 });
 
+test.each([
+  [true, "Release v2.3.0"],
+  [false, "Release v2.3.0, cli-v2.3.0"],
+])("with a second tag whose lockstep is %j, the release commit says %j", async (lockstep, subject) => {
+  const repo = createRepo();
+  const release = wholeOf(releaseAfter(repo.commit("Start")));
+  release.packages.push({ ...release.packages[0], path: "cli", tag: "cli-v2.3.0", lockstep });
+  expect(await commitSubject(repo.dir, "acme/widgets", release)).toBe(subject);
+});
+
 test("a tag's message follows the previous tag's, and settings outrank both", async () => {
   const repo = createRepo();
   const commit = repo.commit("Start");

@@ -23,7 +23,8 @@ export async function commitSubject(dir: string, repo: string, whole: Release): 
   const several = documentedIn(whole).length > 1;
   const withVersion = several ? undefined : earlier.map((subject) => inFormOf(subject, repo, release)).find(Boolean);
   const timeless = several || whole.fragments.length > 0 ? earlier.map(withoutNoise).find(namesNoVersion) : undefined;
-  return filled(settings.release.commit, release) ?? withVersion ?? timeless ?? `Release ${releaseName(whole)}`;
+  const plain = `Release ${several ? releaseName(whole) : release.tag}`;
+  return filled(settings.release.commit, release) ?? withVersion ?? timeless ?? plain;
 }
 
 /** A tag's message: as set, or else in the form of the previous tag's. */
