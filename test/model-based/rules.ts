@@ -103,7 +103,7 @@ export function checkCards(scene: Scene): void {
 
 function checkCard(scene: Scene, thread: Thread): void {
   const { remote, known, foreign, late, lostAny } = scene;
-  const { says, proposal, text } = cardIn(thread);
+  const { says, proposal, text, sentElsewhere } = cardIn(thread);
   const claim = `card: that of ${thread.name} says "${says}", but`;
   assert.ok(!["preparing", "publishing"].includes(says), `${claim} nothing is at work`);
   if (!proposal) return;
@@ -123,6 +123,6 @@ function checkCard(scene: Scene, thread: Thread): void {
   const pull = pullInto(scene, thread.name);
   if (!pull || lostAny || late.length > 0) return;
   if (waits) assert.ok(pull.state === "open" || pull.merged, `${claim} #${pull.number} is closed`);
-  if (says === "cancelled" && !thread.calledOff)
+  if (says === "cancelled" && !thread.calledOff && !sentElsewhere)
     assert.ok(pull.state === "closed" && !pull.merged, `${claim} #${pull.number} is open or merged`);
 }

@@ -6,6 +6,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pino } from "pino";
 import { readLog } from "../../src/engine/stored-log.ts";
+import { says } from "../../src/messages/say.ts";
 import type { Proposal } from "../../src/record/proposal.ts";
 import { eventsOf, viewOf } from "../../src/record/view.ts";
 import { work } from "../../src/service/worker.ts";
@@ -32,6 +33,8 @@ export interface Card {
   buttons: Partial<Record<Action, Target>>;
   /** What the card and its attached file show. Nothing else of the log reaches the model. */
   proposal: Proposal | null;
+  /** The thread's last answer was that another thread has this release. */
+  sentElsewhere: boolean;
 }
 
 export type Stage = Awaited<ReturnType<typeof openStage>>;
@@ -73,6 +76,7 @@ export async function openStage({ github, dir }: Site, { hosted }: Remote, publi
       text: JSON.stringify(blocks),
       buttons: Object.fromEntries(buttons.map(({ action_id, value }) => [action_id, JSON.parse(value)])),
       proposal: viewOf(events).proposal,
+      sentElsewhere: says(eventsOf(events, "reply").at(-1)?.data.text, "reply.under_way"),
     };
   }
 
