@@ -112,7 +112,7 @@ function renumber({ remote }: Scene, { head }): void {
 }
 
 const merge = (login: string, method: string): Move =>
-  withPull("open", async (scene, { number, head, base, body }, thread) => {
+  withPull("open", async (scene, { number, title, head, base, body }, thread) => {
     const { remote } = scene;
     const tested = remote.git("merge-base", head.ref, base.ref);
     const merged = await remote.hosted.merge(number, login, method).catch((error) => {
@@ -124,7 +124,8 @@ const merge = (login: string, method: string): Move =>
     // Code that no check has seen is not approved by merging it.
     if (login !== APPROVER || changed.some((path) => !RELEASE_FILES.includes(path))) return;
     const files = Object.fromEntries(changed.map((path) => [path, remote.read(merged, path)]));
-    const tag = `v${JSON.parse(files["package.json"] ?? remote.read(merged, "package.json")).version}`;
+    // After a foreign tag the manifest is left alone, and only the title names the release.
+    const tag = files["package.json"] ? `v${JSON.parse(files["package.json"]).version}` : title.split(" ").at(-1);
     const notes = body.split(NOTES_START)[1].split(NOTES_END)[0];
     consent(scene, thread, { tag, notes, tested, files, override: false });
   });
