@@ -17,6 +17,10 @@ export interface Revision {
   restore?: string[];
   /** Changes whose suggested lines go into a changelog that is kept by hand. */
   add?: string[];
+  /** Names whose API findings break nobody. Only an approver may say so. */
+  dismiss?: string[];
+  /** Go back to the words of the revision before. It goes with nothing else. */
+  undo?: boolean;
   /** Instructions for the writers. A writer with none does not run again. */
   notes?: string;
   changelog?: string;

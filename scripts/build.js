@@ -1,8 +1,17 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { build } from "esbuild";
 import { buildSampleRepo } from "../examples/sample-repo.js";
 
@@ -27,12 +36,22 @@ const APART = [
   "prom-client",
   "semver",
   "toml-eslint-parser",
+  "web-tree-sitter",
   "yaml",
   "zod",
 ];
 // These load files of their own at run time.
 const INSTALLED = ["better-sqlite3", "pg", "bullmq"];
+// Copied, so that no installed Slipway needs the packages that they come in, which would compile native parsers.
+const WASM = [
+  "web-tree-sitter/web-tree-sitter",
+  "tree-sitter-typescript/tree-sitter-tsx",
+  ...["typescript", "javascript", "python", "go", "rust"].map((name) => `tree-sitter-${name}/tree-sitter-${name}`),
+];
 const fileOf = (name) => `vendor/${name.replace(/^@/, "").replace("/", "-")}`;
+
+// Its module form needs `import.meta`.
+const CJS_TREE_SITTER = "./node_modules/web-tree-sitter/web-tree-sitter.cjs";
 
 const common = {
   outdir,
@@ -70,7 +89,7 @@ await build({
   ...common,
   entryPoints: APART.map((name) => ({ in: name, out: fileOf(name) })),
   // Its main file is UMD, whose `require` calls esbuild cannot follow.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js", "web-tree-sitter": CJS_TREE_SITTER },
   plugins: [withoutDisk],
 });
 const { outputFiles } = await build({
@@ -88,6 +107,8 @@ writeFileSync(program.path, `"use strict";const SLIPWAY_BUILD="${hash.digest("he
 writeFileSync(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
 copyFileSync("scripts/launch.cjs", join(outdir, "slipway.js"));
 chmodSync(join(outdir, "slipway.js"), 0o755);
+mkdirSync(join(outdir, "grammars"));
+for (const name of WASM) copyFileSync(`node_modules/${name}.wasm`, join(outdir, "grammars", `${basename(name)}.wasm`));
 warmUp();
 
 /** One real run, so that the cache holds the functions that a run calls. */

@@ -6,7 +6,7 @@ import { ROOT } from "./helpers/cli.ts";
 // As in docs/architecture.md: a folder imports only from those after it.
 const ORDER = [
   ...["cli", "service", "slack", "webhooks", "flows", "engine", "views", "agents", "model", "github", "testing"],
-  ...["files", "history", "packages", "record", "store", "settings", "messages", "base"],
+  ...["files", "api", "history", "packages", "record", "store", "settings", "messages", "base"],
 ];
 const folderOf = (path) => path.replace(/^src\//, "").split("/")[0];
 

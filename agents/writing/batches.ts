@@ -1,9 +1,9 @@
 import type { Said } from "../../src/base/said.ts";
+import { isCancelled } from "../../src/history/insight.ts";
 import { say } from "../../src/messages/say.ts";
 import { usageOf } from "../../src/model/cost.ts";
 import type { Category } from "../../src/record/categories.ts";
 import type { Change } from "../../src/record/release.ts";
-import { isCancelled } from "./changes.ts";
 
 const BATCH_SIZE = 60;
 const MOST_SKIPPED_SHOWN = 100;

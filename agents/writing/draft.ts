@@ -1,11 +1,12 @@
 import type { Said } from "../../src/base/said.ts";
 import { english } from "../../src/base/said.ts";
+import { isCancelled } from "../../src/history/insight.ts";
 import { say, says } from "../../src/messages/say.ts";
 import { withAllowances } from "../../src/model/cost.ts";
 import type { Model } from "../../src/model/types.ts";
 import type { Draft, DraftedBy, Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
-import { byId, cited, isCancelled, mustBeDescribed } from "./changes.ts";
+import { byId, cited, mustBeDescribed } from "./changes.ts";
 import { isCurrent, unsaid, withFragments } from "./own-words.ts";
 import { writeByRules } from "./rules.ts";
 import { styleOf } from "./style.ts";

@@ -1,9 +1,10 @@
 import { splitAtCode } from "../../src/base/markdown.ts";
 import { english } from "../../src/base/said.ts";
 import { clip } from "../../src/base/text.ts";
+import { isCancelled } from "../../src/history/insight.ts";
 import type { Stopped } from "../../src/model/types.ts";
 import type { Change } from "../../src/record/release.ts";
-import { cited, isCancelled, mustBeDescribed } from "./changes.ts";
+import { cited, mustBeDescribed } from "./changes.ts";
 import { unsupported } from "./claims.ts";
 import { withoutReferences } from "./references.ts";
 import type { Content, Submission, Wording } from "./types.ts";

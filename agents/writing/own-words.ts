@@ -1,10 +1,11 @@
 // The maintainers' own words, from the pending section or a fragment, come before any title.
 import type { Written } from "../../src/files/types.ts";
+import { isCancelled } from "../../src/history/insight.ts";
 import { asCategory, asNoise } from "../../src/history/title.ts";
 import { says } from "../../src/messages/say.ts";
 import type { Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
-import { byId, cited, isCancelled } from "./changes.ts";
+import { byId, cited } from "./changes.ts";
 import { withoutCredits, withoutReferences } from "./references.ts";
 import type { Content, Form, WriterJob } from "./types.ts";
 

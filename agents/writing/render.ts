@@ -1,12 +1,13 @@
 import { escapeMarkdown } from "../../src/base/markdown.ts";
 import type { ChangelogEntry } from "../../src/files/types.ts";
-import { pageOf } from "../../src/history/repository.ts";
 import { CATEGORIES } from "../../src/record/categories.ts";
 import type { PackageRelease } from "../../src/record/packages.ts";
 import type { Draft, Entry } from "../../src/record/proposal.ts";
-import type { Author, Change } from "../../src/record/release.ts";
+import type { Change } from "../../src/record/release.ts";
 import { byId } from "./changes.ts";
+import { credits } from "./credits.ts";
 import { NOTES_HEADINGS } from "./forms.ts";
+import { citing, compareLink } from "./links.ts";
 
 /** The notes as Markdown. Every reference, credit and link in them is written here. */
 export function renderNotes(draft: Draft, release: PackageRelease): string {
@@ -47,34 +48,5 @@ function withoutEntries({ updates }: PackageRelease): string[] {
 const section = (heading: string, lines: string[]): string[] =>
   lines.length > 0 ? [`## ${heading}\n\n${lines.join("\n")}`] : [];
 
-function line({ text }: Entry, changes: Change[], webUrl: string | null): string {
-  const references = changes.map(({ id, pr, commits }) => {
-    if (!webUrl) return id;
-    return `[${id}](${pageOf(webUrl, pr === null ? (commits.at(-1) ?? id) : `#${pr}`)})`;
-  });
-  return escapeMarkdown(text) + (references.length > 0 ? ` (${references.join(", ")})` : "");
-}
-
-function credits({ changes, previous }: PackageRelease): string[] {
-  const authors = changes.flatMap((change) => change.authors).filter(({ bot }) => !bot);
-  // One person may have a login on a pull request and none on a direct commit.
-  const logins = new Map(authors.flatMap(({ name, login }) => (login ? [[name, login]] : [])));
-  const people = new Map<string, Author>();
-  for (const author of authors) {
-    const login = author.login ?? logins.get(author.name) ?? null;
-    const key = login ? `@${login.toLowerCase()}` : author.name;
-    people.set(key, { ...author, login, firstTime: author.firstTime && people.get(key)?.firstTime !== false });
-  }
-  return [...people.values()].map(({ name, login, firstTime }) => {
-    const who = login && /^[\w-]+$/.test(login) ? `@${login}` : escapeMarkdown(name);
-    // In a first release everyone is new.
-    return `- ${who}${firstTime && previous ? " (first contribution)" : ""}`;
-  });
-}
-
-function compareLink({ webUrl, previous, tag }: PackageRelease): string[] {
-  if (!webUrl) return [];
-  const inUrl = (ref: string): string => encodeURIComponent(ref).replaceAll("%2F", "/");
-  const start = previous?.tag ?? previous?.commit;
-  return [`**Full changelog:** ${webUrl}/${start ? `compare/${inUrl(start)}...` : "commits/"}${inUrl(tag)}`];
-}
+const line = ({ text }: Entry, changes: Change[], webUrl: string | null): string =>
+  escapeMarkdown(text) + citing(changes, webUrl);

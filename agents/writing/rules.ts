@@ -1,5 +1,4 @@
-import { clip } from "../../src/base/text.ts";
-import { readMessages } from "../../src/history/evidence.ts";
+import { readAdvice } from "../../src/history/advice.ts";
 import type { Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
 import { cited } from "./changes.ts";
@@ -8,14 +7,11 @@ import { withoutReferences } from "./references.ts";
 import { styleOf } from "./style.ts";
 import type { Form, WriterJob } from "./types.ts";
 
-const LONGEST_ADVICE = 600;
-// The footer runs to the end of its paragraph, or to the next trailer.
-const ADVICE = /^BREAKING[ -]CHANGES?:\s*(.+?)(?=\n[^\S\n]*\n|\n[A-Z][\w-]*(?: CHANGE)?(?:: | #)|(?!.))/gms;
-
 /** One line for each change, in the maintainers' words or from its title. `fallback` says why the model did not write them. */
 export async function writeByRules(job: WriterJob, form: Form, changes: Change[], fallback?: string): Promise<Entry[]> {
   const breaking = form.quotesAdvice ? changes.filter((change) => change.breaking).map(({ id }) => id) : [];
-  const advice = breaking.length > 0 ? await job.step("advice", () => readAdvice(job, breaking)) : {};
+  const advice =
+    breaking.length > 0 ? await job.step("advice", async () => readAdvice(await job.dir(), job.release, breaking)) : {};
   const { lowerCase, fullStop } = styleOf(job.survey.recentEntries);
   const theirs = inOwnWords(job, form, changes);
   const worded = cited(theirs);
@@ -34,13 +30,3 @@ export async function writeByRules(job: WriterJob, form: Form, changes: Change[]
 }
 
 const ended = (line: string): string => (/[a-z\d`)]$/i.test(line) ? `${line}.` : line);
-
-async function readAdvice({ dir, release }: WriterJob, ids: string[]): Promise<Record<string, string>> {
-  const messages = await readMessages(await dir(), release, ids);
-  return Object.fromEntries(
-    [...messages].map(([id, message]) => {
-      const footers = [...message.replaceAll("\r", "").matchAll(ADVICE)].map(([, text = ""]) => text.trim());
-      return [id, clip([...new Set(footers.map((text) => text.replace(/\s+/g, " ")))].join(" "), LONGEST_ADVICE)];
-    }),
-  );
-}

@@ -1,12 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-/** Reads a file that ships with Slipway. The bundle and the source lie at different depths below the package. */
-export function readPackaged(path: string): string {
+/** Where a file that ships with Slipway is. The bundle and the source lie at different depths below the package. */
+export function packagedPath(path: string): string {
   let root = import.meta.dirname;
   while (!existsSync(join(root, "prompts")) && root !== dirname(root)) root = dirname(root);
-  return readFileSync(join(root, path), "utf8");
+  return join(root, path);
 }
+
+export const readPackaged = (path: string): string => readFileSync(packagedPath(path), "utf8");
 
 declare const SLIPWAY_BUILD: string | undefined;
 

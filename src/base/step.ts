@@ -1,7 +1,7 @@
 import type { Said } from "./said.ts";
 
 /** Who does a step. `tests` is the test analyst's code, and `analyst` its model. */
-export const AGENTS = ["main", "notes", "changelog", "tests", "analyst"] as const;
+export const AGENTS = ["main", "reader", "notes", "changelog", "tests", "analyst", "reviewer", "pull-review"] as const;
 export type AgentName = (typeof AGENTS)[number];
 
 /**

@@ -21,7 +21,7 @@ export const defaultConfig = (repo: string): RepoConfig => ({
   githubApprovers: [],
   publish: null,
   finish: "release",
-  triggers: { tag: true, push: true, merge: true, checks: true, comment: true, preview: true },
+  triggers: { tag: true, push: true, merge: true, checks: true, comment: true, preview: true, review: false },
   sandbox: { network: false, env: [], paths: [] },
 });
 

@@ -21,6 +21,8 @@ const command = (parent: Command, usage: string, description: string, example: s
     .description(description)
     .addHelpText("after", `\nExample:\n  slipway ${example}`);
 
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 function whole(text: string): number {
   if (/^\d+$/.test(text)) return Number(text);
   throw new InvalidArgumentError("It must be a whole number.");
@@ -36,11 +38,9 @@ command(program, "prepare", "Propose a release of a local repository.", "prepare
   .option("--no-model", "let rules write everything")
   .option("--no-tests", "run no tests")
   .option("--no-changelog", "leave the changelog alone, and make none")
-  .option(
-    "--test-report <file>",
-    "read a report instead of running tests; may be repeated",
-    (file: string, files: string[] = []) => [...files, file],
-  )
+  .option("--no-api", "do not compare the public API")
+  .option("--dismiss <name>", "set aside an API finding that breaks nobody; may be repeated", collect)
+  .option("--test-report <file>", "read a report instead of running tests; may be repeated", collect)
   .option("--write", "edit the changelog and version files in the working tree")
   .option("--json", "print the proposal as JSON")
   .option("--record <file>", "write the run's log, for `slipway replay`")

@@ -19,6 +19,8 @@ export interface PrepareOptions {
   model: boolean;
   tests: boolean;
   changelog: boolean;
+  api: boolean;
+  dismiss?: string[];
   testReport?: string[];
   write?: boolean;
   json?: boolean;
@@ -31,7 +33,7 @@ export interface PrepareOptions {
 }
 
 export async function prepareCommand(named: string[], options: PrepareOptions): Promise<void> {
-  const { from, to, path, testReport = [], record, json } = options;
+  const { from, to, path, testReport = [], dismiss, record, json } = options;
   const settings = readRunSettings(process.env);
   if (!options.model) settings.model = null;
   for (const report of testReport) requireFile(report, "read");
@@ -53,8 +55,8 @@ export async function prepareCommand(named: string[], options: PrepareOptions): 
   const by = { via: "cli", id: process.env.GITHUB_ACTOR ?? process.env.USER ?? "local" } as const;
   const testReports = testReport.map((file) => resolve(file));
   const which = named.length > 1 ? { tags: named } : { version: named[0] };
-  const without = { noTests: !options.tests, noChangelog: !options.changelog };
-  const request = { repo: checkout.name, ...which, from, to, path, ...without, testReports };
+  const without = { noTests: !options.tests, noChangelog: !options.changelog, noApi: !options.api };
+  const request = { repo: checkout.name, ...which, from, to, path, ...without, testReports, dismiss };
 
   await log.append("input/prepare", "input", { kind: "prepare", by, request });
   await driveHere({ ...run, handle: (current) => prepare(current, request) }).finally(progress.clear);

@@ -51,7 +51,15 @@ export function firstVersion(stated: string | null, scheme: Scheme): Inferred {
   return { version: untaken(bumped(undefined, "minor", scheme), scheme), why: say("version.first") };
 }
 
-export function inferVersion(previous: Version, changes: Change[], scheme: Scheme, branch: string | null): Inferred {
+/** What a version is inferred from. */
+export interface Contents {
+  changes: Change[];
+  /** The public names that are gone, or take other parameters. Not all deserve a major, but none is a patch. */
+  lost: string[];
+}
+
+export function inferVersion(previous: Version, contents: Contents, scheme: Scheme, branch: string | null): Inferred {
+  const { changes, lost } = contents;
   if (!isStable(previous)) {
     return {
       version: untaken(successor(previous), scheme),
@@ -59,7 +67,7 @@ export function inferVersion(previous: Version, changes: Change[], scheme: Schem
     };
   }
   const causesOf = (bump: Bump): Change[] => changes.filter((change) => bumpFor(change, previous.text) === bump);
-  const called = BUMPS.find((bump) => causesOf(bump).length > 0) ?? "patch";
+  const called = BUMPS.find((bump) => causesOf(bump).length > 0 || (bump === "minor" && lost.length > 0)) ?? "patch";
   const line = MAINTENANCE_BRANCH.exec(branch ?? "");
   const maintains = line !== null && previous.text.startsWith(`${line[1]}.${line[2]}.`);
   // A line of versions that another branch has begun is not this branch's to take.
@@ -74,10 +82,9 @@ export function inferVersion(previous: Version, changes: Change[], scheme: Schem
   const version = untaken(bumped(previous, bump, scheme), scheme);
   if (isCalendar(previous)) return { version, why: say("version.calendar") };
   if (bump !== called) return { version, why: say("version.maintained", { bump, previous: previous.text }) };
-  return {
-    version,
-    why: say("version.bumped", { bump, previous: previous.text, cause: explain(causesOf(bump), bump) }),
-  };
+  const isForApi = bump === "minor" && lost.length > 0 && !causesOf(bump).some(({ breaking }) => breaking);
+  const cause = isForApi ? say("cause.api", { names: lost.slice(0, 4) }) : explain(causesOf(bump), bump);
+  return { version, why: say("version.bumped", { bump, previous: previous.text, cause }) };
 }
 
 function explain(causes: Change[], bump: Bump): Said {

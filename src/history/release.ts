@@ -10,6 +10,7 @@ import type { Release } from "../record/release.ts";
 import type { FindPullRequests } from "./changes.ts";
 import { planFromChangesets } from "./changesets/plan.ts";
 import { readChangesets } from "./changesets/read.ts";
+import { type Insight, NO_INSIGHT } from "./insight.ts";
 import { readPackage } from "./packages.ts";
 import { findEnds, rangeOf } from "./range.ts";
 import { openRepository } from "./repository.ts";
@@ -19,21 +20,30 @@ import { changesetsLayout, NO_WORKSPACE, readLayout } from "./workspace/layout.t
 import { readMembers, textsAt } from "./workspace/members.ts";
 import { byProminence, packagesOf, unionOf } from "./workspace/packages.ts";
 import { planFromCommits } from "./workspace/plan.ts";
-import type { Plan, Reading, Share } from "./workspace/types.ts";
+import type { Inquiry, Plan, Share } from "./workspace/types.ts";
 import { findNamed, findWanted, type Wanted } from "./workspace/wanted.ts";
+
+/** What an earlier look at the same release has found. */
+export interface Known {
+  insight?: Insight;
+  /** The branch that `to` was taken from. */
+  branch?: string | null;
+}
 
 /** The packages, changes and versions of a release. It reads commits only, never the working tree. */
 export async function readRelease(
   dir: string,
   query: ReleaseQuery,
   findPullRequests?: FindPullRequests,
+  { insight = NO_INSIGHT, branch: on }: Known = {},
 ): Promise<Release> {
   const repo = await openRepository(dir);
   const ends = await findEnds(repo, query);
+  if (on !== undefined) ends.to.branch = on;
   const { commit, branch } = ends.to;
   const [root, { paths }] = await Promise.all([readPackage(dir, commit, ""), listFiles(dir, commit)]);
-  const { plan, reading } = await planRelease(
-    { repo, query, ends, root, layout: NO_WORKSPACE, findPullRequests },
+  const { plan, inquiry } = await planRelease(
+    { repo, query, ends, root, layout: NO_WORKSPACE, findPullRequests, insight },
     paths,
   );
 
@@ -61,31 +71,32 @@ export async function readRelease(
     branch,
     webUrl: repo.webUrl,
     changes,
+    api: null,
     nothingToRelease: plan.nothingToRelease,
     fragments: plan.fragments,
     descriptions: plan.descriptions,
-    warnings: [...plan.warnings, ...hiddenBreaks(ordered), ...doubtsAbout(reading, first, changes.length)],
+    warnings: [...plan.warnings, ...hiddenBreaks(ordered), ...doubtsAbout(inquiry, first, changes.length)],
   };
 }
 
 /** Changesets decide where a project keeps them, and otherwise the commits do. */
-async function planRelease(start: Reading, paths: string[]): Promise<{ plan: Plan; reading: Reading }> {
+async function planRelease(start: Inquiry, paths: string[]): Promise<{ plan: Plan; inquiry: Inquiry }> {
   const { repo, ends } = start;
   const { commit } = ends.to;
   const read = textsAt(repo.dir, commit);
   const [members, changesets] = await Promise.all([readMembers(paths, read), readChangesets(repo.dir, commit, paths)]);
   const packages = changesets ? await packagesForChangesets(members, read) : [];
   if (changesets && packages.length > 0) {
-    const reading = { ...start, layout: await changesetsLayout(repo, commit, packages) };
-    const drafted = await findDrafted(reading);
-    if (drafted) return { reading, plan: await planFromCommits(reading, [drafted]) };
-    const named = await findWanted(reading);
+    const inquiry = { ...start, layout: await changesetsLayout(repo, commit, packages) };
+    const drafted = await findDrafted(inquiry);
+    if (drafted) return { inquiry, plan: await planFromCommits(inquiry, [drafted]) };
+    const named = await findWanted(inquiry);
     const isTheirs = named.every(({ subject }) => subject.members.length > 0);
-    if (isTheirs) return { reading, plan: await planFromChangesets(reading, changesets, named) };
+    if (isTheirs) return { inquiry, plan: await planFromChangesets(inquiry, changesets, named) };
   }
-  const reading = members.length > 0 ? { ...start, layout: await readLayout(start, paths, members) } : start;
-  const drafted = members.length > 0 && (await findDrafted(reading));
-  return { reading, plan: await planFromCommits(reading, drafted ? [drafted] : await findWanted(reading)) };
+  const inquiry = members.length > 0 ? { ...start, layout: await readLayout(start, paths, members) } : start;
+  const drafted = members.length > 0 && (await findDrafted(inquiry));
+  return { inquiry, plan: await planFromCommits(inquiry, drafted ? [drafted] : await findWanted(inquiry)) };
 }
 
 /** A workspace's root is no package to changesets, unless it lists itself. With no workspace it is the only one. */
@@ -103,8 +114,8 @@ async function packagesForChangesets(members: Member[], read: ReadTexts): Promis
 }
 
 /** The package whose tag exists already, if the query is for that release's notes. */
-async function findDrafted(reading: Reading): Promise<Wanted | null> {
-  const { repo, ends, query } = reading;
+async function findDrafted(inquiry: Inquiry): Promise<Wanted | null> {
+  const { repo, ends, query } = inquiry;
   const [version = query.version, another] = query.tags ?? [];
   const named = parseTag(version ?? "");
   if (another || (version && !named)) return null;
@@ -114,7 +125,7 @@ async function findDrafted(reading: Reading): Promise<Wanted | null> {
     : here.length > 0 && (ends.to.tag || ends.from);
   if (!mayExist) return null;
   const request = named?.version ?? null;
-  const subject = await findNamed(reading, { ...query, version });
+  const subject = await findNamed(inquiry, { ...query, version });
   return (await rangeOf(repo, subject, request, ends)).existing && { subject, request, typed: version ?? "" };
 }
 
@@ -130,7 +141,7 @@ function hiddenBreaks(shares: Share[]): Said[] {
   });
 }
 
-function doubtsAbout({ repo, query, layout }: Reading, { range }: Share, changes: number): Said[] {
+function doubtsAbout({ repo, query, layout }: Inquiry, { range }: Share, changes: number): Said[] {
   const foreign = range.path === "" && !layout.separate.some(({ path }) => path) && overlookedTag(repo, range.scheme);
   const broken = layout.members.filter(({ path, name, manifest }) => path && !name && manifest.problem);
   return [

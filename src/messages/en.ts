@@ -6,6 +6,9 @@ import { escapeMarkdown as md } from "../base/markdown.ts";
 import type { Said } from "../base/said.ts";
 import { english } from "../base/said.ts";
 import { clip, count, listSome } from "../base/text.ts";
+import { API } from "./api.ts";
+import { HISTORY } from "./history.ts";
+import { PULLS } from "./pulls.ts";
 
 type Tag = { tag: string };
 type Named = { tag: string | null };
@@ -62,6 +65,9 @@ const HELP_ON_GITHUB =
   "Start a comment with `/slipway prepare [VERSION] [from BRANCH] [in PACKAGE]`, `/slipway approve REVISION [REASON]`, `/slipway refresh`, `/slipway retry` or `/slipway cancel`.";
 
 export const EN = {
+  ...API,
+  ...HISTORY,
+  ...PULLS,
   // Why users need not read about a change.
   "skip.documentation": () => "documentation",
   "skip.tests": () => "tests",
@@ -110,6 +116,8 @@ export const EN = {
   "version.stated": () => "Its manifest already states this version.",
   "cause.none": () => "no change concerns users",
   "cause.patch": () => "nothing is added, removed or broken",
+  "cause.api": ({ names }: Names) =>
+    `the public API changed: ${names.slice(0, 3).join(", ")}${names[3] ? " and more" : ""}`,
   "cause.breaking": ({ change, others, early }: { change: string; others: number; early: boolean }) =>
     `of the breaking change ${change}${others ? ` and ${count(others, "other")}` : ""}${early ? ", before 1.0" : ""}`,
   "cause.category": ({ change, others, category }: { change: string; others: number; category: string }) =>

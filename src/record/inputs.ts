@@ -24,6 +24,9 @@ export const requestSchema = query.extend({
   repo: z.string(),
   noTests: z.boolean().optional(),
   noChangelog: z.boolean().optional(),
+  noApi: z.boolean().optional(),
+  /** Names whose API findings break nobody. */
+  dismiss: z.array(z.string()).optional(),
   /** Existing reports to read instead of running tests. */
   testReports: z.array(z.string()).optional(),
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { apiSchema } from "./api.ts";
 import { CATEGORIES } from "./categories.ts";
 import { saidSchema } from "./said.ts";
 
@@ -25,6 +26,10 @@ const change = z.object({
   breaking: z.boolean(),
   /** Why users need not read about it. */
   skipped: saidSchema.nullable(),
+  /** The project lists such changes, by its settings or its habit, though users may not notice them. */
+  wanted: z.boolean().optional(),
+  /** The public names that it removes, or whose parameters it changes. */
+  breaksApi: z.array(z.string()).optional(),
 });
 
 /** A changelog entry that waits in a file of its own, and that the release commit takes in. */
@@ -90,6 +95,8 @@ export const releaseSchema = z.object({
   /** Oldest first. Every commit of the range is in exactly one. */
   changes: z.array(change),
   fragments: z.array(fragment).default([]),
+  /** Null when it was not compared. */
+  api: apiSchema.nullable().default(null),
   /** No change concerns users, and no version was asked for. */
   nothingToRelease: z.boolean(),
   /** Pull request descriptions by change id, when GitHub gave them. */

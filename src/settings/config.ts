@@ -35,6 +35,7 @@ const repo = group({
     checks: flag.default(true),
     comment: flag.default(true),
     preview: flag.default(false),
+    review: flag.default(false),
   }).prefault({}),
   sandbox: group({
     network: flag.default(false),

@@ -47,6 +47,7 @@ const settings = group({
     .pipe(z.union([z.literal(false), path], { error: "must be false, or a path inside the repository, from its root" }))
     .optional(),
   addMissingEntries: flag.optional(),
+  api: flag.optional(),
   version: group({ command: text.optional(), files: listOf(path).optional(), learn: flag.optional() }).prefault({}),
   release: group({ commit: form.optional(), tagMessage: form.optional() }).prefault({}),
 });

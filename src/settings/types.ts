@@ -13,7 +13,7 @@ export interface RepoConfig {
   /** Null means `pull-request` on GitHub and `direct` elsewhere. */
   publish: "direct" | "pull-request" | null;
   finish: "commit" | "tag" | "draft" | "release";
-  triggers: { tag: boolean; push: boolean; merge: boolean; checks: boolean; comment: boolean; preview: boolean };
+  triggers: Record<"tag" | "push" | "merge" | "checks" | "comment" | "preview" | "review", boolean>;
   sandbox: { network: boolean; env: string[]; paths: string[] };
 }
 
@@ -30,6 +30,10 @@ export interface RepoSettings {
   changelog?: string | false;
   /** Add what a changelog that is kept by hand lacks, instead of suggesting it. */
   addMissingEntries?: boolean;
+  /** False leaves the public API uncompared. */
+  api?: boolean;
+  /** The changes that are listed, or left out, whatever rules make of them. */
+  changes?: { include?: string[]; exclude?: string[] };
   version: { command?: string; files?: string[]; learn?: boolean };
   /** Forms for the release commit's subject and the tag's message, with `$VERSION` and `$TAG`. */
   release: { commit?: string; tagMessage?: string };

@@ -15,11 +15,17 @@ const MAIN_AGENT = "Main agent";
 
 export const AGENT_NAMES: Record<AgentName, string> = {
   main: MAIN_AGENT,
+  reader: "Reader",
   notes: "Release notes",
   tests: "Test analysis",
   analyst: "Test analysis",
   changelog: "CHANGELOG",
+  reviewer: "Reviewer",
+  "pull-review": "Pull request review",
 };
+
+// The others need a model, and are shown once they speak.
+const ALWAYS_AT_WORK: AgentName[] = ["main", "notes", "tests", "changelog"];
 
 /** The name of the agent that an event is from, if any. */
 export const agentIn = ({ type, data }: RunEvent): string | undefined =>
@@ -28,7 +34,7 @@ export const agentIn = ({ type, data }: RunEvent): string | undefined =>
 /** What each agent last said that it is doing, for the latest input. */
 export function progressOf(events: RunEvent[]): Progress[] {
   const current = events.map(inputNumberOf).findLast((number) => number > 0);
-  const said = new Map<string, Said>(Object.values(AGENT_NAMES).map((agent) => [agent, say("progress.waiting")]));
+  const said = new Map<string, Said>(ALWAYS_AT_WORK.map((agent) => [AGENT_NAMES[agent], say("progress.waiting")]));
   said.set(MAIN_AGENT, say("progress.history"));
   for (const event of eventsOf(events, "note")) {
     const { agent, text } = event.data;

@@ -7,20 +7,20 @@ import type { Member } from "../../packages/types.ts";
 import { bumped } from "../bump.ts";
 import { parseRequest } from "../range.ts";
 import { parseVersion } from "../version.ts";
-import type { Reading, Subject } from "../workspace/types.ts";
+import type { Inquiry, Subject } from "../workspace/types.ts";
 import { ambiguous, findTagged, type Wanted } from "../workspace/wanted.ts";
 
 /** Changesets' plan, narrowed to the packages that were named and with the versions that were. */
 export async function chooseSteps(
-  reading: Reading,
+  inquiry: Inquiry,
   setup: Changesets,
   named: Wanted[],
 ): Promise<{ steps: Step[]; used: Changeset[]; asked: Map<string, Wanted> }> {
-  const { layout, query } = reading;
+  const { layout, query } = inquiry;
   const { members } = layout;
   const waiting = named.length > 0 && setup.pre?.mode !== "exit" ? concerning(setup.waiting, named) : setup.waiting;
   const plan = (wanted: Wanted[]) => planChangesets({ ...setup, waiting }, members, versionsIn(wanted));
-  const overrides = await findTagged(reading, query.overrides ?? []);
+  const overrides = await findTagged(inquiry, query.overrides ?? []);
   const { request } = parseRequest(query.version);
   const wanted = named.filter((each) => each.request);
   if (named.length === 0 && request) {

@@ -7,22 +7,23 @@ import { say } from "../../messages/say.ts";
 import { type Changesets, LEVELS, type Step } from "../../packages/changesets.ts";
 import type { Member } from "../../packages/types.ts";
 import type { Change, Fragment } from "../../record/release.ts";
+import { withInsight } from "../insight.ts";
 import { withOrigins } from "../news/origins.ts";
 import type { Range } from "../range.ts";
 import { parseVersion, type Version } from "../version.ts";
 import { byProminence } from "../workspace/packages.ts";
 import { rangesOf, readParts, readShares } from "../workspace/plan.ts";
-import type { Plan, Reading, Share } from "../workspace/types.ts";
+import type { Inquiry, Plan, Share } from "../workspace/types.ts";
 import type { Wanted } from "../workspace/wanted.ts";
 import { byPackage, chooseSteps } from "./choose.ts";
 import { awaitingTags } from "./versioned.ts";
 
-export async function planFromChangesets(reading: Reading, setup: Changesets, named: Wanted[]): Promise<Plan> {
-  const { repo, ends, layout } = reading;
-  const { steps, used, asked } = await chooseSteps(reading, setup, named);
+export async function planFromChangesets(inquiry: Inquiry, setup: Changesets, named: Wanted[]): Promise<Plan> {
+  const { repo, ends, layout } = inquiry;
+  const { steps, used, asked } = await chooseSteps(inquiry, setup, named);
   if (steps.length === 0) {
-    const versioned = named.length === 0 ? await awaitingTags(reading) : [];
-    return versioned.length > 0 ? planFromChangesets(reading, setup, versioned) : nothingWaits(reading, named);
+    const versioned = named.length === 0 ? await awaitingTags(inquiry) : [];
+    return versioned.length > 0 ? planFromChangesets(inquiry, setup, versioned) : nothingWaits(inquiry, named);
   }
 
   const subjects = new Map(
@@ -32,14 +33,14 @@ export async function planFromChangesets(reading: Reading, setup: Changesets, na
     const subject = subjects.get(step.member.path);
     return subject ? { step, subject, request: versionOf(step.version, step.member) } : [];
   });
-  const ranges = await rangesOf(reading, wanted);
+  const ranges = await rangesOf(inquiry, wanted);
   const parts = await withStarts(repo.dir, ranges);
   const found = await withOrigins(repo.dir, ends.to.commit, used, [], parts[0]?.start?.commit);
   const own = byPackage(found);
   const adoptedBy = (name: string | null | undefined): string[] =>
     (own.get(name ?? "") ?? []).flatMap(({ commit }) => commit ?? []);
   const { changes: split, ...history } = await readParts(
-    reading,
+    inquiry,
     parts.map((part, index) => ({ ...part, adopted: adoptedBy(wanted[index]?.step.member.name) })),
   );
 
@@ -58,7 +59,8 @@ export async function planFromChangesets(reading: Reading, setup: Changesets, na
     const [range, name] = [parts[index], step.member.name ?? ""];
     const [typed, mine = []] = [asked.get(subject.path)?.typed, fragmentsOf.get(name)];
     const why = typed ? say("version.asked", { asked: typed }) : explain(step, mine, setup);
-    const changes = (split[index] ?? []).map((change) => (used.length > 0 ? asStated(change, mine, name) : change));
+    const stated = (split[index] ?? []).map((change) => (used.length > 0 ? asStated(change, mine, name) : change));
+    const changes = withInsight(stated, mine, [subject.path], inquiry.insight);
     const isTagged =
       step.isTagged || typed !== undefined || (subject.scheme.tags.length > 0 && subject.scheme.prefix.includes(name));
     return range
@@ -138,9 +140,9 @@ function asStated(change: Change, fragments: Fragment[], name: string): Change {
   };
 }
 
-async function nothingWaits(reading: Reading, named: Wanted[]): Promise<Plan> {
-  const [subject] = named[0] ? [named[0].subject] : byProminence(reading.repo, reading.layout.separate, (each) => each);
-  const read = await readShares(reading, subject ? [{ subject, request: null, typed: "" }] : []);
+async function nothingWaits(inquiry: Inquiry, named: Wanted[]): Promise<Plan> {
+  const [subject] = named[0] ? [named[0].subject] : byProminence(inquiry.repo, inquiry.layout.separate, (each) => each);
+  const read = await readShares(inquiry, subject ? [{ subject, request: null, typed: "" }] : []);
   const why = say("history.no_changesets");
   return {
     ...read,

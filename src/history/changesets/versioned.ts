@@ -1,10 +1,10 @@
 import { git } from "../../base/git.ts";
 import { compareVersions, parseVersion } from "../version.ts";
-import type { Reading } from "../workspace/types.ts";
+import type { Inquiry } from "../workspace/types.ts";
 import type { Wanted } from "../workspace/wanted.ts";
 
 /** The packages that a release commit has versioned, using up their changesets, and that still lack their tags. */
-export async function awaitingTags({ repo, layout, ends }: Reading): Promise<Wanted[]> {
+export async function awaitingTags({ repo, layout, ends }: Inquiry): Promise<Wanted[]> {
   const ahead = layout.separate.flatMap((subject): Wanted[] => {
     const [stated, last] = [parseVersion(subject.version ?? ""), subject.scheme.tags[0]];
     const isAhead = stated && last && compareVersions(stated, last.version) > 0;

@@ -4,7 +4,7 @@ import { loadAdmits } from "../../packages/admits.ts";
 import { planReleases } from "../../packages/plan.ts";
 import { compareVersions } from "../version.ts";
 import { groupOf } from "./lockstep.ts";
-import type { Reading, Share, Subject } from "./types.ts";
+import type { Inquiry, Share, Subject } from "./types.ts";
 import type { Wanted } from "./wanted.ts";
 
 /** Whether it has something for its users. */
@@ -13,7 +13,7 @@ export const isDue = ({ changes, fragments }: Share): boolean =>
 
 /** The chosen packages' shares, and those of all that must follow; null if one of those is not among `shares`. */
 export async function withDependents(
-  { layout }: Reading,
+  { layout }: Inquiry,
   shares: Share[],
   chosen: Subject[],
   everyone: Wanted[],

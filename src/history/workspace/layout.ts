@@ -9,7 +9,7 @@ import { firstScheme, readClaims } from "./claims.ts";
 import { followersUnderLerna } from "./lerna.ts";
 import { findFollowers, isForUsers, states } from "./lockstep.ts";
 import { readPasts } from "./members.ts";
-import type { Follower, Layout, Reading, Subject } from "./types.ts";
+import type { Follower, Inquiry, Layout, Subject } from "./types.ts";
 
 export const NO_WORKSPACE: Layout = { members: [], main: null, separate: [], memberNamed: () => undefined };
 
@@ -19,7 +19,7 @@ export const subjectOf = (member: Member, scheme: Scheme): Subject => {
 };
 
 /** Sorts a workspace's members into the main package with those that keep step, and those that are tagged on their own. */
-export async function readLayout({ repo, ends, root }: Reading, paths: string[], members: Member[]): Promise<Layout> {
+export async function readLayout({ repo, ends, root }: Inquiry, paths: string[], members: Member[]): Promise<Layout> {
   const { commit } = ends.to;
   const { memberNamed, schemes, plain } = await readClaims(repo, commit, members);
   // The root's own manifest may be of a kind that has no workspace here.

@@ -21,10 +21,16 @@ export function byProminence<T>({ webUrl }: Repository, items: T[], subjectOf: (
   return ranked.map(({ item }) => item);
 }
 
+/** Its own, and those of the packages that take its version. */
+export const foldersOf = ({ path, followers }: Subject): string[] => [
+  path,
+  ...followers.map(({ member }) => member.path),
+];
+
 /** A change that several packages have is given as it matters most. */
 export function unionOf(shares: Share[], order: string[]): Change[] {
-  const weight = ({ skipped, breaking }: Change): number =>
-    says(skipped, "skip.other_package") ? 0 : skipped ? 1 : breaking ? 3 : 2;
+  const weight = ({ skipped, breaking, breaksApi }: Change): number =>
+    says(skipped, "skip.other_package") ? 0 : skipped ? 1 : breaking ? 4 : breaksApi ? 3 : 2;
   const union = new Map<string, Change | undefined>(order.map((id) => [id, undefined]));
   for (const change of shares.flatMap(({ changes }) => changes)) {
     const known = union.get(change.id);

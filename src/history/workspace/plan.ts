@@ -1,9 +1,9 @@
 // A release whose packages and versions follow from their commits.
 import type { Said } from "../../base/said.ts";
 import { say } from "../../messages/say.ts";
-import type { Change } from "../../record/release.ts";
-import { firstVersion, type Inferred, inferVersion } from "../bump.ts";
+import { type Contents, firstVersion, type Inferred, inferVersion } from "../bump.ts";
 import { type History, readChanges } from "../changes.ts";
+import { breaksOf, withInsight } from "../insight.ts";
 import { readNews } from "../news.ts";
 import { withAncestry } from "../previous.ts";
 import { parseRequest, type Range, rangeOf } from "../range.ts";
@@ -11,22 +11,22 @@ import type { Part } from "../split.ts";
 import { compareVersions, isStable, parseVersion } from "../version.ts";
 import { isDue, withDependents } from "./dependents.ts";
 import { groupOf, isForUsers } from "./lockstep.ts";
-import { byProminence } from "./packages.ts";
-import type { Plan, Reading, Share, Subject } from "./types.ts";
+import { byProminence, foldersOf } from "./packages.ts";
+import type { Inquiry, Plan, Share, Subject } from "./types.ts";
 import { ambiguous, findTagged, type Wanted } from "./wanted.ts";
 
 type Shares = Omit<Plan, "fragments" | "nothingToRelease">;
 
-export async function planFromCommits(reading: Reading, named: Wanted[]): Promise<Plan> {
-  const { layout, query } = reading;
-  const overrides = await findTagged(reading, query.overrides ?? []);
+export async function planFromCommits(inquiry: Inquiry, named: Wanted[]): Promise<Plan> {
+  const { layout, query } = inquiry;
+  const overrides = await findTagged(inquiry, query.overrides ?? []);
   const asked = new Map([...named, ...overrides].map((wanted) => [wanted.subject.path, wanted]));
   const led = new Set([...asked.values()].flatMap(({ subject }) => subject.followers.map(({ member }) => member.path)));
   const others = [layout.main ?? [], layout.separate].flat().filter(({ path }) => !asked.has(path) && !led.has(path));
   const everyone = [...asked.values(), ...others.map((subject) => ({ subject, request: null, typed: "" }))];
 
   // Where packages are named, the others' history is read only if one of them must follow.
-  let read = await readShares(reading, named.length > 0 ? [...asked.values()] : everyone);
+  let read = await readShares(inquiry, named.length > 0 ? [...asked.values()] : everyone);
   const chosen = read.shares
     .filter((share) => asked.has(share.subject.path) || isDue(share))
     .map(({ subject }) => subject);
@@ -38,32 +38,32 @@ export async function planFromCommits(reading: Reading, named: Wanted[]): Promis
     if (versions.size > 1 && (typeof request !== "string" || chosen.length === 0)) throw ambiguous(typed, meant);
     if (meant.length > 0)
       return planFromCommits(
-        reading,
+        inquiry,
         meant.map((subject) => ({ subject, request, typed })),
       );
   }
-  let planned = await withDependents(reading, read.shares, chosen, everyone);
+  let planned = await withDependents(inquiry, read.shares, chosen, everyone);
   if (!planned) {
-    read = await readShares(reading, everyone);
-    planned = await withDependents(reading, read.shares, chosen, everyone);
+    read = await readShares(inquiry, everyone);
+    planned = await withDependents(inquiry, read.shares, chosen, everyone);
   }
   const shares = planned?.length
     ? planned
-    : byProminence(reading.repo, read.shares, ({ subject }) => subject).slice(0, 1);
+    : byProminence(inquiry.repo, read.shares, ({ subject }) => subject).slice(0, 1);
   const nothingToRelease = !shares.some((share) => share.range.asked || isDue(share));
-  const warnings = [...read.warnings, ...(named.length === 0 && !layout.main ? neverReleased(reading) : [])];
+  const warnings = [...read.warnings, ...(named.length === 0 && !layout.main ? neverReleased(inquiry) : [])];
   return { ...read, warnings, shares, fragments: shares.flatMap(({ fragments }) => fragments), nothingToRelease };
 }
 
 /** Each package's range, changes and version, were it released. */
-export async function readShares(reading: Reading, wanted: Wanted[]): Promise<Shares> {
-  const ranges = await rangesOf(reading, wanted);
+export async function readShares(inquiry: Inquiry, wanted: Wanted[]): Promise<Shares> {
+  const ranges = await rangesOf(inquiry, wanted);
   const {
     changes: split,
     warnings,
     ...history
   } = await readParts(
-    reading,
+    inquiry,
     ranges.map((range) => ({ ...range, adopted: [] })),
   );
   const shares: Share[] = [];
@@ -72,14 +72,16 @@ export async function readShares(reading: Reading, wanted: Wanted[]): Promise<Sh
     if (!range) continue;
     const news =
       wanted.length === 1 || own.length > 0
-        ? await readNews(reading.repo.dir, range, own)
+        ? await readNews(inquiry.repo.dir, range, own)
         : { changes: own, fragments: [], warnings: [] };
-    const { changes, fragments } = news;
+    const { fragments } = news;
+    const changes = withInsight(news.changes, fragments, foldersOf(subject), inquiry.insight);
+    const lost = breaksOf(foldersOf(subject), inquiry.insight).map(({ name }) => name);
     warnings.push(...news.warnings);
     shares.push({
       subject,
       range,
-      ...chooseVersion(range, subject, changes, typed),
+      ...chooseVersion(range, subject, { changes, lost }, typed),
       isTagged: true,
       changes,
       fragments,
@@ -89,14 +91,14 @@ export async function readShares(reading: Reading, wanted: Wanted[]): Promise<Sh
   return { ...history, shares, warnings };
 }
 
-export async function rangesOf({ repo, ends }: Reading, wanted: Omit<Wanted, "typed">[]): Promise<Range[]> {
+export async function rangesOf({ repo, ends }: Inquiry, wanted: Omit<Wanted, "typed">[]): Promise<Range[]> {
   const knowing = wanted.length > 2 ? await withAncestry(repo, ends.to.commit) : repo;
   const ranges: Range[] = [];
   for (const { subject, request } of wanted) ranges.push(await rangeOf(knowing, subject, request, ends));
   return ranges;
 }
 
-export function readParts({ repo, layout, findPullRequests }: Reading, [first, ...rest]: Part[]): Promise<History> {
+export function readParts({ repo, layout, findPullRequests }: Inquiry, [first, ...rest]: Part[]): Promise<History> {
   if (!first) return Promise.resolve({ changes: [], order: [], descriptions: {}, warnings: [] });
   const folders = [layout.main ?? [], layout.separate].flat().map(({ path }) => path);
   return readChanges(repo.dir, [first, ...rest], folders, findPullRequests);
@@ -105,13 +107,13 @@ export function readParts({ repo, layout, findPullRequests }: Reading, [first, .
 function chooseVersion(
   { asked, existing, previous, scheme, to }: Range,
   subject: Subject,
-  changes: Change[],
+  contents: Contents,
   typed: string,
 ): Inferred {
   if (existing) return { version: existing.version, why: say("version.tagged", { tag: existing.name }) };
   if (asked) return { version: asked, why: say("version.asked", { asked: typed }) };
   if (!previous) return firstVersion(subject.version, scheme);
-  const inferred = inferVersion(previous.version, changes, scheme, to.branch);
+  const inferred = inferVersion(previous.version, contents, scheme, to.branch);
   // A member may have been published without a tag, or raised ahead of its release. Its version must not go back.
   const stated = subject.path && subject.members.length > 0 ? parseVersion(subject.version ?? "") : null;
   const isAhead = stated && isStable(stated) && compareVersions(stated, inferred.version) > 0;
@@ -119,7 +121,7 @@ function chooseVersion(
 }
 
 /** A first release is a person's decision, so it is only pointed out. */
-function neverReleased({ layout }: Reading): Said[] {
+function neverReleased({ layout }: Inquiry): Said[] {
   const known = new Set(
     layout.separate.flatMap(({ path, followers }) => [path, ...followers.map(({ member }) => member.path)]),
   );

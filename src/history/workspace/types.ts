@@ -3,6 +3,7 @@ import type { Member } from "../../packages/types.ts";
 import type { ReleaseQuery } from "../../record/inputs.ts";
 import type { Bumped, Change, Fragment } from "../../record/release.ts";
 import type { FindPullRequests, History } from "../changes.ts";
+import type { Insight } from "../insight.ts";
 import type { Package } from "../packages.ts";
 import type { Ends, Range } from "../range.ts";
 import type { Repository } from "../repository.ts";
@@ -39,7 +40,7 @@ export interface Layout {
 }
 
 /** What every step of reading a release works from. */
-export interface Reading {
+export interface Inquiry {
   repo: Repository;
   query: ReleaseQuery;
   ends: Ends;
@@ -47,6 +48,7 @@ export interface Reading {
   root: Package;
   layout: Layout;
   findPullRequests: FindPullRequests | undefined;
+  insight: Insight;
 }
 
 /** One package's share of a release. */

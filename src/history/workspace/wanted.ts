@@ -8,7 +8,7 @@ import { ownerOf, parseTag, type TagName } from "../tags.ts";
 import { compareVersions } from "../version.ts";
 import { firstScheme } from "./claims.ts";
 import { subjectOf } from "./layout.ts";
-import type { Layout, Reading, Subject } from "./types.ts";
+import type { Inquiry, Layout, Subject } from "./types.ts";
 
 export interface Wanted {
   subject: Subject;
@@ -18,19 +18,19 @@ export interface Wanted {
 }
 
 /** What `tags`, `path` or a tag in the query names. It is empty when the packages are for Slipway to find. */
-export async function findWanted(reading: Reading): Promise<Wanted[]> {
-  const { query, layout, ends } = reading;
-  if (query.tags?.length) return withoutFollowers(await findTagged(reading, query.tags));
+export async function findWanted(inquiry: Inquiry): Promise<Wanted[]> {
+  const { query, layout, ends } = inquiry;
+  if (query.tags?.length) return withoutFollowers(await findTagged(inquiry, query.tags));
   const { request, named } = parseRequest(query.version);
   const typed = query.version?.trim() ?? "";
   const tags = [named, parseTag(ends.to.tag ?? ""), parseTag(ends.from?.tag ?? "")];
   const isNamed = query.path || layout.members.length === 0 || tags.some((tag) => tag && ownerOf(tag.prefix));
-  if (isNamed) return [{ subject: await findNamed(reading, query), request, typed }];
+  if (isNamed) return [{ subject: await findNamed(inquiry, query), request, typed }];
   return layout.main && request ? [{ subject: layout.main, request, typed }] : [];
 }
 
 /** The one package that a query's path or tags lead to, which need not be in a workspace. */
-export async function findNamed({ repo, ends, root, layout }: Reading, query: ReleaseQuery): Promise<Subject> {
+export async function findNamed({ repo, ends, root, layout }: Inquiry, query: ReleaseQuery): Promise<Subject> {
   const tags = [parseRequest(query.version).named, parseTag(ends.to.tag ?? ""), parseTag(ends.from?.tag ?? "")];
   const owned = tags.find((tag) => tag && ownerOf(tag.prefix));
   const member = owned && !query.path ? memberTagged(layout, owned) : undefined;
@@ -68,12 +68,12 @@ function memberTagged({ main, separate, memberNamed }: Layout, { prefix }: TagNa
 }
 
 /** The package and version of each tag. */
-export async function findTagged(reading: Reading, tags: string[]): Promise<Wanted[]> {
+export async function findTagged(inquiry: Inquiry, tags: string[]): Promise<Wanted[]> {
   const wanted = new Map<string, Wanted>();
   for (const typed of tags.map((tag) => tag.trim())) {
     const tag = parseTag(typed);
-    const subject = tag && (await subjectTagged(reading, typed, tag));
-    if (!tag || !subject) throw unknownTag(typed, reading.layout);
+    const subject = tag && (await subjectTagged(inquiry, typed, tag));
+    if (!tag || !subject) throw unknownTag(typed, inquiry.layout);
     const earlier = wanted.get(subject.path);
     if (earlier) {
       throw new ReleaseError("repeated_package", {
@@ -86,15 +86,15 @@ export async function findTagged(reading: Reading, tags: string[]): Promise<Want
   return [...wanted.values()];
 }
 
-async function subjectTagged(reading: Reading, typed: string, tag: TagName): Promise<Subject | null> {
-  const { main, members, separate } = reading.layout;
+async function subjectTagged(inquiry: Inquiry, typed: string, tag: TagName): Promise<Subject | null> {
+  const { main, members, separate } = inquiry.layout;
   if (!ownerOf(tag.prefix) && members.length > 0) {
     const plain = main ?? separate.find(({ scheme }) => !ownerOf(scheme.prefix));
     if (plain) return plain;
     throw ambiguous(typed, separate);
   }
   try {
-    return await findNamed(reading, { version: typed });
+    return await findNamed(inquiry, { version: typed });
   } catch (error) {
     if (failureOf(error).code !== "bad_version") throw error;
     return null;

@@ -1,0 +1,48 @@
+import type { Said } from "../base/said.ts";
+
+/** One commit's files. Paths are from the repository's root. */
+export interface Tree {
+  /** Every file in the package's folder. */
+  paths: string[];
+  /** The text of those that exist, by path. Each call starts a process, so ask for many at once. */
+  read(paths: string[]): Promise<Map<string, string>>;
+}
+
+export interface Parameter {
+  name: string;
+  /** Only when the language or a type says so. */
+  required: boolean;
+  /** How a caller passes it. A parameter that goes by position alone may be renamed freely. */
+  by: "position" | "name" | "either";
+}
+
+export interface Signature {
+  parameters: Parameter[];
+  /** It takes any further arguments: by position, as `...rest` does, or by name, as `**kwargs` does. */
+  more: { position: boolean; name: boolean };
+}
+
+/** Something that users can reach. */
+export interface PublicName {
+  /** As a user would write it, such as `Client.close` or `zaptest.NewLogger`. One definition may have many. */
+  name: string;
+  /** The public name of the module, class or type that holds it. */
+  parent: string | null;
+  file: string;
+  /** The same for every alias and heir of one definition, such as `src/client.ts#Client.close`. */
+  definition: string;
+  /** One for each overload. Left out when it cannot be called, or its parameters are not known. */
+  signatures?: Signature[];
+  /** It may hold more than was seen, as with a base class from elsewhere, so nothing counts as removed from it. */
+  open?: boolean;
+}
+
+/** A package's public API at one commit. */
+export interface Surface {
+  names: PublicName[];
+  /** What could not be seen, and why. */
+  unseen: Said[];
+}
+
+/** Null when the folder holds no package of this language. `off` says why it has no API: it is private, or an application. */
+export type ReadSurface = (tree: Tree, folder: string) => Promise<Surface | { off: Said } | null>;
