@@ -61,8 +61,6 @@ function listChecks({ checks }: Checks, pending = CHECK_STATES.pending): string 
 const SETTINGS = "in .github/slipway.yml";
 const BY_HAND = "Change it by hand if it is still needed, or name its file in version.files.";
 const OUT_OF_TIME = "the time for diagnosis (tests.diagnosis) ran out";
-const HELP_ON_GITHUB =
-  "Start a comment with `/slipway prepare [VERSION] [from BRANCH] [in PACKAGE]`, `/slipway approve REVISION [REASON]`, `/slipway refresh`, `/slipway retry` or `/slipway cancel`.";
 
 export const EN = {
   ...API,
@@ -506,16 +504,6 @@ export const EN = {
 
   // Replies.
   "reply.failure": ({ problem, fix }: Failure) => md(`${problem} ${fix}`),
-  "reply.help": ({ repos }: { repos: string[] }) =>
-    `I prepare releases, and publish them once an approver clicks Approve.\n\n${list([
-      "`prepare`, `prepare v2.3`, `prepare 3.1.4 from stable`, `prepare minor package ui`, `prepare ui@2.0.0 core@1.4.1`",
-      "`make it 3.0`, `drop #812`, `add #12`, or say what to change in the notes",
-      "`what's unreleased?`, `why is #790 left out?`, `which release shipped #655?`",
-      "`status`, `refresh`, `retry`, `cancel`",
-      "`remember: we say workspace, never project`, `memory`, `forget 3`",
-    ])}\n\nIn this channel: ${repos.join(", ")}.`,
-  "reply.help_on_github": () => HELP_ON_GITHUB,
-  "reply.none_on_issue": () => `No release is under way here. ${HELP_ON_GITHUB}`,
   "reply.not_understood": ({ why }: { why: string | null }) =>
     `I did not understand that: ${md(why ?? "I have no model to read it with")}. \`help\` lists the commands that always work.`,
   "reply.which_repo": ({ repos }: { repos: string[] }) => `Which repository do you mean: ${repos.join(" or ")}?`,
