@@ -6,6 +6,11 @@ export interface Tree {
   paths: string[];
   /** The text of those that exist, by path. Each call starts a process, so ask for many at once. */
   read(paths: string[]): Promise<Map<string, string>>;
+  /**
+   * What `make` gives for each of those that exist, by path. It runs once for each version of a file, however many
+   * commits are read, so it must be the same function each time, and nobody may change what it gave.
+   */
+  digest<T>(paths: string[], make: (text: string, path: string) => T | Promise<T>): Promise<Map<string, T>>;
 }
 
 export interface Parameter {
@@ -20,6 +25,8 @@ export interface Signature {
   parameters: Parameter[];
   /** It takes any further arguments: by position, as `...rest` does, or by name, as `**kwargs` does. */
   more: { position: boolean; name: boolean };
+  /** Nothing says which parameters are required, so types that come later tell nothing new of them. */
+  untyped?: boolean;
 }
 
 /** Something that users can reach. */
@@ -40,7 +47,9 @@ export interface PublicName {
 /** A package's public API at one commit. */
 export interface Surface {
   names: PublicName[];
-  /** What could not be seen, and why. */
+  /** Like a name's `open`, for the names that have no parent. */
+  open?: boolean;
+  /** What could not be seen, and why. One that has a `path` is shown only if that file has changed. */
   unseen: Said[];
 }
 

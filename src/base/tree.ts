@@ -1,23 +1,35 @@
 import { posix } from "node:path";
-import { git, gitBytes } from "./git.ts";
+import { git, gitBytes, tryGit } from "./git.ts";
 
 export interface CommittedFile {
   path: string;
   bytes: Buffer;
 }
 
+const BATCH = ["cat-file", "--batch=%(objecttype) %(objectsize)"];
+
 /** Those of `paths` that are files in `commit`, in the same order, from one git process. */
 export async function readFiles(dir: string, commit: string, paths: string[]): Promise<CommittedFile[]> {
   const wanted = paths.filter((path) => !path.includes("\n"));
   if (wanted.length === 0) return [];
   const input = wanted.map((path) => `${commit}:${posix.normalize(path)}\n`).join("");
-  const output = await gitBytes(dir, ["cat-file", "--batch=%(objecttype) %(objectsize)"], { input });
+  return splitBatch(await gitBytes(dir, BATCH, { input }), wanted);
+}
+
+/** By their ids. A partial clone may lack some, and git gives up at the first that it cannot fetch. */
+export async function readBlobs(dir: string, ids: string[]): Promise<Map<string, Buffer>> {
+  const { stdout } = await tryGit(dir, BATCH, { input: `${ids.join("\n")}\n` });
+  return new Map(splitBatch(stdout, ids).map(({ path, bytes }) => [path, bytes]));
+}
+
+function splitBatch(output: Buffer, wanted: string[]): CommittedFile[] {
   let at = 0;
   return wanted.flatMap((path) => {
+    if (at >= output.length) return [];
     const start = output.indexOf("\n", at) + 1;
     const [, type, size] = /^(\w+) (\d+)\n$/.exec(output.toString("utf8", at, start)) ?? [];
     at = size ? start + Number(size) + 1 : start;
-    return type === "blob" ? [{ path, bytes: output.subarray(start, at - 1) }] : [];
+    return type === "blob" && at <= output.length ? [{ path, bytes: output.subarray(start, at - 1) }] : [];
   });
 }
 
@@ -50,4 +62,14 @@ export function listFiles(dir: string, commit: string): Promise<Listing> {
   if (/^[0-9a-f]{40,}$/.test(commit)) latest = { key, listing };
   listing.catch(() => (latest = undefined));
   return listing;
+}
+
+const MOST_PATHSPECS = 100;
+
+/** The id of each file in `folders`, and perhaps of others, by path. Symbolic links are left out. */
+export async function listBlobs(dir: string, commit: string, folders: string[]): Promise<Map<string, string>> {
+  const only = folders.includes("") || folders.length > MOST_PATHSPECS ? [] : folders;
+  const output = await git(dir, ["--literal-pathspecs", "ls-tree", "-rz", "--full-tree", commit, "--", ...only]);
+  const rows = output.matchAll(/(?:^|\0)100\d+ blob (\w+)\t([^\0]+)/g);
+  return new Map(Array.from(rows, ([, id = "", path = ""]) => [path, id]));
 }

@@ -1,6 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { failureOf, Interrupted } from "../base/errors.ts";
 import { redact } from "../base/secrets.ts";
+import type { ApiOptions } from "./api.ts";
 import { type PrepareOptions, prepareCommand } from "./prepare.ts";
 import type { ReplayOptions } from "./replay.ts";
 import type { ShowOptions } from "./show.ts";
@@ -54,6 +55,14 @@ command(program, "prepare", "Propose a release of a local repository.", "prepare
     new Option("--finish <step>", "with --publish: where to stop").choices(["commit", "tag", "draft", "release"]),
   )
   .action((named: string[], options: PrepareOptions) => prepareCommand(named, options));
+
+command(program, "api", "Compare the public API with the previous release's.", "api --from v2.2.0")
+  .option("--repo <dir>", "the repository", ".")
+  .option("--from <ref>", "what to compare with; the previous release if left out")
+  .option("--to <ref>", "the commit to check; HEAD if left out")
+  .option("--path <dir>", "only one package, by its folder or name")
+  .option("--json", "print the findings as JSON")
+  .action(async (options: ApiOptions) => (await import("./api.ts")).apiCommand(options));
 
 command(
   program,

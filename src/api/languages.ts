@@ -1,0 +1,18 @@
+import type { Said } from "../base/said.ts";
+import type { ReadSurface, Tree } from "./types.ts";
+
+export interface Language {
+  /** A folder with one of these files may hold a package. */
+  manifests: string[];
+  /** The other files that can change its API, by their paths from its folder. If none differs, nothing is parsed. */
+  sources: RegExp;
+  load(): Promise<Reader>;
+}
+
+export interface Reader {
+  read: ReadSurface;
+  /** Why a package has no API, where that shows without parsing. It is asked of one that has not changed. */
+  whyOff?(tree: Tree, folder: string): Promise<Said | null>;
+}
+
+export const LANGUAGES: Language[] = [];
