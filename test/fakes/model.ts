@@ -9,6 +9,7 @@ export const BRIEFS = ["release-notes", "test-analysis", "changelog"].map((agent
 /** Which agent a call is from, and for the main agent which of its tasks. */
 export function roleOf(call) {
   if (isWriterCall(call)) return call.tools.includes("submit_notes") ? "notes" : "changelog";
+  if (call.tools.includes("submit_findings")) return "pull-review";
   if (call.tools.includes("submit_summary")) return "summary";
   if (call.tools.includes("submit_plan")) return call.tools.length === 1 ? "plan" : "decide";
   return "analyst";
@@ -24,6 +25,7 @@ const GOOD_REPLIES = {
     }),
   summary: () => useTool("submit_summary", { summary: "Scripted summary of the release." }),
   decide: () => useTool("reply", { text: "Scripted reply." }),
+  "pull-review": () => useTool("submit_findings", { findings: [], entry: "Scripted changelog line" }),
 };
 
 /** A scripted model that does each agent's job properly, but for the roles that `overrides` scripts otherwise. */
