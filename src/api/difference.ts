@@ -5,9 +5,8 @@ import { howChanged } from "./signatures.ts";
 import type { PublicName, Surface } from "./types.ts";
 
 /** A surface, by name. */
-export interface Names {
+export interface Names extends Pick<Surface, "open" | "perhaps"> {
   all: Map<string, PublicName>;
-  open: boolean;
 }
 
 export interface Difference {
@@ -20,7 +19,7 @@ export interface Difference {
 
 export const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
 
-export function indexOf({ names, open = false }: Surface): Names {
+export function indexOf({ names, open, perhaps }: Surface): Names {
   const all = new Map<string, PublicName>();
   for (const symbol of names) {
     const twin = all.get(symbol.name);
@@ -28,7 +27,7 @@ export function indexOf({ names, open = false }: Surface): Names {
     const signatures = twin?.signatures && symbol.signatures && [...twin.signatures, ...symbol.signatures];
     all.set(symbol.name, twin ? { ...twin, signatures, open: twin.open || symbol.open } : symbol);
   }
-  return { all, open };
+  return { all, open, perhaps };
 }
 
 export function differenceOf(before: Names, after: Names): Difference {
@@ -36,32 +35,42 @@ export function differenceOf(before: Names, after: Names): Difference {
   const lost = [...gone.keys()];
   const changes = new Map<PublicName, Said>();
   for (const symbol of before.all.values()) {
-    const now = after.all.get(symbol.name);
-    const how = now && howChanged(symbol.signatures, now.signatures);
+    const now = survivorOf(symbol, after);
+    const how = now && !now.internal && !symbol.internal && howChanged(symbol.signatures, now.signatures);
     if (how) changes.set(now, how);
   }
   return {
     removed: bestOf(lost.filter((symbol) => !mayHold(after, before, symbol))).map((symbol) => ({
       symbol,
-      members: bestOf(gone.get(symbol) ?? []).map(({ name }) => name),
+      members: bestOf(gone.get(symbol) ?? []).map(labelOf),
     })),
     changed: bestOf([...changes.keys()]).map((symbol) => ({ symbol, how: changes.get(symbol) ?? "" })),
-    added: bestOf([...onlyIn(after, before).keys()].filter((symbol) => !mayHold(before, after, symbol))),
+    added: bestOf([...onlyIn(after, before).keys()]),
     doubtful: bestOf(lost.filter((symbol) => mayHold(after, before, symbol))),
   };
 }
 
 /** Whether `names` could have a symbol of `home` without showing it. */
 export function mayHold(names: Names, home: Names, symbol: PublicName): boolean {
-  const { parent } = outermostAbsent(symbol, home, names);
-  return parent === null ? names.open : !!names.all.get(parent)?.open;
+  const { name, parent } = outermostAbsent(symbol, home, names);
+  const holder = parent === null ? names : names.all.get(parent);
+  return !!holder?.open || !!holder?.perhaps?.includes(wordsOf(name).at(-1) ?? "");
+}
+
+export const labelOf = ({ label, name }: PublicName): string => label ?? name;
+
+/** What has become of a symbol, unless it is gone. */
+export function survivorOf(symbol: PublicName, { all }: Names): PublicName | undefined {
+  const now = all.get(symbol.name);
+  const hasLeft = (side: "typings" | "code"): boolean => !!symbol.in?.[side] && now?.in?.[side] === false;
+  return hasLeft("typings") || hasLeft("code") ? undefined : now;
 }
 
 /** The outermost names that `other` lacks, each with all that it holds. */
 function onlyIn(home: Names, other: Names): Map<PublicName, PublicName[]> {
   const held = new Map<PublicName, PublicName[]>();
   for (const symbol of home.all.values()) {
-    if (other.all.has(symbol.name)) continue;
+    if (symbol.internal || survivorOf(symbol, other)) continue;
     const holder = outermostAbsent(symbol, home, other);
     if (holder !== symbol) addTo(held, holder, symbol);
     else if (!held.has(symbol)) held.set(symbol, []);
@@ -71,12 +80,13 @@ function onlyIn(home: Names, other: Names): Map<PublicName, PublicName[]> {
 
 function outermostAbsent(symbol: PublicName, home: Names, other: Names): PublicName {
   const parent = symbol.parent === null ? undefined : home.all.get(symbol.parent);
-  return parent && parent !== symbol && !other.all.has(parent.name) ? outermostAbsent(parent, home, other) : symbol;
+  return parent && parent !== symbol && !survivorOf(parent, other) ? outermostAbsent(parent, home, other) : symbol;
 }
 
 /** One name for each definition: where it is defined rather than inherited, and then the shortest. */
 function bestOf(symbols: PublicName[]): PublicName[] {
-  const ranksOf = ({ name, definition }: PublicName): number[] => {
+  const ranksOf = (symbol: PublicName): number[] => {
+    const [name, { definition }] = [labelOf(symbol), symbol];
     const [words, own] = [wordsOf(name), wordsOf(definition.slice(definition.indexOf("#") + 1))];
     const isOwn = words.slice(-own.length).join() === own.join();
     return [Number(!isOwn), words.length, name.length];

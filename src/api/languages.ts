@@ -15,4 +15,10 @@ export interface Reader {
   whyOff?(tree: Tree, folder: string): Promise<Said | null>;
 }
 
-export const LANGUAGES: Language[] = [];
+export const LANGUAGES: Language[] = [
+  {
+    manifests: ["package.json"],
+    sources: /^(?!(tests?|__tests__|docs?|examples?)\/).*(?<!\.test|\.spec)\.[cm]?[jt]sx?$/,
+    load: () => import("./javascript.ts").then(({ readJavaScript, whyOff }) => ({ read: readJavaScript, whyOff })),
+  },
+];

@@ -4,7 +4,7 @@ import { remembering } from "../base/remember.ts";
 import { pathIn, type Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
 import type { Api } from "../record/api.ts";
-import { differenceOf, indexOf, mayHold, type Names, wordsOf } from "./difference.ts";
+import { differenceOf, indexOf, labelOf, mayHold, type Names, survivorOf, wordsOf } from "./difference.ts";
 import type { Language } from "./languages.ts";
 import { howChanged } from "./signatures.ts";
 import type { Blobs, Snapshot } from "./snapshots.ts";
@@ -54,10 +54,14 @@ export async function comparePackage(subject: Subject, language: Language): Prom
   const changeOf = tracer({ ...subject, matters, changes });
   const trace = (symbol: PublicName, how?: Said): Promise<string | null> =>
     changeOf(breakOf(symbol, how, before.names, (commit) => seenAt(commit).catch(() => null)));
-  const shown = ({ name, file }: PublicName): Api["added"][number] => ({ name, file, path: folder });
+  const shown = (symbol: PublicName): Api["added"][number] => ({
+    name: labelOf(symbol),
+    file: symbol.file,
+    path: folder,
+  });
   const concerns = (path?: string): boolean => path === undefined || differs(path);
   const api = onlyUnseen(
-    ...(doubtful.length > 0 ? [say("api.doubtful", { names: doubtful.map(({ name }) => name) })] : []),
+    ...(doubtful.length > 0 ? [say("api.doubtful", { names: doubtful.map(labelOf) })] : []),
     ...[...after.unseen, ...before.unseen].filter((said) => concerns(pathIn(said))),
   );
   [api.removed, api.changed] = await Promise.all([
@@ -102,7 +106,7 @@ function breakOf(
     async isAt(commit) {
       const seen = await seenAt(commit);
       if (!seen || "off" in seen || seen.names.all.size === 0) return null;
-      const now = seen.names.all.get(symbol.name);
+      const now = survivorOf(symbol, seen.names);
       if (!now) return mayHold(seen.names, before, symbol) ? null : true;
       return !!how && howChanged(before.all.get(symbol.name)?.signatures, now.signatures) !== null;
     },

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Language, type Node, Parser } from "web-tree-sitter";
+import type { Node } from "web-tree-sitter";
 import { packagedPath } from "../base/package.ts";
 
 export type Grammar = "typescript" | "tsx" | "javascript" | "python" | "go" | "rust";
@@ -19,6 +19,8 @@ export function parserFor(grammar: Grammar): Promise<Parse> {
 }
 
 async function load(grammar: Grammar): Promise<Parse> {
+  // Not at the top: a reader is also loaded to learn that a package has no API, or has not changed.
+  const { Language, Parser } = await import("web-tree-sitter");
   started ??= Parser.init({ locateFile: () => wasmOf("web-tree-sitter") });
   await started;
   const parser = new Parser().setLanguage(await Language.load(wasmOf(`tree-sitter-${grammar}`)));

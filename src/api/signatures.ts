@@ -23,7 +23,8 @@ function faultsOf(old: Signature, now: Signature): Faults {
   const unplaced = lostPlaces(old, now);
   const unnamed = now.more.name ? [] : old.parameters.filter(({ by, name }) => by !== "position" && !named(now, name));
   // Where a catch-all gives way to more parameters, they are likely to be what it took.
-  const lostRest = old.more.position && !now.more.position && now.parameters.length <= old.parameters.length;
+  const lostRest =
+    !old.untyped && old.more.position && !now.more.position && now.parameters.length <= old.parameters.length;
   return {
     required: names(newlyRequired(old, now)),
     removed: [

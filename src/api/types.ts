@@ -42,13 +42,22 @@ export interface PublicName {
   signatures?: Signature[];
   /** It may hold more than was seen, as with a base class from elsewhere, so nothing counts as removed from it. */
   open?: boolean;
+  /** Like `open`, but only for members with these last words. */
+  perhaps?: string[];
+  /** What to call it, where that differs from `name`, as with a default export. */
+  label?: string;
+  /** It exists, but is not promised to users. It is never a finding, and a name that becomes so is not removed. */
+  internal?: boolean;
+  /** Where typings and code are written apart, which of them has it. To leave either is to be removed. */
+  in?: { typings: boolean; code: boolean | undefined };
 }
 
 /** A package's public API at one commit. */
 export interface Surface {
   names: PublicName[];
-  /** Like a name's `open`, for the names that have no parent. */
+  /** Like those of a name, for the names that have no parent. */
   open?: boolean;
+  perhaps?: string[];
   /** What could not be seen, and why. One that has a `path` is shown only if that file has changed. */
   unseen: Said[];
 }

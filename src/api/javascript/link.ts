@@ -1,0 +1,115 @@
+// Follows imports, aliases and base classes from file to file.
+import type { Signature, Tree } from "../types.ts";
+import { builtinMembers } from "./builtins.ts";
+import { type Module, readModule } from "./module.ts";
+import { type Link, lookUp, type Reference, type Shape } from "./shapes.ts";
+
+/** A shape with all that its links give it. */
+export interface View {
+  /** Where it is defined. */
+  origin: Shape;
+  members: Map<string, Shape>;
+  signatures?: Signature[];
+  callable: boolean;
+  internal: boolean;
+  open: boolean;
+  /** Members that it may have besides. */
+  perhaps: string[];
+  /** The modules that were not read, and all of whose names it has. */
+  outside: string[];
+}
+
+/** The file that a specifier means in another. */
+export type Resolve = (specifier: string, importer: string) => string | undefined;
+
+/** The entries and all that their exports draw on, a level at a time. */
+export async function loadModules(tree: Tree, entries: string[], resolve: Resolve): Promise<Map<string, Module>> {
+  const modules = new Map<string, Module>();
+  const asked = new Set(entries);
+  for (let level = [...asked]; level.length > 0; ) {
+    const loaded = await tree.digest(level, readModule);
+    const known = asked.size;
+    for (const [file, module] of loaded) {
+      modules.set(file, module);
+      for (const specifier of module.needs) asked.add(resolve(specifier, file) ?? file);
+    }
+    level = [...asked].slice(known);
+  }
+  return modules;
+}
+
+export function linker(modules: Map<string, Module>, resolve: Resolve): (shape: Shape) => View {
+  const views = new Map<Shape, View>();
+  // How many views are being built, and the first of them that a cycle has led back to.
+  const building: Shape[] = [];
+  let cycle = Number.POSITIVE_INFINITY;
+
+  function viewOf(shape: Shape): View {
+    const known = views.get(shape);
+    const depth = building.indexOf(shape);
+    if (depth >= 0) cycle = Math.min(cycle, depth);
+    if (known) return known;
+    const view = ownView(shape, modules.get(shape.file)?.unread ?? []);
+    views.set(shape, view);
+    building.push(shape);
+    for (const link of shape.links) follow(view, shape, link);
+    building.pop();
+    // What was taken from an unfinished view is incomplete.
+    if (cycle < building.length) view.open = true;
+    else cycle = Number.POSITIVE_INFINITY;
+    return view;
+  }
+
+  function follow(view: View, shape: Shape, link: Link): void {
+    const target = find(link.to, shape.file);
+    if (target && "members" in target) {
+      absorb(view, viewOf(target), link);
+      return;
+    }
+    const builtin = link.kind === "names" ? null : builtinMembers(target ?? link.to);
+    if (builtin) view.perhaps = [...view.perhaps, ...builtin];
+    else view.open = true;
+    if (link.kind === "names" && "from" in link.to) view.outside = [...view.outside, link.to.from];
+  }
+
+  /** Null when it is not found; a reference when it leads out of the package. */
+  function find(to: Reference, file: string): Shape | Reference | null {
+    const path = "from" in to ? to.path : to.path.slice(1);
+    let shape = "from" in to ? modules.get(resolve(to.from, file) ?? "")?.exports : lookUp(to.scope, to.path[0] ?? "");
+    if (!shape) return to;
+    for (const name of path.filter((each) => each !== "prototype")) {
+      // CommonJS is its own default export.
+      const own: Shape | undefined = shape.members.get(name) ?? viewOf(shape).members.get(name);
+      shape = own ?? (name === "default" && viewOf(shape).callable ? shape : undefined);
+      if (!shape) return outsideOf(to);
+    }
+    return shape;
+  }
+  return viewOf;
+}
+
+/** `events.EventEmitter`, where `events` is imported, as a name in that module. */
+function outsideOf(to: Reference): Reference | null {
+  const [link] = "scope" in to ? (lookUp(to.scope, to.path[0] ?? "")?.links ?? []) : [];
+  return link && "from" in link.to ? { from: link.to.from, path: [...link.to.path, ...to.path.slice(1)] } : null;
+}
+
+function ownView(shape: Shape, perhaps: string[]): View {
+  const { members, signatures, callable = false, internal = false, open = false } = shape;
+  return { origin: shape, members: new Map(members), signatures, callable, internal, open, perhaps, outside: [] };
+}
+
+function absorb(view: View, other: View, { kind, takes, typeOnly }: Link): void {
+  for (const [name, member] of other.members) {
+    const isTaken = kind === "names" ? name !== "default" : (takes?.(name) ?? true);
+    if (isTaken && !view.members.has(name)) view.members.set(name, member);
+  }
+  view.open ||= other.open;
+  if (other.perhaps.length > 0) view.perhaps = [...new Set([...view.perhaps, ...other.perhaps])];
+  view.outside = [...view.outside, ...other.outside];
+  if (kind !== "names" && !typeOnly) view.signatures ??= other.signatures;
+  if (kind !== "same") return;
+  view.origin = other.origin;
+  view.callable ||= other.callable;
+  view.internal ||= other.internal;
+}

@@ -1,0 +1,125 @@
+// The members of classes, interfaces, types and enums.
+import type { Node } from "web-tree-sitter";
+import { addSignature, isTyped } from "./parameters.ts";
+import {
+  field,
+  hasToken,
+  isMarkedInternal,
+  type Link,
+  linkTo,
+  memberOf,
+  nameIn,
+  partsOf,
+  type Scope,
+  type Shape,
+} from "./shapes.ts";
+
+const FUNCTIONS = ["arrow_function", "function_expression", "generator_function"];
+
+export const isFunction = (node: Node | null): node is Node => FUNCTIONS.includes(node?.type ?? "");
+export const isAccessor = (node: Node): boolean => hasToken(node, "get") || hasToken(node, "set");
+
+const accessOf = (node: Node): string | undefined =>
+  node.namedChildren.find(({ type }) => type === "accessibility_modifier")?.text;
+
+export function readClass(shape: Shape, node: Node, scope: Scope): void {
+  shape.callable = true;
+  const [heritage] = partsOf(node.namedChildren.find(({ type }) => type === "class_heritage"));
+  const base =
+    heritage?.type === "implements_clause"
+      ? null
+      : heritage?.type === "extends_clause"
+        ? field(heritage, "value")
+        : heritage;
+  if (base) linkTo(shape, base, scope, { kind: "inherits" });
+  const parts = partsOf(field(node, "body"));
+  const constructors = parts.filter((part) => field(part, "name")?.text === "constructor");
+  for (const part of parts) if (!constructors.includes(part)) readMember(shape, part);
+  for (const part of constructors) readConstructor(shape, part);
+  if (!base && constructors.length === 0)
+    shape.signatures = [{ parameters: [], more: { position: false, name: false } }];
+  // No overload at all, so that the base's are not taken either.
+  if (constructors.some((part) => accessOf(part) === "private" || isMarkedInternal(part))) shape.signatures = [];
+}
+
+function readConstructor(shape: Shape, node: Node): void {
+  addSignature(shape, node);
+  readFields(shape, node);
+  for (const parameter of partsOf(field(node, "parameters"))) {
+    const access = accessOf(parameter) ?? (hasToken(parameter, "readonly") ? "public" : "private");
+    if (access !== "private") addMember(shape, nameIn(field(parameter, "pattern")), parameter);
+  }
+}
+
+/** JavaScript declares a field by assigning to it in the constructor. One that is set only at times is not promised. */
+export function readFields(shape: Shape, node: Node): void {
+  const body = field(node, "body");
+  if (isTyped(shape.file) || !body?.text.includes("this.")) return;
+  for (const assignment of body.descendantsOfType("assignment_expression")) {
+    const left = field(assignment, "left");
+    const name = field(left, "object")?.type === "this" ? nameIn(field(left, "property")) : null;
+    if (name === null || shape.members.has(name)) continue;
+    const statement = assignment.parent;
+    const internal = statement?.parent?.id !== body.id || isMarkedInternal(statement);
+    Object.assign(memberOf(shape, name), { open: true, onInstance: true, internal });
+  }
+}
+
+function addMember(holder: Shape, name: string | null, node: Node): Shape | null {
+  if (name === null) return null;
+  const isNew = !holder.members.has(name);
+  const member = memberOf(holder, name);
+  member.open = true;
+  member.onInstance = !hasToken(node, "static");
+  // One public overload makes it public.
+  member.internal = (isNew || member.internal) && isMarkedInternal(node);
+  return member;
+}
+
+function readMember(holder: Shape, node: Node): void {
+  if (node.type === "index_signature") holder.open = true;
+  if (node.type === "index_signature" || accessOf(node) === "private") return;
+  const member = addMember(holder, nameIn(field(node, "name") ?? field(node, "property")), node);
+  if (!member) return;
+  const value = field(node, "value");
+  // What is optional or abstract is for users to supply, and they may ignore a new parameter.
+  const isMethod = /^method_/.test(node.type) && !isAccessor(node) && !hasToken(node, "?");
+  if (isMethod) addSignature(member, node);
+  else if (isFunction(value) && !field(node, "type")) addSignature(member, value);
+}
+
+export function readInterface(shape: Shape, node: Node, scope: Scope): void {
+  const bases = partsOf(node.namedChildren.find(({ type }) => type === "extends_type_clause"));
+  for (const base of bases) readType(shape, base, scope);
+  for (const part of partsOf(field(node, "body"))) readMember(shape, part);
+}
+
+export function readType(shape: Shape, node: Node | null | undefined, scope: Scope): void {
+  if (node?.type === "object_type") for (const part of partsOf(node)) readMember(shape, part);
+  else if (node?.type === "intersection_type" || node?.type === "parenthesized_type")
+    for (const part of partsOf(node)) readType(shape, part, scope);
+  else linkType(shape, node, scope, () => true);
+}
+
+/** Follows a named type, also through the helpers that only choose among its members. */
+function linkType(shape: Shape, node: Node | null | undefined, scope: Scope, takes: Required<Link>["takes"]): void {
+  const helper = node?.type === "generic_type" ? field(node, "name")?.text : undefined;
+  const [inner, choice] = partsOf(field(node, "type_arguments"));
+  const keys = choice && keysIn(choice);
+  if (helper === "Partial" || helper === "Required" || helper === "Readonly") linkType(shape, inner, scope, takes);
+  else if (keys && (helper === "Pick" || helper === "Omit"))
+    linkType(shape, inner, scope, (name) => takes(name) && keys.includes(name) === (helper === "Pick"));
+  else linkTo(shape, node, scope, { kind: "inherits", takes, typeOnly: true });
+}
+
+/** The strings of a type such as `"a" | "b"`; null for any other. */
+function keysIn(node: Node): string[] | null {
+  if (node.type === "string") return [node.text.slice(1, -1)];
+  if (node.type !== "union_type" && node.type !== "literal_type") return null;
+  const parts = partsOf(node).map(keysIn);
+  return parts.every((keys) => keys !== null) ? parts.flat() : null;
+}
+
+export function readEnum(shape: Shape, node: Node): void {
+  for (const part of partsOf(field(node, "body"))) addMember(shape, nameIn(field(part, "name") ?? part), part);
+}

@@ -1,0 +1,64 @@
+import type { Node } from "web-tree-sitter";
+import { wordsOf } from "../difference.ts";
+import { type Grammar, parserFor } from "../parse.ts";
+import { isTyped } from "./parameters.ts";
+import { field, isBlank, lookUp, newShape, partsOf, type Scope, type Shape } from "./shapes.ts";
+import { isAllExported, readStatements } from "./statements.ts";
+
+export interface Module {
+  /** What `require` or `import *` gives. */
+  exports: Shape;
+  /** The specifiers of the modules that its exports draw on. */
+  needs: string[];
+  /** The words of the statements that could not be parsed, any of which may be a name. */
+  unread: string[];
+}
+
+const grammarOf = (file: string): Grammar =>
+  !isTyped(file) ? "javascript" : file.endsWith("x") ? "tsx" : "typescript";
+
+export async function readModule(text: string, file: string): Promise<Module> {
+  const parse = await parserFor(grammarOf(file));
+  // The grammar predates this form.
+  return parse(text.replace(/^export type \*/gm, "export *"), (root) => {
+    const scope: Scope = { locals: newShape(file, ""), exports: newShape(file, ""), whole: newShape(file, "") };
+    scope.locals.members.set("exports", scope.whole);
+    const hasNone = (): boolean => isBlank(scope.exports) && isBlank(scope.whole);
+    readStatements(root, scope);
+    const body = hasNone() && ambientModuleIn(root);
+    if (body) readStatements(body, scope, isAllExported(body));
+    const exports =
+      isBlank(scope.whole) || (!isBlank(scope.exports) && scope.whole.links.length === 0) ? scope.exports : scope.whole;
+    const broken = root.hasError
+      ? root.children
+          .filter(({ hasError }) => hasError)
+          .map((node) => node.text)
+          .join("\n")
+      : "";
+    if (/export\s*\*/.test(broken)) exports.open = true;
+    return { exports, needs: needsOf(exports), unread: wordsOf(broken) };
+  });
+}
+
+/** Older typings wrap everything in `declare module "name"`. */
+function ambientModuleIn(root: Node): Node | null {
+  const declared = partsOf(root).flatMap((node) => (node.type === "ambient_declaration" ? partsOf(node) : []));
+  return field(
+    declared.find((node) => field(node, "name")?.type === "string"),
+    "body",
+  );
+}
+
+function needsOf(exports: Shape): string[] {
+  const needs = new Set<string>();
+  const reached = new Set([exports]);
+  for (const { members, links } of reached) {
+    for (const member of members.values()) reached.add(member);
+    for (const { to } of links) {
+      const local = "scope" in to && lookUp(to.scope, to.path[0] ?? "");
+      if (local) reached.add(local);
+      if ("from" in to) needs.add(to.from);
+    }
+  }
+  return [...needs];
+}
