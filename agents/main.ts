@@ -10,12 +10,18 @@ import { checkBriefs, checkLinks, checkSummary } from "./plan.ts";
 
 type Target = { repo: string } & ReleaseQuery;
 
+const PARTS = ["notes", "changelog", "api"] as const;
+export type ProposalPart = (typeof PARTS)[number];
+
 /** What the main agent may look up, and the checks that need git. Each gives Markdown, or a list of faults. */
 export interface Desk {
   unreleased(target: Target): Promise<string>;
   shipped(repo: string, change: string): Promise<string>;
   change(id: string): Promise<string>;
   tests(): Promise<string>;
+  diff(repo: string, change: string, path?: string): Promise<string>;
+  release(repo: string, tag?: string): Promise<string>;
+  proposal(part: ProposalPart): Promise<string>;
   checkTarget(target: Target): Promise<string[]>;
   checkRevision(revision: Revision): Promise<string[]>;
 }
@@ -102,6 +108,27 @@ const lookups = (desk: Desk): Tool[] => [
     schema: z.object({}),
     run: () => desk.tests(),
   }),
+  tool({
+    name: "read_proposal",
+    description:
+      "Gives this thread's proposal word for word: its notes, its changelog section or its API findings. Use it for questions about them, and for a finding's exact name. Not for a past release.",
+    schema: z.object({ part: z.enum(PARTS) }),
+    run: ({ part }) => desk.proposal(part),
+  }),
+  tool({
+    name: "read_diff",
+    description:
+      "Reads the diff of a change, whether it is released, unreleased or an open pull request. Use it for questions about what the code does. Not to review a pull request.",
+    schema: z.object({ repo, change, path: optional("One file or folder, when the whole diff was cut") }),
+    run: (input) => desk.diff(input.repo, input.change, input.path),
+  }),
+  tool({
+    name: "read_release",
+    description:
+      "Gives a past release's date, its notes and its changelog section. Use it for questions about what a release said or held. Not for this thread's proposal.",
+    schema: z.object({ repo, tag: optional("Its tag or version. Leave it out for the latest") }),
+    run: (input) => desk.release(input.repo, input.tag),
+  }),
 ];
 
 const actions = ({ step }: AgentContext, desk: Desk, message: string): Tool<Decision>[] => [
@@ -118,10 +145,30 @@ const actions = ({ step }: AgentContext, desk: Desk, message: string): Tool<Deci
         add: z.array(change).optional().describe("Changes whose suggested lines go into a CHANGELOG kept by hand"),
         notes: optional("What the release notes writer should change"),
         changelog: optional("What the CHANGELOG writer should change"),
+        dismiss: z
+          .array(z.string())
+          .optional()
+          .describe(
+            "Names among the API findings that the person says break nobody, exactly as read_proposal has them",
+          ),
+        undo: z
+          .boolean()
+          .optional()
+          .describe("Go back to the words of the revision before. It goes with no other field"),
       }),
       check: desk.checkRevision,
     }),
     (revision) => ({ kind: "revise", ...revision }),
+  ),
+  yielding(
+    submitTool({
+      name: "review_pull_request",
+      description:
+        "Starts a review of a pull request, which is posted on it and in this thread. Use it only when the person asks for one. Not for a question about what a change does.",
+      schema: z.object({ repo, pr: z.int().min(1).describe("Its number") }),
+      check: () => [],
+    }),
+    (pull) => ({ kind: "review", ...pull }),
   ),
   yielding(
     submitTool({

@@ -31,6 +31,7 @@ export type Decision =
   | ({ kind: "prepare"; repo: string; briefs: Briefs } & ReleaseQuery)
   | ({ kind: "revise" } & Revision)
   | { kind: "remember"; repo?: string; rule: string; until?: string }
+  | { kind: "review"; repo?: string; pr?: number }
   | { kind: "reply"; text: string };
 
 export function checkBriefs(briefs: { agent: string; brief: string }[]): string[] {

@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { ReleaseError } from "../base/errors.ts";
+import type { PullRequest } from "../record/inputs.ts";
 import type { Api } from "./request.ts";
-import { parseReply } from "./request.ts";
+import { ifUnseen, nullIf, parseReply } from "./request.ts";
 
 export interface Pull {
   number: number;
@@ -14,8 +16,16 @@ export interface Pull {
   merge: { commit: string; by: string; untouched: boolean } | null;
 }
 
+/** What a review needs of anyone's pull request. */
+export interface PullDetails extends Pull, PullRequest {
+  draft: boolean;
+  base: { branch: string; commit: string };
+}
+
 export interface Pulls {
   get(number: number): Promise<Pull>;
+  /** For a number that a person gave, which may be an issue's or nothing's. */
+  read(number: number): Promise<PullDetails>;
   /** The open pull requests from one of the repository's own branches, oldest first. */
   openFrom(branch: string): Promise<Pull[]>;
   /** The latest closed or merged ones from it, newest first. */
@@ -39,6 +49,16 @@ const shape = z.object({
   merged_by: z.object({ login: z.string() }).nullish(),
 });
 
+const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
+
+const details = z.object({
+  user: z.object({ login: z.string() }).nullish(),
+  labels: z.array(z.object({ name: z.string() })).default([]),
+  draft: z.boolean().default(false),
+  head: z.object({ sha }),
+  base: z.object({ ref: z.string(), sha }),
+});
+
 /** A browser saves a description with CRLF. */
 export const descriptionOf = (body?: string | null): string => (body ?? "").replaceAll("\r\n", "\n");
 
@@ -59,6 +79,28 @@ function pullOf(reply: unknown): Pull {
   };
 }
 
+async function readDetails({ octokit, where }: Api, number: number): Promise<PullDetails> {
+  const found = await octokit.pulls.get({ ...where, pull_number: number }).catch(nullIf("github_not_found"));
+  if (!found) {
+    const isIssue = await octokit.issues.get({ ...where, issue_number: number }).catch(ifUnseen);
+    const repo = `${where.owner}/${where.repo}`;
+    throw new ReleaseError("no_such_pull", {
+      problem: isIssue
+        ? `#${number} of ${repo} is an issue, not a pull request.`
+        : `${repo} has no pull request #${number}.`,
+      fix: isIssue ? "Give a pull request's number." : "Check the number, and that Slipway can see the repository.",
+    });
+  }
+  const { user, labels, draft, base } = parseReply(details, found.data, "a pull request");
+  return {
+    ...pullOf(found.data),
+    author: user?.login ?? null,
+    labels: labels.map(({ name }) => name),
+    draft,
+    base: { branch: base.ref, commit: base.sha },
+  };
+}
+
 async function listFrom({ octokit, where }: Api, branch: string, state: "open" | "closed"): Promise<Pull[]> {
   const { data } = await octokit.pulls.list({ ...where, state, head: `${where.owner}:${branch}` });
   // GitHub ignores a `head` that it cannot make sense of, and lists everything.
@@ -68,6 +110,7 @@ async function listFrom({ octokit, where }: Api, branch: string, state: "open" |
 
 export const pullsOf = ({ octokit, where }: Api): Pulls => ({
   get: async (number) => pullOf((await octokit.pulls.get({ ...where, pull_number: number })).data),
+  read: (number) => readDetails({ octokit, where }, number),
   openFrom: (branch) => listFrom({ octokit, where }, branch, "open"),
   closedFrom: async (branch) => (await listFrom({ octokit, where }, branch, "closed")).reverse(),
   create: async (pull) => pullOf((await octokit.pulls.create({ ...where, ...pull })).data),

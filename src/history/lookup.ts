@@ -20,6 +20,13 @@ export async function earlierReleases(
     .filter(({ version }) => compareVersions(version, current.version) < 0)
     .slice(0, Math.max(limit, 0))
     .map(({ name }) => name);
+  return readTags(dir, names);
+}
+
+export async function readTags(
+  dir: string,
+  names: string[],
+): Promise<{ tag: string; date: string; message: string }[]> {
   if (names.length === 0) return [];
   const message = "%(if)%(taggerdate)%(then)%(contents:subject)%0a%0a%(contents:body)%(end)";
   const format = `--format=%00%(refname:strip=2)%00%(creatordate:short)%00${message}`;
@@ -81,5 +88,3 @@ async function readLog(
       return { sha, parents, ...splitMessage(entry.slice(entry.indexOf("\n"))) };
     });
 }
-
-/** Local branches and those of `origin`, by name. */

@@ -8,6 +8,7 @@ import { type GitResult, git, suspects, tryGit } from "../base/git.ts";
 import { keepSecret } from "../base/secrets.ts";
 import { shorten } from "../base/text.ts";
 import { discard, isDamaged } from "./mirror-damage.ts";
+import { commitOf } from "./repository.ts";
 
 /** Credentials travel only in `env`: never in an argument, and never in git's configuration files. */
 export interface Remote {
@@ -99,6 +100,20 @@ export async function syncMirror(mirrorDir: string, remote: Remote, signal: Abor
   const done = new AbortController();
   await Promise.race([turn, once(signal, "abort", { signal: done.signal })]).finally(() => done.abort());
   signal.throwIfAborted();
+}
+
+/** Fetches a pull request's commits, a fork's too. They get no ref, so no release finds them and git later drops them. */
+export async function fetchPull(
+  dir: string,
+  remote: Remote,
+  number: number,
+  head: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const fetch = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc"];
+  await tryRemote(dir, remote, fetch, [`refs/pull/${number}/head`], signal);
+  // The ref can lag behind a push, or have been forced past this commit.
+  if (!(await commitOf(dir, head))) await askRemote(dir, remote, fetch, [head], signal);
 }
 
 async function fetchWithRepairs(dir: string, remote: Remote, signal: AbortSignal): Promise<void> {

@@ -1,3 +1,9 @@
+import { escapeMarkdown as md } from "../base/markdown.ts";
+import { english, type Said } from "../base/said.ts";
+import { shortSha } from "../base/text.ts";
+
+type Pull = { pr: number; url: string };
+
 const list = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
 const HELP_ON_GITHUB =
@@ -16,4 +22,20 @@ export const PULLS = {
     ])}\n\nIn this channel: ${repos.join(", ")}.`,
   "reply.help_on_github": () => HELP_ON_GITHUB,
   "reply.none_on_issue": () => `No release is under way here. ${HELP_ON_GITHUB}`,
+  "reply.may_not_dismiss": ({ repo }: { repo: string }) =>
+    `Only an approver of ${md(repo)} can dismiss an API finding. Ask one of them to say it.`,
+  "reply.reviewing": ({ pr, url }: Pull) => `Reviewing [#${pr}](<${url}>).`,
+  "reply.reviewed": ({ pr, url, text, problem }: Pull & { text: string; problem: string | null }) =>
+    `**[Review of #${pr}](<${url}>)**\n\n${text}${problem ? `\n\nIt is not on the pull request. ${md(problem)}` : ""}`,
+  "reply.not_reviewed": ({ pr, failure }: { pr: number; failure: Said }) =>
+    `#${pr} could not be reviewed as it is now. ${english(failure)}`,
+
+  // Its arguments are the model's whole opinion, which later inputs read.
+  "review.read": ({ head }: { head: string }) => `The model was asked about ${shortSha(head)}`,
+  // Why the model did not read a pull request.
+  "review.not_asked": () => "nobody has asked for a review of this commit",
+  "review.draft": () => "the pull request is a draft",
+  "review.stranger": () => "its author has no write access, and nobody with it, nor an approver, has asked",
+  "review.access_unknown": ({ problem }: { problem: string }) =>
+    `the author's access could not be checked (${problem})`,
 };

@@ -52,6 +52,14 @@ const trigger = z.discriminatedUnion("kind", [
   // `trusted`: the commenter is an approver or owns the repository, so GitHub need not be asked.
   z.object({ kind: z.literal("comment"), issue: z.number(), command: z.string(), trusted: z.boolean() }),
   z.object({ kind: z.literal("preview"), pull: pullRequest, commit: z.string(), base: z.string() }),
+  // `trusted`: whoever asked has write access, or is an approver in Slack. `thread` is where Slack gets the answer.
+  z.object({
+    kind: z.literal("review"),
+    pr: z.number(),
+    url: z.string(),
+    trusted: z.boolean(),
+    thread: z.object({ run: z.string(), input: z.number() }).optional(),
+  }),
 ]);
 
 const input = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>

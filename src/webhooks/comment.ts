@@ -24,7 +24,8 @@ export async function routeComment(
   if (!config.triggers.comment) return switchedOff("comment");
 
   const delivery: Delivery = { ...sent, by: { via: "github", id: comment.user.login } };
-  const command = clip(typed.replaceAll("`", "").trim(), LONGEST_COMMAND);
+  // Only backticks tell a name such as `all` from a word.
+  const command = clip((/^\s*dismiss /i.test(typed) ? typed : typed.replaceAll("`", "")).trim(), LONGEST_COMMAND);
   const approver = hasLogin(config.githubApprovers, comment.user.login);
   const runs = await runsOn(delivery, issue.number);
   const open = runs.find(({ state }) => ["queued", ...OPEN_STATES].includes(state));

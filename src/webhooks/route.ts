@@ -1,6 +1,7 @@
 import { clip, shortSha } from "../base/text.ts";
 import { runId } from "../engine/stored-log.ts";
 import { runIn } from "../flows/publish/pull-text.ts";
+import { runOfPullComment } from "../flows/review/ask.ts";
 import { descriptionOf } from "../github/pulls.ts";
 import { parseTag } from "../history/tags.ts";
 import type { Input } from "../record/inputs.ts";
@@ -113,7 +114,8 @@ async function routePull(delivery: Delivery, { action, pull_request: pull }: Pay
   }
   if (action === "closed") return ignored(`#${number} is not the release pull request of a waiting run`);
 
-  if (!config.triggers.preview) return switchedOff("preview");
+  const { preview, review } = config.triggers;
+  if (!preview && !review) return switchedOff("preview");
   if (!PREVIEWED.includes(action) || pull.state !== "open") return ignored(`#${number}'s preview stays the same`);
   if (head.ref.startsWith(RELEASE_BRANCHES)) return ignored(`#${number} is a release pull request`);
   const [body, labels] = [clip(pull.body ?? "", LONGEST_DESCRIPTION), pull.labels.map(({ name }) => name)];
@@ -123,12 +125,8 @@ async function routePull(delivery: Delivery, { action, pull_request: pull }: Pay
     commit: head.sha,
     base: base.ref,
   });
-  return deliver(
-    delivery,
-    [runId(`preview:${config.repo}#${number}`)],
-    input,
-    `Previews the release entry of #${number}.`,
-  );
+  const outcome = review ? `Reviews #${number}.` : `Previews the release entry of #${number}.`;
+  return deliver(delivery, [runOfPullComment(config.repo, number)], input, outcome);
 }
 
 /** A preview is redone for a whole suite or a status, not for each of a suite's many runs. */
@@ -143,7 +141,8 @@ async function routeChecks(delivery: Delivery, commit: string, ending: string | 
     await store.receive(`github:${delivery.id}:${id}`, { id }, []);
     wake(id);
   }
-  const answered = triggers.preview && whole ? await store.runs({ repo, commit, states: ["answered"] }) : [];
+  const answered =
+    (triggers.preview || triggers.review) && whole ? await store.runs({ repo, commit, states: ["answered"] }) : [];
   const previews = answered.filter(({ tag }) => tag === null).map(({ id }) => id);
   const outcome = `Reads the checks of ${shortSha(commit)} again.`;
   const isBad = !["success", "neutral", "skipped"].includes(ending);

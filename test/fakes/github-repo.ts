@@ -86,7 +86,7 @@ export function hostRepo({ name, source, root, url, emit }) {
       const script = `#!/bin/sh\nif [ -n "$REMOTE_USER" ] && grep -q ' refs/heads/${branch}$'; then ${refuse}; fi\n`;
       writeFileSync(join(dir, "hooks/pre-receive"), script, { mode: 0o755 });
     },
-    openPull({ head, base = "main", title, body = null, login = "test-writer", labels = [] }) {
+    openPull({ head, base = "main", title, body = null, login = "test-writer", labels = [], draft = false, fork }) {
       const number = repo.nextNumber();
       const side = (ref) => ({ ref, sha: git("rev-parse", ref), repo: { id: 1 } });
       const pull = {
@@ -100,7 +100,8 @@ export function hostRepo({ name, source, root, url, emit }) {
         merge_commit_sha: "f".repeat(40),
       };
       Object.assign(pull, {
-        head: side(head),
+        draft,
+        head: fork ?? side(head),
         base: side(base),
         user: { login },
         html_url: `${repo.webUrl}/pull/${number}`,
@@ -109,6 +110,17 @@ export function hostRepo({ name, source, root, url, emit }) {
       repo.pulls.push(pull);
       void repo.announcePull("opened", pull, login);
       return pull;
+    },
+    /** The source's HEAD becomes the head of a pull request from a fork, of which the repository has only this ref. */
+    pushToFork(number) {
+      source.git("push", "-qf", "origin", `HEAD:refs/pull/${number}/head`);
+      const sha = source.git("rev-parse", "HEAD");
+      const pull = pullAt(number);
+      return pull ? repo.changePull(number, { head: { ...pull.head, sha } }, "synchronize", pull.user.login) : sha;
+    },
+    openFork(fields) {
+      const sha = repo.pushToFork(repo.nextNumber());
+      return repo.openPull({ ...fields, head: sha, fork: { ref: "in-a-fork", sha, repo: { id: 2 } } });
     },
     announcePull: (action, pull, login = "test-writer") =>
       repo.announce("pull_request", login, { action, number: pull.number, pull_request: structuredClone(pull) }),

@@ -64,7 +64,7 @@ const ROUTES = {
   "GET /pulls/(\\d+)": (repo, _, number) => ({ body: pullOf(repo, number) }),
   "GET /pulls/(\\d+)/files": (repo, { query }, number) => {
     const { base, head } = pullOf(repo, number);
-    const paths = repo.git("diff", "--name-only", `${base.ref}...${head.ref}`).split("\n");
+    const paths = repo.git("diff", "--name-only", `${base.ref}...${head.sha}`).split("\n");
     return page(
       paths.map((filename) => ({ filename })),
       query,
@@ -94,6 +94,9 @@ const ROUTES = {
     repo.issues.push({ ...body, id: repo.nextId(), number: repo.nextNumber(), state: "open", user: { login } });
     return { status: 201, body: repo.issues.at(-1) };
   },
+  "GET /issues/(\\d+)": (repo, _, number) => ({
+    body: must([...repo.issues, ...repo.pulls].find((issue) => issue.number === Number(number))),
+  }),
   "PATCH /issues/(\\d+)": (repo, { body }, number) => ({
     body: Object.assign(must(repo.issues.find((issue) => issue.number === Number(number))), body),
   }),

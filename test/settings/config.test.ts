@@ -14,7 +14,7 @@ const WIDGETS = {
   githubApprovers: ["octocat"],
   publish: null,
   finish: "release",
-  triggers: { tag: true, push: true, merge: true, checks: true, comment: true, preview: false },
+  triggers: { tag: true, push: true, merge: true, checks: true, comment: true, preview: false, review: false },
   sandbox: { network: false, env: [], paths: [] },
 };
 const parse = (text) => parseConfig(Buffer.from(text));

@@ -1,17 +1,17 @@
 import { failureOf } from "../../base/errors.ts";
-import { escapeMarkdown, shortenMarkdown } from "../../base/markdown.ts";
+import { escapeMarkdown } from "../../base/markdown.ts";
 import { english } from "../../base/said.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
-import { persist, pinned } from "../../engine/persist.ts";
+import { pinned } from "../../engine/persist.ts";
 import { say } from "../../messages/say.ts";
-import type { Input } from "../../record/inputs.ts";
-import { ownComment, shownOn } from "../../record/marks.ts";
+import { shownOn } from "../../record/marks.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../../record/view.ts";
 import { describeRun } from "../../views/comment.ts";
+import { reportOnPull } from "../review/report.ts";
 import type { Run } from "../run.ts";
 import { under } from "../run.ts";
+import { keepComment } from "./comment.ts";
 
-const LONGEST_COMMENT = 65_000;
 const MOST_REPLIES = 3;
 
 /** Keeps one comment current on the issue that a run was asked from, and one on its release pull request. */
@@ -22,14 +22,15 @@ export async function reportToGitHub(outer: Run, instead?: string): Promise<void
     .slice(0, run.number)
     .map(({ data }) => data);
   const hooks = inputs.filter((input) => input.kind === "webhook");
+  const first = inputs[0]?.kind === "webhook" ? inputs[0] : null;
+  if (first?.trigger.kind === "preview") return reportOnPull(run, first.repo, first.trigger.pull.number);
+  if (first?.trigger.kind === "review") return reportOnPull(run, first.repo, first.trigger.pr);
+
   const view = viewOf(events);
   const repo = view.proposal?.repo ?? hooks[0]?.repo;
   const pr = eventsOf(events, "publication").findLast(({ data }) => data.pr !== null)?.data.pr;
-  const asked = hooks.flatMap(({ trigger }) =>
-    trigger.kind === "comment" ? trigger.issue : trigger.kind === "preview" ? trigger.pull.number : [],
-  );
-  const first = inputs[0];
-  const byTag = first?.kind === "webhook" && first.trigger.kind === "tag" ? first.trigger.tag : null;
+  const asked = hooks.flatMap(({ trigger }) => (trigger.kind === "comment" ? trigger.issue : []));
+  const byTag = first?.trigger.kind === "tag" ? first.trigger.tag : null;
   if (!repo || !(pr || byTag || asked.length > 0)) return;
 
   // What is said in Slack stays there: an issue may be public.
@@ -38,7 +39,7 @@ export async function reportToGitHub(outer: Run, instead?: string): Promise<void
       (event) => inputs[inputNumberOf(event) - 1]?.by.via === "github" && inputNumberOf(event) >= lastProposal(run),
     )
     .map(({ data }) => english(data.text));
-  const said = replies.slice(isPreview(first) ? -1 : -MOST_REPLIES);
+  const said = replies.slice(-MOST_REPLIES);
   try {
     const where = await run.step("where", () => {
       const { github, config } = run.world.repository(repo);
@@ -48,24 +49,14 @@ export async function reportToGitHub(outer: Run, instead?: string): Promise<void
     if (byTag && !where.inSlack) asked.push(await issueFor(run, repo, byTag));
     for (const issue of new Set([...asked, ...(pr ? [pr] : [])])) {
       const setting = { replies: said, commands: where.commands, onPull: issue === pr };
-      const text = shortenMarkdown(
-        instead ?? describeRun(view, setting),
-        LONGEST_COMMENT,
-        `The rest is in \`slipway runs show ${run.id}\`.`,
-      );
-      if (!text) continue;
-      await persist(run, `comment-${issue}`, `comment on #${issue}`, async () => {
-        const id = await run.world.repository(repo).github?.comments.keep(issue, `run ${run.id}`, text);
-        await run.world.store?.markOwn(ownComment(id));
-      });
+      const text = instead ?? describeRun(view, setting);
+      if (text) await keepComment(run, repo, issue, text);
     }
   } catch (error) {
     // A comment that is out of date must not undo the work that it describes. The next input tries again.
     await run.step.note(say("progress.no_comment", { problem: failureOf(error).problem }));
   }
 }
-
-const isPreview = (input: Input | undefined): boolean => input?.kind === "webhook" && input.trigger.kind === "preview";
 
 /** Replies from before the latest revision or approval have been overtaken by it. */
 function lastProposal(run: Run): number {

@@ -15,7 +15,7 @@ import { cancel } from "../publish/cancel.ts";
 import { takeUpAgain } from "../publish/handlers.ts";
 import { openJob } from "../publish/job.ts";
 import { readTheirSections } from "../publish/pull-request.ts";
-import { preview } from "../review/preview.ts";
+import { followPullRequest } from "../review/follow.ts";
 import type { Run } from "../run.ts";
 import { obeyOnGitHub } from "../talk/commands.ts";
 
@@ -26,8 +26,9 @@ export async function handleWebhook(run: Run, { repo, trigger }: InputOf<"webhoo
   if (trigger.kind === "tag") return draftForTag(run, repo, trigger.tag);
   if (trigger.kind === "comment") return obeyOnGitHub(run, repo, trigger);
   if (trigger.kind === "pull") return followPull(run, repo, trigger.pr);
+  if (trigger.kind === "review") return followPullRequest(run, repo);
   if (run.before.proposal) return followChecks(run, run.before.proposal);
-  if (!(await overtaken(run, "overtaken", ["preview", "checks"]))) await preview(run, repo);
+  if (!(await overtaken(run, "overtaken", ["preview", "checks", "review"]))) await followPullRequest(run, repo);
 }
 
 /** A later webhook of one of these kinds is waiting, and will do the same work. */

@@ -46,7 +46,7 @@ export function explainTests(run: Run): string {
   return [describeTests(tests), ...links].join("\n\n");
 }
 
-function proposalOf({ before }: Run): Proposal {
+export function proposalOf({ before }: Run): Proposal {
   if (before.proposal) return before.proposal;
   throw new ReleaseError("no_proposal", {
     problem: "This thread has no proposal.",

@@ -1,7 +1,7 @@
 // Every command, and what it does in Slack and on GitHub.
 
 import { isDeepStrictEqual } from "node:util";
-import type { Decision } from "../../../agents/plan.ts";
+import type { Decision, Revision } from "../../../agents/plan.ts";
 import { STANDARD_BRIEFS } from "../../../agents/plan.ts";
 import { ReleaseError } from "../../base/errors.ts";
 import type { Said } from "../../base/said.ts";
@@ -20,16 +20,18 @@ import { prepare } from "../propose/prepare.ts";
 import type { Plan } from "../propose/propose.ts";
 import { refresh, revise } from "../propose/revise.ts";
 import { tellWhatIsThere } from "../publish/found.ts";
+import { askForReview } from "../review/ask.ts";
 import type { Run } from "../run.ts";
 import { reply, under } from "../run.ts";
 import { explainChange, explainTests, repoMeant, whereShipped } from "./answers.ts";
 import { forget, listRules, remember } from "./memory.ts";
 import type { Command } from "./parse.ts";
-import { parseCommand } from "./parse.ts";
+import { findRepo, parseCommand } from "./parse.ts";
 import { askedWhatIsMeant } from "./unclear.ts";
 
 type Order = Command | Decision;
 type Message = InputOf<"message">;
+type Comment = Trigger & { kind: "comment" };
 
 /** A Slack thread, as it is before any worker has seen the mention. */
 interface Thread {
@@ -48,7 +50,7 @@ interface Handling<O> {
   /** `warning` says why rules, and not the model, read the message. */
   inSlack?(run: Run, order: O, message: Message, warning?: Said): Promise<void>;
   /** Without this, or if it gives nothing, the answer is the help. */
-  onGitHub?(run: Run, order: O, repo: string, typed: string): Promise<void> | null;
+  onGitHub?(run: Run, order: O, repo: string, comment: Comment & { approver: boolean }): Promise<void> | null;
 }
 
 const button = (kind: "cancel" | "retry" | "refresh"): Handling<unknown> => ({
@@ -75,12 +77,26 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
         const briefs = "briefs" in order ? order.briefs : warning && STANDARD_BRIEFS;
         return prepareInThread(run, { repo, version, tags, from, to, path }, briefs ? { briefs, warning } : undefined);
       }),
-    async onGitHub(run, { version, tags, from, to, path }, repo, typed) {
+    async onGitHub(run, { version, tags, from, to, path }, repo, { command }) {
       const request = { repo, version, tags, from, to, path };
-      if (!(await askedWhatIsMeant(run, request, typed))) await prepareOnIssue(run, request);
+      if (!(await askedWhatIsMeant(run, request, command))) await prepareOnIssue(run, request);
     },
   },
-  revise: { inSlack: (run, revision) => revise(run, revision) },
+  revise: {
+    inSlack: (run, revision, { approverOf }) => reviseIfAllowed(run, revision, approverOf),
+    onGitHub: (run, revision, repo, { approver }) =>
+      run.before.proposal && (revision.undo || revision.dismiss)
+        ? reviseIfAllowed(run, revision, approver ? [repo] : [])
+        : null,
+  },
+  review: {
+    inSlack: (run, { repo, pr }, message) =>
+      inRepo(run, message, repo, (meant) =>
+        askForReview(run, meant, { pr, trusted: message.approverOf.includes(meant) }),
+      ),
+    onGitHub: (run, { repo: named, pr }, repo, { issue }) =>
+      !named || findRepo(named, [repo]) ? askForReview(run, repo, { pr, here: issue, trusted: true }) : null,
+  },
   approve: {
     approversOnly: true,
     input: ({ revision, route, override }, by) =>
@@ -126,11 +142,8 @@ export const answerAtOnce = async (command: Command | null, thread: Thread): Pro
 export const obeyInSlack = async (run: Run, message: Message, order: Order, warning?: Said): Promise<void> =>
   handlingOf(order).inSlack?.(run, order, message, warning);
 
-export async function obeyOnGitHub(
-  run: Run,
-  repo: string,
-  { command, trusted }: Trigger & { kind: "comment" },
-): Promise<void> {
+export async function obeyOnGitHub(run: Run, repo: string, comment: Comment): Promise<void> {
+  const { command, trusted } = comment;
   const login = run.input.by.id;
   const { approvers, writes } = await run.step("access", async () => {
     const { config, github } = run.world.repository(repo);
@@ -138,12 +151,13 @@ export async function obeyOnGitHub(
   });
   const asked = parseCommand(command, [repo]);
   const { approversOnly, onGitHub } = handlingOf(asked);
+  const approver = hasLogin(approvers, login);
 
-  if (asked && approversOnly && !hasLogin(approvers, login))
+  if (asked && approversOnly && !approver)
     return reply(run, say("reply.may_not", { login, act: asked.kind, approvers }));
   if (writes === null) return reply(run, say("reply.access_unknown", { login }));
   if (!writes) return reply(run, say("reply.no_access", { login, repo }));
-  const obeying = asked && onGitHub?.(run, asked, repo, command);
+  const obeying = asked && onGitHub?.(run, asked, repo, { ...comment, approver });
   return obeying ?? reply(run, say(run.before.request ? "reply.help_on_github" : "reply.none_on_issue"));
 }
 
@@ -155,6 +169,13 @@ function inRepo(
 ): Promise<void> {
   const repo = repoMeant(run, message, named);
   return repo ? act(repo) : reply(run, say("reply.which_repo", { repos: message.repos }));
+}
+
+/** Every revision passes here, typed or decided by the main agent. A dismissed finding can lower the version. */
+function reviseIfAllowed(run: Run, revision: Revision, approverOf: string[]): Promise<void> {
+  const repo = run.before.proposal?.repo;
+  const refused = repo && revision.dismiss?.length && !approverOf.includes(repo);
+  return refused ? reply(run, say("reply.may_not_dismiss", { repo })) : revise(run, revision);
 }
 
 async function statusOfChannel({ store, repos }: Omit<Thread, "run">): Promise<string> {

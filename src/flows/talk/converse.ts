@@ -4,7 +4,7 @@ import { failureOf } from "../../base/errors.ts";
 import type { Said } from "../../base/said.ts";
 import { english } from "../../base/said.ts";
 import { clip, dayOf } from "../../base/text.ts";
-import { say } from "../../messages/say.ts";
+import { say, says } from "../../messages/say.ts";
 import type { InputOf, ReleaseRequest } from "../../record/inputs.ts";
 import { APPROVABLE_STATES } from "../../record/states.ts";
 import { eventsOf, inputNumberOf } from "../../record/view.ts";
@@ -13,9 +13,11 @@ import { joinNotes } from "../../views/notes.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { findRelease } from "../propose/facts.ts";
 import { checkRevision } from "../propose/revise.ts";
+import { reviewFor } from "../review/report.ts";
 import { type Run, reply } from "../run.ts";
 import { explainChange, explainTests, repoMeant, whereShipped } from "./answers.ts";
 import { obeyInSlack } from "./commands.ts";
+import { diffOf, partOfProposal, pastRelease } from "./documents.ts";
 import { type Command, findRepo, guessCommand, parseCommand } from "./parse.ts";
 
 const TURNS_RECALLED = 6;
@@ -46,17 +48,20 @@ function answerToQuestion(run: Run, { text, repos }: InputOf<"message">): Comman
   const repo = findRepo(text.trim(), repos);
   const asked = earlierMessages(run).at(-1)?.text;
   const command = repo && asked && (parseCommand(asked, repos) ?? guessCommand(asked, repos));
-  return command ? ({ ...command, repo } as Command) : null;
+  // A revision never asks which repository, and must not be made with the rights of whoever speaks next.
+  return command && command.kind !== "revise" ? ({ ...command, repo } as Command) : null;
 }
 
 /** The last few, with their answers. */
 function earlierMessages({ log, number }: Run): { text: string; answer?: Said }[] {
   const replies = eventsOf(log.events, "reply");
+  const answerTo = (asked: number) =>
+    replies.find(({ key }) => key === reviewFor(asked)) ?? replies.find((event) => inputNumberOf(event) === asked);
   return eventsOf(log.events, "input")
     .slice(0, number - 1)
     .flatMap(({ data }, index) => (data.kind === "message" ? { text: data.text, asked: index + 1 } : []))
     .slice(-TURNS_RECALLED)
-    .map(({ text, asked }) => ({ text, answer: replies.find((event) => inputNumberOf(event) === asked)?.data.text }));
+    .map(({ text, asked }) => ({ text, answer: answerTo(asked)?.data.text }));
 }
 
 async function askMainAgent(
@@ -73,7 +78,8 @@ async function askMainAgent(
       : "This thread has no proposal.",
   ].join("\n");
   const thread = earlierMessages(run).map(
-    ({ text, answer }) => `Person: ${text}${answer ? `\nSlipway: ${clip(english(answer), 600)}` : ""}`,
+    ({ text, answer }) =>
+      `Person: ${text}${answer ? `\nSlipway: ${clip(english(answer), says(answer, "reply.reviewed") ? 4000 : 600)}` : ""}`,
   );
   const data = {
     ...(thread.length > 0 && { "earlier in this thread": thread.join("\n") }),
@@ -98,6 +104,9 @@ function deskOf(run: Run, message: InputOf<"message">): Desk {
     shipped: (repo, change) => whereShipped(run, allowed(repo), change),
     change: async (id) => explainChange(run, id),
     tests: async () => explainTests(run),
+    diff: (repo, change, path) => diffOf(run, allowed(repo), change, path),
+    release: (repo, tag) => pastRelease(run, allowed(repo), tag),
+    proposal: async (part) => partOfProposal(run, part),
     checkTarget: (target) => find(target).then(() => [], asFaults),
     checkRevision: (revision) => checkRevision(run, revision).catch(asFaults),
   };

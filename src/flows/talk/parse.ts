@@ -1,12 +1,14 @@
 import { parseTag } from "../../history/tags.ts";
 import type { ReleaseQuery, Route } from "../../record/inputs.ts";
+import { namesToDismiss } from "./names.ts";
 
 /** A request that code understands without a model. */
 export type Command =
   | ({ kind: "prepare"; repo?: string } & ReleaseQuery)
   | { kind: "help" | "status" | "cancel" | "retry" | "refresh" }
   | { kind: "approve"; revision?: number; route?: Route; override?: string }
-  | { kind: "revise"; version?: string; drop?: string[]; add?: string[] }
+  | { kind: "revise"; version?: string; drop?: string[]; add?: string[]; dismiss?: string[]; undo?: boolean }
+  | { kind: "review"; repo?: string; pr?: number }
   | { kind: "remember"; repo?: string; rule: string; until?: string }
   | { kind: "memory"; repo?: string }
   | { kind: "forget"; repo?: string; id: number }
@@ -19,6 +21,9 @@ const BUMP = /^(?:major|minor|patch)$/i;
 const CHANGE = /#\d+|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b/g;
 const APPROVAL = /^approve +(?:revision +|r)?(\d{1,6})(?: +(merge-back|pull-request))?(?:[.,:;]?(?: +(?! )(.*))?)$/i;
 const PREPARE = /^(?:(?:prepare|release|ship|cut)(?: |$)|准备(?:发布|发版|发)?|发布|发版)(.*)$/i;
+const REVIEW =
+  /^(?:review|审查|评审) ?(?:(?:pr|pull request) )?(?:(?<before>[\w./-]+?)(?: #?|#)|#)?(?<pr>\d{1,9})(?: (?:in|of|for) (?<after>[\w./-]+))?$/i;
+const PULL_PAGE = /(?:https?:\/\/)?[\w.:-]+\/([\w.-]+\/[\w.-]+)\/pull\/(\d+)\S*$/;
 const FILLER = /^(?:a|an|the|new|next|release|version|branch|please|版本|分支)$/i;
 const PREPOSITIONS: Record<string, "to" | "from" | "path" | "repo"> = {
   from: "to",
@@ -58,6 +63,12 @@ export function parseCommand(text: string, repos: string[] = []): Command | null
     .replace(/^[ ,:]*(?:please |请)?|(?<![ .!。])[ .!。]+$/gi, "");
   if (Object.hasOwn(WORDS, plain.toLowerCase())) return { kind: WORDS[plain.toLowerCase()] ?? "help" };
   if (/^(?:approve\b|批准)/i.test(plain)) return parseApproval(text.trim());
+
+  if (/^(?:undo|撤销)$/i.test(plain)) return { kind: "revise", undo: true };
+  // From the text as it was typed, since backticks and stars matter in a name.
+  const dismiss = /^dismiss /i.test(plain) && namesToDismiss(text.normalize("NFKC"));
+  if (dismiss) return { kind: "revise", dismiss };
+  if (/^(?:review|审查|评审)/i.test(plain)) return parseReview(plain, repos);
 
   const version = plain.match(/^(?:make it|改成|改为) ?(?:an? )?(\S+)$/i)?.[1];
   if (version && isVersion(version)) return { kind: "revise", version };
@@ -107,6 +118,16 @@ function parsePrepare(words: string[], repos: string[]): Command | null {
     : null;
 }
 
+function parseReview(text: string, repos: string[]): Command | null {
+  if (/^review(?: this)?$/i.test(text)) return { kind: "review" };
+  if (text.length > LONGEST_SENTENCE) return null;
+  const { pr, before, after } = REVIEW.exec(text.replace(PULL_PAGE, "$1#$2"))?.groups ?? {};
+  const repo = before ?? after;
+  // One that is not this channel's is passed on, to be refused by name. Any other word is part of a sentence.
+  if (!pr || (repo && !repo.includes("/") && !findRepo(repo, repos))) return null;
+  return { kind: "review", pr: Number(pr), ...(repo && { repo }) };
+}
+
 function parseApproval(text: string): Command {
   const [, revision, named, reason] = APPROVAL.exec(text) ?? [];
   const route = (["merge-back", "pull-request"] as const).find((name) => name === named?.toLowerCase());
@@ -132,7 +153,7 @@ export function findRepo(name: string, repos: string[]): string | undefined {
   return matches.length === 1 ? matches[0] : undefined;
 }
 
-/** The likeliest reading of a common sentence, for when there is no model to ask. None of these writes anything. */
+/** The likeliest reading of a common sentence, for when there is no model to ask. None of these changes a release. */
 export function guessCommand(message: string, repos: string[]): Command | null {
   const text = message.slice(0, LONGEST_SENTENCE);
   const change = text.match(CHANGE)?.[0];
@@ -151,5 +172,5 @@ export function guessCommand(message: string, repos: string[]): Command | null {
     wish?.replace(/what(?:['’]s| is) /i, "") ?? text,
     repo && !known ? [...repos, repo] : repos,
   );
-  return command?.kind === "prepare" && text === message ? command : null;
+  return (command?.kind === "prepare" || command?.kind === "review") && text === message ? command : null;
 }
