@@ -21,4 +21,19 @@ export const LANGUAGES: Language[] = [
     sources: /^(?!(tests?|__tests__|docs?|examples?)\/).*(?<!\.test|\.spec)\.[cm]?[jt]sx?$/,
     load: () => import("./javascript.ts").then(({ readJavaScript, whyOff }) => ({ read: readJavaScript, whyOff })),
   },
+  {
+    manifests: ["pyproject.toml", "setup.cfg", "setup.py"],
+    sources: /^(?!(tests?|docs?|examples?)\/).*\.py[ix]?$/,
+    load: () => import("./python.ts").then(({ readPython, whyOff }) => ({ read: readPython, whyOff })),
+  },
+  {
+    manifests: ["go.mod"],
+    sources: /(?<!_test)\.go$|\/go\.mod$/,
+    load: () => import("./go.ts").then(({ readGo, whyOff }) => ({ read: readGo, whyOff })),
+  },
+  {
+    manifests: ["Cargo.toml"],
+    sources: /^(?!(tests|benches|examples)\/).*\.rs$/,
+    load: () => import("./rust.ts").then(({ readRust, whyOff }) => ({ read: readRust, whyOff })),
+  },
 ];

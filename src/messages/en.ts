@@ -8,6 +8,7 @@ import { english } from "../base/said.ts";
 import { clip, count, listSome } from "../base/text.ts";
 import { API } from "./api.ts";
 import { HISTORY } from "./history.ts";
+import { LANGUAGES } from "./languages.ts";
 import { PULLS } from "./pulls.ts";
 
 type Tag = { tag: string };
@@ -64,6 +65,7 @@ const OUT_OF_TIME = "the time for diagnosis (tests.diagnosis) ran out";
 
 export const EN = {
   ...API,
+  ...LANGUAGES,
   ...HISTORY,
   ...PULLS,
   // Why users need not read about a change.

@@ -1,0 +1,42 @@
+import { setOf } from "../../base/text.ts";
+
+const MAPPING = "get items keys values";
+const MUTABLE_MAPPING = `${MAPPING} clear pop popitem setdefault update`;
+const DICT = `${MUTABLE_MAPPING} copy fromkeys`;
+const MUTABLE_SEQUENCE = "count index append clear extend insert pop remove reverse";
+
+const EMPTY =
+  setOf(`object ABC Generic Protocol TypedDict Callable Hashable Sized Container Collection Iterable Iterator
+  AsyncIterable AsyncIterator ContextManager AsyncContextManager AbstractContextManager AbstractAsyncContextManager`);
+
+const MEMBERS = new Map(
+  Object.entries({
+    Mapping: MAPPING,
+    MutableMapping: MUTABLE_MAPPING,
+    dict: DICT,
+    Dict: DICT,
+    Sequence: "count index",
+    MutableSequence: MUTABLE_SEQUENCE,
+    list: `${MUTABLE_SEQUENCE} copy sort`,
+    List: `${MUTABLE_SEQUENCE} copy sort`,
+    tuple: "count index",
+    NamedTuple: "count index",
+    Enum: "name value",
+    IntEnum: "name value",
+    Flag: "name value",
+    IntFlag: "name value",
+  }),
+);
+
+const STANDARD = /^((typing|typing_extensions|collections\.abc|abc|enum|contextlib|builtins)\.)?(\w+)$/;
+
+/** What a class inherits from a base of the standard library, by its full name. Null for any other. */
+export function standardMembers(base: string): string[] | null {
+  const name = STANDARD.exec(base)?.[3] ?? "";
+  if (EMPTY.has(name)) return [];
+  if (/(Error|Exception|Warning)$/.test(name)) return ["args", "errno", "strerror", "filename"];
+  return MEMBERS.get(name)?.split(" ") ?? null;
+}
+
+/** Whether a base leaves the constructor to the next one. */
+export const isMarker = (base: string): boolean => /\b(object|ABC|Generic|Protocol)$/.test(base);
