@@ -33,6 +33,7 @@ export function indexOf({ names, open, perhaps }: Surface): Names {
 export function differenceOf(before: Names, after: Names): Difference {
   const gone = onlyIn(before, after);
   const lost = [...gone.keys()];
+  const [wasThere, isThere] = [definedIn(before), definedIn(after)];
   const changes = new Map<PublicName, Said>();
   for (const symbol of before.all.values()) {
     const now = survivorOf(symbol, after);
@@ -45,9 +46,17 @@ export function differenceOf(before: Names, after: Names): Difference {
       members: bestOf(gone.get(symbol) ?? []).map(labelOf),
     })),
     changed: bestOf([...changes.keys()]).map((symbol) => ({ symbol, how: changes.get(symbol) ?? "" })),
-    added: bestOf([...onlyIn(after, before).keys()]),
-    doubtful: bestOf(lost.filter((symbol) => mayHold(after, before, symbol))),
+    added: bestOf(
+      [...onlyIn(after, before).keys()].filter((symbol) => !wasThere(symbol) || !mayHold(before, after, symbol)),
+    ),
+    doubtful: bestOf(lost.filter((symbol) => !isThere(symbol) && mayHold(after, before, symbol))),
   };
+}
+
+/** Whether a symbol's definition has any name among these. */
+function definedIn({ all }: Names): (symbol: PublicName) => boolean {
+  const definitions = new Set([...all.values()].map(({ definition }) => definition));
+  return ({ definition }) => definitions.has(definition);
 }
 
 /** Whether `names` could have a symbol of `home` without showing it. */

@@ -1,54 +1,45 @@
 // The public API of an npm package, in TypeScript or JavaScript.
 import { posix } from "node:path";
-import { ReleaseError } from "../base/errors.ts";
-import type { Said } from "../base/said.ts";
-import { backstageOf } from "../history/paths.ts";
+import { isDeepStrictEqual } from "node:util";
 import { say } from "../messages/say.ts";
-import { type Entry, entriesOf, type PackageJson, stringsIn, targetsOf } from "./javascript/entries.ts";
+import { type Entry, entriesOf } from "./javascript/entries.ts";
 import { linker, loadModules, type View } from "./javascript/link.ts";
-import type { Module } from "./javascript/module.ts";
-import { addNames, exportsOf, reconcile } from "./javascript/names.ts";
+import { type Module, outlineOf, readModule } from "./javascript/module.ts";
+import { type Namer, namer, reconcile } from "./javascript/names.ts";
+import { canRun, offBecause, type Package, packageIn, resolverOf } from "./javascript/package.ts";
 import type { Shape } from "./javascript/shapes.ts";
-import { CODE, resolver } from "./javascript/sources.ts";
-import type { PublicName, ReadSurface, Surface, Tree } from "./types.ts";
-
-interface Package {
-  path: string;
-  manifest: PackageJson;
-  /** From its folder. */
-  files: Set<string>;
-}
+import type { Reader } from "./languages.ts";
+import type { PublicName, ReadSurface, Surface } from "./types.ts";
 
 interface Linked {
   modules: Map<string, Module>;
   viewOf(shape: Shape): View;
+  namesOf: Namer;
 }
 
-export const readJavaScript: ReadSurface = async (tree, folder) => {
+// It holds the subpaths, so that what the main entry may hide casts no doubt on them.
+const SUBPATHS: PublicName = { name: "./", parent: null, file: "", definition: "./", internal: true };
+
+export const read: ReadSurface = async (tree, folder) => {
   const found = await packageIn(tree, folder);
   if (!found) return null;
-  const off = offBecause(found, folder);
+  const off = offBecause(found);
   if (off) return { off };
-  const { path, manifest, files } = found;
-  const fromRoot = (all: string[]): string[] => all.map((file) => posix.join(folder, file));
-  const entries = entriesOf(manifest, files).map((entry) => ({
-    ...entry,
-    code: fromRoot(entry.code),
-    typings: fromRoot(entry.typings),
-  }));
+  const { path, manifest } = found;
+  const entries = entriesIn(found);
   const sources = entries.flatMap(({ code, typings }) => [...code, ...typings]);
   if (sources.length === 0) return { names: [], unseen: [say("api.no_entry", { folder })] };
 
-  const resolve = resolver(new Set(tree.paths), folder);
+  const resolve = resolverOf(found);
   const modules = await loadModules(tree, sources, resolve);
-  const linked = { modules, viewOf: linker(modules, resolve) };
+  const viewOf = linker(modules, resolve);
+  const linked = { modules, viewOf, namesOf: namer(viewOf) };
   const moduleName = ({ subpath }: Entry): string => posix.join(String(manifest.name), subpath);
   const parts = entries.map((entry) =>
     entry.subpath === "." ? readEntry(entry, null, linked) : readSubpath(entry, moduleName(entry), path, linked),
   );
   const names = parts.flatMap((part) => part.names);
-  const isProgram = manifest.bin || stringsIn(Object(manifest.scripts).start).length > 0;
-  if (isProgram && names.length === 0 && !parts.some(({ open }) => open))
+  if (canRun(found) && names.length === 0 && !parts.some(({ open }) => open))
     return { off: say("api.application", { folder }) };
   const lost = entries.filter(({ code, typings, isAsset }) => !isAsset && code.length + typings.length === 0);
   const main = parts[entries.findIndex(({ subpath }) => subpath === ".")];
@@ -57,48 +48,42 @@ export const readJavaScript: ReadSurface = async (tree, folder) => {
     ...[...modules].filter(([, { unread }]) => unread.length > 0).map(([file]) => say("api.unparsed", { path: file })),
     ...parts.flatMap((part) => part.unseen),
   ];
-  return { ...main, names, unseen };
+  return { ...main, names: names.length > 0 ? [SUBPATHS, ...names] : [], unseen };
 };
 
-export async function whyOff(tree: Tree, folder: string): Promise<Said | null> {
+export const whyOff: Reader["whyOff"] = async (tree, folder) => {
   const found = await packageIn(tree, folder);
-  return found && offBecause(found, folder);
-}
+  return found && offBecause(found);
+};
 
-async function packageIn(tree: Tree, folder: string): Promise<Package | null> {
-  const path = posix.join(folder, "package.json");
-  const manifest = (await tree.digest([path], parseManifest)).get(path);
-  const files = new Set(tree.paths.map((file) => (folder ? file.slice(folder.length + 1) : file)));
-  return manifest ? { path, manifest, files } : null;
-}
+export const isSame: Reader["isSame"] = async (trees, folder, changed) => {
+  const [before, after] = await Promise.all(trees.map((tree) => packageIn(tree, folder)));
+  if (!before || !after || offBecause(before) || offBecause(after) || canRun(after)) return false;
+  const promised = (found: Package): unknown[] => [found.manifest.name, found.manifest.imports, entriesIn(found)];
+  const hasSource = entriesIn(after).some(({ code, typings }) => code.length + typings.length > 0);
+  if (!hasSource || !isDeepStrictEqual(promised(before), promised(after))) return false;
+  const files = changed.filter((file) => file !== after.path);
+  const [olds, news] = await Promise.all(trees.map((tree) => tree.digest(files, readModule)));
+  return files.every((file) => {
+    const [old, now] = [olds?.get(file), news?.get(file)];
+    return old && now && !now.exports.open && now.unread.length === 0 && outlineOf(old) === outlineOf(now);
+  });
+};
 
-function parseManifest(text: string, path: string): PackageJson {
-  try {
-    return Object(JSON.parse(text));
-  } catch {
-    throw new ReleaseError("bad_manifest", { problem: `${path} is not valid JSON.`, fix: "Mend it." });
-  }
-}
-
-function offBecause({ manifest, files }: Package, folder: string): Said | null {
-  if (String(manifest.private) === "true" || !manifest.name) return say("api.private", { folder });
-  const programs = stringsIn(manifest.bin);
-  const targets = [...targetsOf(manifest).values()].flat().filter((target) => !target.endsWith(".json"));
-  // `npm init` writes this `main` whether or not there is such a file.
-  const isImplied = targets.every((target) => target === "index.js");
-  const hasEntry = isImplied
-    ? [...files].some((file) => /^((src|source|lib)\/)?index\.(d\.)?[cm]?[jt]sx?$/.test(file)) &&
-      (targets.length > 0 || programs.length === 0)
-    : [...files].some((file) => CODE.test(file) && !backstageOf([file]));
-  const isProgram = targets.length > 0 && targets.every((target) => programs.includes(target));
-  return !hasEntry || isProgram || Object(manifest.engines).vscode ? say("api.application", { folder }) : null;
+function entriesIn({ folder, manifest, files }: Package): Entry[] {
+  const fromRoot = (all: string[]): string[] => all.map((file) => posix.join(folder, file));
+  return entriesOf(manifest, files).map((entry) => ({
+    ...entry,
+    code: fromRoot(entry.code),
+    typings: fromRoot(entry.typings),
+  }));
 }
 
 function readSubpath(entry: Entry, name: string, manifest: string, linked: Linked): Surface {
   const { names, unseen, open, perhaps } = readEntry(entry, name, linked);
   const file = entry.code[0] ?? entry.typings[0] ?? manifest;
   const definition = file === manifest ? name : `${file}#`;
-  return { names: [{ name, parent: null, file, definition, open, perhaps }, ...names], unseen };
+  return { names: [{ name, parent: SUBPATHS.name, file, definition, open, perhaps }, ...names], unseen };
 }
 
 function readEntry({ code, typings }: Entry, name: string | null, linked: Linked): Surface {
@@ -110,17 +95,20 @@ function readEntry({ code, typings }: Entry, name: string | null, linked: Linked
 }
 
 /** The names of an entry's files together, such as those for `import` and for `require`. */
-function readFiles(files: string[], name: string | null, { modules, viewOf }: Linked): Surface {
-  const names = new Map<string, PublicName>();
-  const roots = files.flatMap((file) => modules.get(file)?.exports ?? []);
-  for (const root of roots) addNames(names, exportsOf(root, viewOf(root)), { name, label: name }, viewOf);
+function readFiles(files: string[], name: string | null, { modules, viewOf, namesOf }: Linked): Surface {
+  const all = files.flatMap((file) => modules.get(file)?.exports ?? []);
+  // One that only wraps a build that git lacks tells nothing beside the source of that build.
+  const isWrapper = ({ members, outside }: View): boolean =>
+    members.size === 0 && outside.some((from) => from.startsWith("."));
+  const sources = all.filter((root) => !isWrapper(viewOf(root)));
+  const roots = sources.length > 0 ? sources : all;
   const unseen = roots.flatMap((root) => {
     const { open, outside } = viewOf(root);
     if (outside.length > 0) return say("api.outside", { path: root.file, names: [...new Set(outside)] });
     return open ? say("api.dynamic", { path: root.file }) : [];
   });
   return {
-    names: [...names.values()],
+    names: namesOf(roots, name),
     open: roots.length === 0 || unseen.length > 0,
     perhaps: roots.flatMap((root) => viewOf(root).perhaps),
     unseen,

@@ -13,13 +13,15 @@ export interface Reader {
   read: ReadSurface;
   /** Why a package has no API, where that shows without parsing. It is asked of one that has not changed. */
   whyOff?(tree: Tree, folder: string): Promise<Said | null>;
+  /** Whether the files that have changed show by themselves that the API has not, so that no others need be parsed. */
+  isSame?(trees: [before: Tree, after: Tree], folder: string, changed: string[]): Promise<boolean>;
 }
 
 export const LANGUAGES: Language[] = [
   {
     manifests: ["package.json"],
     sources: /^(?!(tests?|__tests__|docs?|examples?)\/).*(?<!\.test|\.spec)\.[cm]?[jt]sx?$/,
-    load: () => import("./javascript.ts").then(({ readJavaScript, whyOff }) => ({ read: readJavaScript, whyOff })),
+    load: () => import("./javascript.ts"),
   },
   {
     manifests: ["pyproject.toml", "setup.cfg", "setup.py"],

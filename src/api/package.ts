@@ -24,6 +24,8 @@ interface Seen {
   unseen: Said[];
 }
 
+const FEW_FILES = 30;
+
 export const onlyUnseen = (...unseen: Said[]): Api => ({ removed: [], changed: [], added: [], unseen });
 
 /** Null when the folder holds no package of that language. */
@@ -32,14 +34,18 @@ export async function comparePackage(subject: Subject, language: Language): Prom
   const manifests = language.manifests.map((name) => posix.join(folder, name));
   const blobs = await subject.blobsAt(to);
   if (!manifests.some((path) => blobs.has(path))) return null;
-  const [oldBlobs, { read, whyOff }] = await Promise.all([subject.blobsAt(from), language.load()]);
+  const [oldBlobs, { read, whyOff, isSame }] = await Promise.all([subject.blobsAt(from), language.load()]);
   const differs = (path: string): boolean => blobs.get(path) !== oldBlobs.get(path);
   const matters = (path: string): boolean =>
     manifests.includes(path) || language.sources.test(folder ? path.slice(folder.length + 1) : path);
-  if (![...blobs.keys(), ...oldBlobs.keys()].some((path) => differs(path) && matters(path))) {
+  const edited = [...new Set([...blobs.keys(), ...oldBlobs.keys()])].filter((path) => differs(path) && matters(path));
+  if (edited.length === 0) {
     const off = await whyOff?.(subject.snapshot(to, blobs), folder);
     return off ? { off } : onlyUnseen();
   }
+  const isLittle = edited.length <= FEW_FILES && edited.every((path) => blobs.has(path) && oldBlobs.has(path));
+  if (isLittle && (await isSame?.([subject.snapshot(from, oldBlobs), subject.snapshot(to, blobs)], folder, edited)))
+    return onlyUnseen();
 
   const seenAt = remembering((commit) => look(subject, read, commit, oldBlobs));
   const after = await seenAt(to);

@@ -54,7 +54,10 @@ function lostPlaces(old: Signature, now: Signature): Parameter[] {
   const [oldPlaces, places] = [positional(old), positional(now)];
   const lost = now.more.position ? 0 : oldPlaces.length - places.length;
   if (lost <= 0) return [];
-  return oldPlaces.filter(({ name }) => !places.some((each) => each.name === name)).slice(-lost);
+  return oldPlaces
+    .filter(({ name }) => !places.some((each) => each.name === name))
+    .slice(-lost)
+    .filter(({ unused }) => !unused);
 }
 
 const isIn = ({ parameters }: Signature, name: string): boolean => parameters.some((each) => each.name === name);

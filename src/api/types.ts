@@ -19,6 +19,8 @@ export interface Parameter {
   required: boolean;
   /** How a caller passes it. A parameter that goes by position alone may be renamed freely. */
   by: "position" | "name" | "either";
+  /** It is never read, in a language that ignores extra arguments, so nobody can miss it. */
+  unused?: boolean;
 }
 
 export interface Signature {

@@ -1,19 +1,17 @@
 // The members of common base classes, so that extending `Error` or `EventEmitter` does not hide every removal.
-import { EventEmitter } from "node:events";
-import { Stream } from "node:stream";
 import type { Reference } from "./shapes.ts";
 
-const MODULES: Record<string, object> = { events: EventEmitter, stream: Stream };
-const GLOBALS = /^(\w*Error|Object|Array|Map|Set|Promise|Event|EventTarget)$/;
-// Instances have these, and prototypes do not.
-const FIELDS = ["stack", "cause", "length"];
+const MODULES = /^(node:)?(events|stream|http|net)$/;
+const GLOBALS = /^(\w*Error|Object|Array|Map|Set|Promise|Event|EventTarget|URL|Headers|(Request|Response)(Init)?)$/;
+// Instances or their options have these, and prototypes do not.
+const FIELDS = ["stack", "cause", "length", "priority", "window"];
 
 /** Null for anything else. */
 export function builtinMembers(to: Reference): string[] | null {
-  const isGlobal = "scope" in to && GLOBALS.test(to.path[0] ?? "");
-  const start = "from" in to ? MODULES[to.from.replace(/^node:/, "")] : isGlobal ? globalThis : undefined;
+  if (!("from" in to ? MODULES.test(to.from) : GLOBALS.test(to.path[0] ?? ""))) return null;
+  const start = "from" in to ? process.getBuiltinModule(to.from) : globalThis;
   const path = to.path.filter((name) => name !== "default" && name !== "prototype");
-  const found = path.reduce<unknown>((holder, name) => Reflect.get(Object(holder), name), start);
+  const found = path.reduce<unknown>((holder, name) => Reflect.get(Object(holder), name.replace(/Init$/, "")), start);
   return typeof found === "function" ? [...FIELDS, ...namesOn(found.prototype), ...Object.keys(found)] : null;
 }
 

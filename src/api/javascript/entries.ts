@@ -1,7 +1,7 @@
 // What can be imported from a package, by its package.json.
 import { posix } from "node:path";
 import { backstageOf } from "../../history/paths.ts";
-import { CODE, fileFor, placesOf, TYPINGS, usualPlaces, withoutEnding } from "./sources.ts";
+import { CODE, fileFor, placesOf, starIn, TYPINGS, usualPlaces, withoutEnding } from "./sources.ts";
 
 export type PackageJson = Record<string, unknown>;
 
@@ -38,7 +38,7 @@ export function targetsOf(manifest: PackageJson): Map<string, string[]> {
   );
 }
 
-/** `files` are from the package's folder. */
+/** The main one first, and those of wildcards last. `files` are from the package's folder. */
 export function entriesOf(manifest: PackageJson, files: Set<string>): Entry[] {
   const declared = targetsOf(manifest);
   if (declared.size === 0) declared.set(".", ["index.js"]);
@@ -57,8 +57,10 @@ export function entriesOf(manifest: PackageJson, files: Set<string>): Entry[] {
     }
   }
   for (const [key, targets] of declared) if (!key.includes("*")) all.set(key, targets);
+  const rankOf = (subpath: string): number => (subpath === "." ? 0 : declared.has(subpath) ? 1 : 2);
   return [...all]
     .filter(([, targets]) => targets.length > 0)
+    .sort(([a], [b]) => rankOf(a) - rankOf(b))
     .map(([subpath, targets]) => entryOf(subpath, targets, files, String(manifest.name)));
 }
 
@@ -78,13 +80,6 @@ function entryOf(subpath: string, targets: string[], files: Set<string>, name: s
     typings: [...new Set([...sources, ...beside].filter((file) => TYPINGS.test(file)))],
     isAsset: wanted.length === 0,
   };
-}
-
-/** What the `*` of a pattern stands for in a text. */
-function starIn(pattern: string, text: string): string | null {
-  const [head = "", tail = ""] = pattern.split("*");
-  const fits = text.length > head.length + tail.length && text.startsWith(head) && text.endsWith(tail);
-  return fits ? text.slice(head.length, text.length - tail.length) : null;
 }
 
 /** All that the `*` of a target can stand for, by the first place that has sources for it. */

@@ -49,7 +49,8 @@ export function linker(modules: Map<string, Module>, resolve: Resolve): (shape: 
     const depth = building.indexOf(shape);
     if (depth >= 0) cycle = Math.min(cycle, depth);
     if (known) return known;
-    const view = ownView(shape, modules.get(shape.file)?.unread ?? []);
+    const module = modules.get(shape.file);
+    const view = ownView(shape, (shape.vague ? module?.words() : module?.unread) ?? []);
     views.set(shape, view);
     building.push(shape);
     for (const link of shape.links) follow(view, shape, link);
@@ -63,13 +64,22 @@ export function linker(modules: Map<string, Module>, resolve: Resolve): (shape: 
   function follow(view: View, shape: Shape, link: Link): void {
     const target = find(link.to, shape.file);
     if (target && "members" in target) {
-      absorb(view, viewOf(target), link);
+      if (link.kind !== "mixes") absorb(view, viewOf(target), link);
+      else if (target !== shape) mix(view, viewOf(target));
       return;
     }
+    // Such as a loop's variable, or `console`.
+    if (link.kind === "mixes" && "scope" in link.to && /^[a-z]/.test(link.to.path[0] ?? "")) return;
     const builtin = link.kind === "names" ? null : builtinMembers(target ?? link.to);
-    if (builtin) view.perhaps = [...view.perhaps, ...builtin];
+    if (builtin) view.perhaps = joined(view.perhaps, builtin);
     else view.open = true;
     if (link.kind === "names" && "from" in link.to) view.outside = [...view.outside, link.to.from];
+  }
+
+  function mix(view: View, other: View): void {
+    const words = modules.get(other.origin.file)?.words() ?? [];
+    view.perhaps = [other.perhaps, [...other.members.keys()], words].reduce(joined, view.perhaps);
+    view.open ||= other.open;
   }
 
   /** Null when it is not found; a reference when it leads out of the package. */
@@ -99,13 +109,18 @@ function ownView(shape: Shape, perhaps: string[]): View {
   return { origin: shape, members: new Map(members), signatures, callable, internal, open, perhaps, outside: [] };
 }
 
-function absorb(view: View, other: View, { kind, takes, typeOnly }: Link): void {
+/** Most lists are shared, and stay so. */
+const joined = (some: string[], more: string[]): string[] =>
+  some === more || more.length === 0 ? some : some.length === 0 ? more : [...new Set([...some, ...more])];
+
+function absorb(view: View, other: View, { kind, choices = [], typeOnly }: Link): void {
   for (const [name, member] of other.members) {
-    const isTaken = kind === "names" ? name !== "default" : (takes?.(name) ?? true);
+    const isTaken =
+      kind === "names" ? name !== "default" : choices.every(({ keys, taken }) => keys.includes(name) === taken);
     if (isTaken && !view.members.has(name)) view.members.set(name, member);
   }
   view.open ||= other.open;
-  if (other.perhaps.length > 0) view.perhaps = [...new Set([...view.perhaps, ...other.perhaps])];
+  view.perhaps = joined(view.perhaps, other.perhaps);
   view.outside = [...view.outside, ...other.outside];
   if (kind !== "names" && !typeOnly) view.signatures ??= other.signatures;
   if (kind !== "same") return;

@@ -4,6 +4,8 @@ import { addSignature, isTyped } from "./parameters.ts";
 import {
   field,
   hasToken,
+  inherit,
+  isFunction,
   isMarkedInternal,
   type Link,
   linkTo,
@@ -14,9 +16,9 @@ import {
   type Shape,
 } from "./shapes.ts";
 
-const FUNCTIONS = ["arrow_function", "function_expression", "generator_function"];
+// They have no members of the package's own.
+const PLAIN_TYPES = ["literal_type", "predefined_type", "function_type", "array_type", "template_literal_type"];
 
-export const isFunction = (node: Node | null): node is Node => FUNCTIONS.includes(node?.type ?? "");
 export const isAccessor = (node: Node): boolean => hasToken(node, "get") || hasToken(node, "set");
 
 const accessOf = (node: Node): string | undefined =>
@@ -31,7 +33,7 @@ export function readClass(shape: Shape, node: Node, scope: Scope): void {
       : heritage?.type === "extends_clause"
         ? field(heritage, "value")
         : heritage;
-  if (base) linkTo(shape, base, scope, { kind: "inherits" });
+  if (base) inherit(shape, base, scope);
   const parts = partsOf(field(node, "body"));
   const constructors = parts.filter((part) => field(part, "name")?.text === "constructor");
   for (const part of parts) if (!constructors.includes(part)) readMember(shape, part);
@@ -85,7 +87,7 @@ function readMember(holder: Shape, node: Node): void {
   // What is optional or abstract is for users to supply, and they may ignore a new parameter.
   const isMethod = /^method_/.test(node.type) && !isAccessor(node) && !hasToken(node, "?");
   if (isMethod) addSignature(member, node);
-  else if (isFunction(value) && !field(node, "type")) addSignature(member, value);
+  else if (value && isFunction(value) && !field(node, "type")) addSignature(member, value);
 }
 
 export function readInterface(shape: Shape, node: Node, scope: Scope): void {
@@ -96,20 +98,21 @@ export function readInterface(shape: Shape, node: Node, scope: Scope): void {
 
 export function readType(shape: Shape, node: Node | null | undefined, scope: Scope): void {
   if (node?.type === "object_type") for (const part of partsOf(node)) readMember(shape, part);
-  else if (node?.type === "intersection_type" || node?.type === "parenthesized_type")
+  else if (["intersection_type", "union_type", "parenthesized_type"].includes(node?.type ?? ""))
     for (const part of partsOf(node)) readType(shape, part, scope);
-  else linkType(shape, node, scope, () => true);
+  else if (!node || !PLAIN_TYPES.includes(node.type) || /^(any|unknown|object)$/.test(node.text))
+    linkType(shape, node, scope, []);
 }
 
 /** Follows a named type, also through the helpers that only choose among its members. */
-function linkType(shape: Shape, node: Node | null | undefined, scope: Scope, takes: Required<Link>["takes"]): void {
+function linkType(shape: Shape, node: Node | null | undefined, scope: Scope, choices: Required<Link>["choices"]): void {
   const helper = node?.type === "generic_type" ? field(node, "name")?.text : undefined;
   const [inner, choice] = partsOf(field(node, "type_arguments"));
   const keys = choice && keysIn(choice);
-  if (helper === "Partial" || helper === "Required" || helper === "Readonly") linkType(shape, inner, scope, takes);
+  if (helper === "Partial" || helper === "Required" || helper === "Readonly") linkType(shape, inner, scope, choices);
   else if (keys && (helper === "Pick" || helper === "Omit"))
-    linkType(shape, inner, scope, (name) => takes(name) && keys.includes(name) === (helper === "Pick"));
-  else linkTo(shape, node, scope, { kind: "inherits", takes, typeOnly: true });
+    linkType(shape, inner, scope, [...choices, { keys, taken: helper === "Pick" }]);
+  else linkTo(shape, node, scope, { kind: "inherits", choices, typeOnly: true });
 }
 
 /** The strings of a type such as `"a" | "b"`; null for any other. */

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { wordsOf } from "../difference.ts";
 import { type Grammar, parserFor } from "../parse.ts";
+import { isComment, mended } from "./mend.ts";
 import { isTyped } from "./parameters.ts";
 import { field, isBlank, lookUp, newShape, partsOf, type Scope, type Shape } from "./shapes.ts";
 import { isAllExported, readStatements } from "./statements.ts";
@@ -12,6 +13,8 @@ export interface Module {
   needs: string[];
   /** The words of the statements that could not be parsed, any of which may be a name. */
   unread: string[];
+  /** All its words, but for those of comments. */
+  words(): string[];
 }
 
 const grammarOf = (file: string): Grammar =>
@@ -19,8 +22,8 @@ const grammarOf = (file: string): Grammar =>
 
 export async function readModule(text: string, file: string): Promise<Module> {
   const parse = await parserFor(grammarOf(file));
-  // The grammar predates this form.
-  return parse(text.replace(/^export type \*/gm, "export *"), (root) => {
+  let words: string[] | undefined;
+  return parse(isTyped(file) ? mended(text, file) : text, (root) => {
     const scope: Scope = { locals: newShape(file, ""), exports: newShape(file, ""), whole: newShape(file, "") };
     scope.locals.members.set("exports", scope.whole);
     const hasNone = (): boolean => isBlank(scope.exports) && isBlank(scope.whole);
@@ -35,8 +38,14 @@ export async function readModule(text: string, file: string): Promise<Module> {
           .map((node) => node.text)
           .join("\n")
       : "";
-    if (/export\s*\*/.test(broken)) exports.open = true;
-    return { exports, needs: needsOf(exports), unread: wordsOf(broken) };
+    if (/export\s*\*/.test(broken) || (hasNone() && /\bexports\b/.test(text))) exports.open = true;
+    const links = reachedFrom(exports).flatMap((shape) => shape.links);
+    return {
+      exports,
+      needs: [...new Set(links.flatMap(({ to }) => ("from" in to ? to.from : [])))],
+      unread: wordsOf(broken),
+      words: () => (words ??= wordsInCode(text)),
+    };
   });
 }
 
@@ -49,16 +58,26 @@ function ambientModuleIn(root: Node): Node | null {
   );
 }
 
-function needsOf(exports: Shape): string[] {
-  const needs = new Set<string>();
+const wordsInCode = (text: string): string[] => [
+  ...new Set(text.split("\n").flatMap((line) => (isComment(line) ? [] : wordsOf(line)))),
+];
+
+/** The shapes of one file that its exports draw on. */
+function reachedFrom(exports: Shape): Shape[] {
   const reached = new Set([exports]);
   for (const { members, links } of reached) {
     for (const member of members.values()) reached.add(member);
     for (const { to } of links) {
       const local = "scope" in to && lookUp(to.scope, to.path[0] ?? "");
       if (local) reached.add(local);
-      if ("from" in to) needs.add(to.from);
     }
   }
-  return [...needs];
+  return [...reached];
 }
+
+/** The same for two versions of a file that give other files the same, as when only the bodies of functions differ. */
+export const outlineOf = ({ exports }: Module): string =>
+  JSON.stringify(reachedFrom(exports), (key, value) => {
+    if (key === "members") return [...value].map(([name, { id }]) => [name, id]);
+    return key === "scope" ? undefined : value;
+  });

@@ -1,51 +1,69 @@
 // An entry point's exports as public names.
+import { labelOf } from "../difference.ts";
 import type { PublicName } from "../types.ts";
 import type { View } from "./link.ts";
 import type { Shape } from "./shapes.ts";
 
-/** The module or class whose members are being named. */
-export interface Holder {
+/** Gives the names of modules that make one entry point. Those of the main one have no `holder`. */
+export type Namer = (roots: Shape[], holder: string | null) => PublicName[];
+
+interface Holder {
   name: string | null;
   label: string | null;
+  members: Map<string, Shape>;
+  depth: number;
 }
 
 const DEEPEST = 4;
-// Namespaces that hold each other multiply.
-const MOST_NAMES = 200_000;
 
 /** A function or class that is the whole module is its default export, and its static members are the named ones. */
-export function exportsOf(shape: Shape, view: View): Map<string, Shape> {
+function exportsOf(shape: Shape, view: View): Map<string, Shape> {
   if (!view.callable) return view.members;
   return new Map([...[...view.members].filter(([, { onInstance }]) => !onInstance), ["default", shape]]);
 }
 
-/** Adds each member to `names`, and what it holds. A name that is there already stays. */
-export function addNames(
-  names: Map<string, PublicName>,
-  members: Map<string, Shape>,
-  holder: Holder,
-  viewOf: (shape: Shape) => View,
-  path: View[] = [],
-): void {
-  for (const [key, shape] of members) {
-    const name = holder.name === null ? key : `${holder.name}.${key}`;
-    if (names.has(name)) continue;
-    const view = viewOf(shape);
-    const { file, id } = view.origin;
-    const word = key === "default" && /^[\w$]+$/.test(id) ? id : key;
-    const label = holder.label === null ? word : `${holder.label}.${word}`;
-    const internal = view.internal || /^_./.test(key);
-    const isCut =
-      internal ||
-      path.length >= DEEPEST ||
-      names.size > MOST_NAMES ||
-      path.some(({ origin }) => origin === view.origin);
-    names.set(name, {
-      ...{ name, label, parent: holder.name, file, definition: `${file}#${id}`, internal },
-      ...{ signatures: view.signatures, open: view.open || isCut, perhaps: view.perhaps },
-    });
-    if (!isCut) addNames(names, view.members, { name, label }, viewOf, [...path, view]);
-  }
+/** What a definition holds is listed once, under the first and shortest of its names, since aliases multiply. */
+export function namer(viewOf: (shape: Shape) => View): Namer {
+  const listed = new Map<Shape, number>();
+  return (roots, entry) => {
+    const names = new Map<string, PublicName>();
+    const holders = roots.map(
+      (root): Holder => ({ name: entry, label: entry, members: exportsOf(root, viewOf(root)), depth: 0 }),
+    );
+    for (const holder of holders) {
+      for (const [key, shape] of holder.members) {
+        const view = viewOf(shape);
+        const symbol = symbolOf(key, shape, view, holder);
+        if (names.has(symbol.name)) continue;
+        names.set(symbol.name, symbol);
+        const { origin, members } = view;
+        if (members.size === 0) continue;
+        if (symbol.internal || holder.depth >= DEEPEST || listed.get(origin) === members.size) symbol.open = true;
+        else {
+          listed.set(origin, members.size);
+          holders.push({ name: symbol.name, label: labelOf(symbol), members, depth: holder.depth + 1 });
+        }
+      }
+    }
+    return [...names.values()];
+  };
+}
+
+function symbolOf(key: string, shape: Shape, view: View, holder: Holder): PublicName {
+  const { file, id } = view.origin;
+  const word = key === "default" && /^[\w$]+$/.test(id) ? id : key;
+  return {
+    name: holder.name === null ? key : `${holder.name}.${key}`,
+    label: holder.label === null ? word : `${holder.label}.${word}`,
+    parent: holder.name,
+    file,
+    definition: `${file}#${id}`,
+    // At the top, `null_` only avoids a keyword.
+    internal: view.internal || /^_./.test(key) || (!!shape.onInstance && key.endsWith("_")),
+    signatures: view.signatures,
+    open: view.open,
+    perhaps: view.perhaps,
+  };
 }
 
 /** Typings that are written by hand say what is public, and the code says whether it is there. */

@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { wordsOf } from "../difference.ts";
 import type { Parameter, Signature } from "../types.ts";
 import { field, partsOf, type Shape } from "./shapes.ts";
 
@@ -19,7 +20,9 @@ export function addSignature(shape: Shape, node: Node): void {
   const signature: Signature = { parameters, more: { position: all.some(isRest), name: false } };
   if (!isTyped(shape.file)) {
     signature.untyped = true;
-    signature.more.position ||= /\barguments\b/.test(field(node, "body")?.text ?? "");
+    const words = wordsOf(node.text);
+    signature.more.position ||= words.includes("arguments");
+    for (const each of parameters) each.unused = words.filter((word) => word === each.name).length === 1;
   }
   shape.signatures = [...(shape.signatures ?? []), signature];
 }

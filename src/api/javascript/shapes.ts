@@ -14,6 +14,8 @@ export interface Shape {
   callable?: boolean;
   /** It may hold more than is written here. */
   open?: boolean;
+  /** It is put together at run time, so any word of its file may be one of its members. */
+  vague?: boolean;
   /** A comment tells users to keep off. */
   internal?: boolean;
   onInstance?: boolean;
@@ -22,12 +24,15 @@ export interface Shape {
 /** A dotted name in a scope, or in the module `from`. An empty `path` is that whole module. */
 export type Reference = { path: string[] } & ({ scope: Scope } | { from: string });
 
-/** A shape is the `same` as another, `inherits` its members, or like `export *` has all its `names` but the default. */
+/**
+ * A shape is the `same` as another, `inherits` its members, or like `export *` has all its `names` but the default.
+ * One that is vague `mixes` in whatever the code that builds it mentions.
+ */
 export interface Link {
-  kind: "same" | "inherits" | "names";
+  kind: "same" | "inherits" | "names" | "mixes";
   to: Reference;
   /** Which members it takes, as `Pick` and `Omit` say. */
-  takes?(name: string): boolean;
+  choices?: { keys: string[]; taken: boolean }[];
   typeOnly?: boolean;
 }
 
@@ -62,6 +67,9 @@ export const partsOf = (node: Node | null | undefined): Node[] =>
   node?.namedChildren.filter(({ type }) => type !== "comment") ?? [];
 
 export const hasToken = (node: Node, token: string): boolean => node.children.some(({ type }) => type === token);
+
+export const isFunction = (node: Node | null): boolean =>
+  ["arrow_function", "function_expression", "generator_function"].includes(node?.type ?? "");
 
 /** An identifier or a string; null for a key that is computed or `#private`. */
 export function nameIn(node: Node | null | undefined): string | null {
@@ -98,6 +106,20 @@ export function linkTo(shape: Shape, node: Node | null | undefined, scope: Scope
   const to = referenceIn(node, scope);
   if (to) shape.links.push({ ...link, to });
   else shape.open = true;
+}
+
+/** Like `linkTo`, for a base class or a spread, which a call such as `withEvents(Base)` may give. */
+export function inherit(shape: Shape, node: Node | null | undefined, scope: Scope, typeOnly = false): void {
+  if (node && !referenceIn(node, scope)) mixIn(shape, node, scope);
+  else linkTo(shape, node, scope, { kind: "inherits", typeOnly });
+}
+
+/** Code that is not understood gives a shape members, and can only have them from what it mentions. */
+export function mixIn(shape: Shape, node: Node, scope: Scope): void {
+  shape.vague = true;
+  const to = referenceIn(node, scope);
+  if (to) shape.links.push({ kind: "mixes", to: { ...to, path: to.path.slice(0, Number("scope" in to)) } });
+  else if (!isFunction(node)) for (const part of partsOf(node)) mixIn(shape, part, scope);
 }
 
 const KEEP_OFF = /(^|[\s*/])@(internal|private|ignore|hidden|package|api private|access private)\b/;

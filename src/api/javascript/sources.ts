@@ -1,7 +1,6 @@
 // From what a manifest or an import names to the file that git has.
 import { posix } from "node:path";
 import { setOf } from "../../base/text.ts";
-import type { Resolve } from "./link.ts";
 
 export const CODE = /\.[cm]?[jt]sx?$/;
 export const TYPINGS = /\.d\.[cm]?ts$/;
@@ -24,14 +23,12 @@ export function fileFor(files: Set<string>, path: string, typings = false): stri
   return [...exact, ...others].find((file) => files.has(file));
 }
 
-export const resolver =
-  (files: Set<string>, folder: string): Resolve =>
-  (specifier, importer) => {
-    const path = /^\.\.?(\/|$)/.test(specifier)
-      ? posix.join(posix.dirname(importer), specifier)
-      : /^([@~]|src)\//.test(specifier) && posix.join(folder, "src", specifier.replace(/^[^/]+/, ""));
-    return path ? fileFor(files, path.replace(/\/$/, ""), TYPINGS.test(importer)) : undefined;
-  };
+/** What the `*` of a pattern stands for in a text. */
+export function starIn(pattern: string, text: string): string | null {
+  const [head = "", tail = ""] = pattern.split("*");
+  const fits = text.length > head.length + tail.length && text.startsWith(head) && text.endsWith(tail);
+  return fits ? text.slice(head.length, text.length - tail.length) : null;
+}
 
 /** Where the source of a file in the package may be, likeliest first: `dist/esm/a.min.js` is built from `src/a`. */
 export function placesOf(target: string): string[] {

@@ -123,12 +123,14 @@ function declare(node: Node | undefined, scope: Scope): string[] | null {
 
 function declareVariable(node: Node, scope: Scope): string[] {
   const [name, value] = [field(node, "name"), field(node, "value")];
+  const [type] = partsOf(field(node, "type"));
   if (name?.type !== "identifier") return declarePattern(name, referenceIn(value, scope), scope);
   // After `var app = module.exports = {}`, what is put on `app` is exported.
   const assigned =
     value?.type === "assignment_expression" ? assign(value, scope) : value?.text === "module.exports" && scope.whole;
   if (assigned) scope.locals.members.set(name.text, assigned);
-  else if (field(node, "type")) readType(memberOf(scope.locals, name.text), partsOf(field(node, "type"))[0], scope);
+  else if (type?.type === "function_type") addSignature(memberOf(scope.locals, name.text), type);
+  else if (type) readType(memberOf(scope.locals, name.text), type, scope);
   else readValue(memberOf(scope.locals, name.text), value, scope);
   return [name.text];
 }

@@ -1,12 +1,30 @@
 // Expressions, and the assignments and calls by which CommonJS builds its exports.
 import type { Node } from "web-tree-sitter";
-import { isAccessor, isFunction, readClass, readFields } from "./members.ts";
+import { isAccessor, readClass, readFields } from "./members.ts";
 import { addSignature } from "./parameters.ts";
-import { field, isMarkedInternal, linkTo, memberOf, nameIn, partsOf, type Scope, type Shape } from "./shapes.ts";
+import {
+  field,
+  inherit,
+  isFunction,
+  isMarkedInternal,
+  linkTo,
+  memberOf,
+  mixIn,
+  nameIn,
+  partsOf,
+  type Scope,
+  type Shape,
+} from "./shapes.ts";
 
 const WRAPPERS = ["parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"];
+const LITERALS = ["array", "string", "template_string", "number", "regex", "true", "false"];
+
+/** By custom, a computed key like this is a symbol, and so no name. */
+const isSymbol = (key: Node | null): boolean => /[Ss]ym(bol|\b)|\bk[A-Z]|inspect/.test(key?.text ?? "");
 
 export function readValue(shape: Shape, node: Node | null | undefined, scope: Scope): void {
+  // In `module.exports = class Client {}`, that is all the name it has.
+  shape.id ||= field(node, "name")?.text ?? "";
   if (!node) shape.open = true;
   else if (WRAPPERS.includes(node.type)) readValue(shape, partsOf(node)[0], scope);
   else if (node.type === "class") readClass(shape, node, scope);
@@ -16,8 +34,10 @@ export function readValue(shape: Shape, node: Node | null | undefined, scope: Sc
     linkTo(shape, field(node, "constructor"), scope, { kind: "inherits", typeOnly: true });
   else if (/^Object\.(freeze|seal|assign)$/.test(field(node, "function")?.text ?? ""))
     for (const part of partsOf(field(node, "arguments"))) readValue(shape, part, scope);
+  else if (field(node, "function")?.text === "Object.create")
+    inherit(shape, partsOf(field(node, "arguments"))[0], scope, true);
   else if (isFunction(node)) readFunction(shape, node);
-  else linkTo(shape, node, scope, { kind: "same" });
+  else if (!LITERALS.includes(node.type)) linkTo(shape, node, scope, { kind: "same" });
 }
 
 export function readFunction(shape: Shape, node: Node): void {
@@ -28,9 +48,10 @@ export function readFunction(shape: Shape, node: Node): void {
 
 function readProperty(holder: Shape, node: Node, scope: Scope): void {
   const isShort = node.type === "shorthand_property_identifier";
-  const name = nameIn(isShort ? node : (field(node, "key") ?? field(node, "name")));
-  if (node.type === "spread_element") linkTo(holder, partsOf(node)[0], scope, { kind: "inherits", typeOnly: true });
-  else if (name === null) holder.open ||= !/^\[(Symbol\.|k[A-Z])/.test(node.text);
+  const key = isShort ? node : (field(node, "key") ?? field(node, "name"));
+  const name = nameIn(key);
+  if (node.type === "spread_element") inherit(holder, partsOf(node)[0], scope, true);
+  else if (name === null) holder.open ||= !isSymbol(key);
   else if (name !== "constructor") {
     const member = memberOf(holder, name);
     member.internal = isMarkedInternal(node);
@@ -69,7 +90,7 @@ function targetOf(node: Node | null | undefined, scope: Scope): Shape | null {
   const index = field(node, "index");
   const name = nameIn(index?.type === "string" ? index : field(node, "property"));
   if (name === "prototype") return holder;
-  if (name === null) holder.open ||= !/^(Symbol\.|k[A-Z])/.test(index?.text ?? "");
+  if (name === null) holder.open ||= !isSymbol(index);
   if (name === null || name === "constructor") return null;
   const member = memberOf(holder, name);
   member.onInstance ||= field(field(node, "object"), "property")?.text === "prototype";
@@ -83,7 +104,7 @@ export function readEffect(statement: Node, scope: Scope): void {
     const shape = assign(node, scope);
     if (shape && shape !== scope.whole && isMarkedInternal(statement)) shape.internal = true;
   } else if (node?.type !== "call_expression" || !readCall(node, scope, isMarkedInternal(statement)))
-    openAllIn(statement, scope);
+    readUnknownEffect(statement, scope);
 }
 
 /** Whether it is one of the calls whose effect is known. */
@@ -111,12 +132,14 @@ function readCall(node: Node, scope: Scope, internal: boolean): boolean {
   return true;
 }
 
-/** Whatever a loop, a wrapper or an unknown call writes to or is handed may gain any name. */
-function openAllIn(statement: Node, scope: Scope): void {
+/** Whatever a loop, a wrapper or an unknown call writes to or is handed may gain names. */
+function readUnknownEffect(statement: Node, scope: Scope): void {
   if (/\bexports\b/.test(statement.text)) scope.whole.open = true;
+  const touched = new Set<Shape>();
   for (const node of statement.descendantsOfType(["assignment_expression", "call_expression"])) {
     const holder = field(field(node, "left"), "object") ?? partsOf(field(node, "arguments"))[0];
     const shape = scope.locals.members.get(holder?.text.replace(/\.prototype$/, "") ?? "");
-    if (shape) shape.open = true;
+    if (shape) touched.add(shape);
   }
+  for (const shape of touched) mixIn(shape, statement, scope);
 }
