@@ -15,6 +15,7 @@ const SLOW = [
   "cli/{prepare,doctor,show,replay}",
   "store/{queue,outage,transfer}",
   "webhooks/service",
+  "{review,week}/",
   "{corpus,eval,fixtures}/",
 ].map((start) => `test/${start}${start.endsWith("/") ? "**/" : ""}*.test.ts`);
 
