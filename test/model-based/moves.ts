@@ -125,7 +125,7 @@ const merge = (login: string, method: string): Move =>
     if (login !== APPROVER || changed.some((path) => !RELEASE_FILES.includes(path))) return;
     const files = Object.fromEntries(changed.map((path) => [path, remote.read(merged, path)]));
     // After a foreign tag the manifest is left alone, and only the title names the release.
-    const tag = files["package.json"] ? `v${JSON.parse(files["package.json"]).version}` : title.split(" ").at(-1);
+    const tag = `v${files["package.json"] ? JSON.parse(files["package.json"]).version : title.match(/\d+\.\d+\.\d+/)}`;
     const notes = body.split(NOTES_START)[1].split(NOTES_END)[0];
     consent(scene, thread, { tag, notes, tested, files, override: false });
   });
