@@ -17,6 +17,8 @@ export const API = {
   "api.switched_off": () => "The repository's settings have `api: false`.",
   "api.private": (args: Folder) => `${subject(args)} is private, so it has no public API.`,
   "api.application": (args: Folder) => `${subject(args)} is an application, so it has no public API.`,
+  "api.cargo_workspace": ({ folder }: Folder) =>
+    `${folder ? `${folder}/` : ""}Cargo.toml is a workspace with no crate of its own, so only its members have an API.`,
   "api.unsupported": ({ folder }: Folder) =>
     `There is no TypeScript, JavaScript, Python, Go or Rust package ${folder ? `in ${folder}` : "at the root"}.`,
   "api.first_release": () => "There is no earlier release to compare with.",

@@ -8,7 +8,6 @@ import { english } from "../base/said.ts";
 import { clip, count, listSome, shortSha } from "../base/text.ts";
 import { API } from "./api.ts";
 import { HISTORY } from "./history.ts";
-import { LANGUAGES } from "./languages.ts";
 
 type Tag = { tag: string };
 type Named = { tag: string | null };
@@ -68,7 +67,6 @@ const HELP_ON_GITHUB =
 
 export const EN = {
   ...API,
-  ...LANGUAGES,
   ...HISTORY,
   // Why users need not read about a change.
   "skip.documentation": () => "documentation",
