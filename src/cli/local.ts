@@ -7,7 +7,7 @@ import { driveRun } from "../flows/drive.ts";
 import { modelOf, type Repository, type World } from "../flows/run.ts";
 import { isOnGitHub } from "../github/host.ts";
 import type { GitHubRepo } from "../github/repo.ts";
-import { webUrlOf } from "../history/repository.ts";
+import { webUrlOf } from "../history/hosts.ts";
 import type { RunSettings } from "../settings/service.ts";
 import type { RepoConfig } from "../settings/types.ts";
 

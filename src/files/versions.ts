@@ -1,20 +1,23 @@
 import { addTo } from "../base/groups.ts";
 import type { Said } from "../base/said.ts";
 import { pathIn } from "../base/said.ts";
+import { metadataAfter } from "../history/form.ts";
 import { say, says } from "../messages/say.ts";
 import { leadOf } from "../record/packages.ts";
 import type { FileEdit } from "../record/proposal.ts";
-import type { Release } from "../record/release.ts";
+import type { Bumped, Release } from "../record/release.ts";
 import type { RepoSettings } from "../settings/types.ts";
 import { editFromContents } from "./edit.ts";
 import type { Replacement } from "./types.ts";
 import type { Miss } from "./versions/learn/apply.ts";
 import { learnReplacements } from "./versions/learn/index.ts";
 import { placesOf } from "./versions/manifests.ts";
+import { withSuffix } from "./versions/msbuild.ts";
 import { spelledFor } from "./versions/numbers.ts";
 import { releasePleaseReplacements } from "./versions/release-please.ts";
-import type { Place, TextFile } from "./versions/tree.ts";
+import type { OpenTree, Place, TextFile } from "./versions/tree.ts";
 import { openTree } from "./versions/tree.ts";
+import { lockedIn } from "./versions/usual.ts";
 import { upwards } from "./versions/workspace/bumping.ts";
 import { workspaceReplacements } from "./versions/workspace.ts";
 
@@ -32,7 +35,7 @@ export async function planVersionFiles(
     releasePleaseReplacements(dir, tree, release, date),
     learnReplacements(dir, tree, release, settings, date),
   ]);
-  const stated = own.flatMap(({ bumped, places }) => places.map((place) => replacing(place, bumped.version)));
+  const stated = (await Promise.all(own.map((each) => statedBy(tree, each.bumped, each.places, each.locks)))).flat();
   // What a parser found is surer than what was learned, so it comes first.
   const direct = [...stated, ...marked, ...learned.found];
   const following = await workspaceReplacements(dir, tree, release, direct);
@@ -48,6 +51,7 @@ export async function planVersionFiles(
       .flatMap((each) => each.warnings)
       .filter((said) => !says(said, "untouched.file") || !isBumpedAnyway(String(pathIn(said)))),
     ...following.warnings,
+    ...own.flatMap(({ locks }) => locks.flatMap(({ path }) => (byPath.has(path) ? [] : say("bump.lock", { path })))),
     ...[...tree.problems].map(([path, problem]) => say("bump.unreadable", { path, problem })),
   ];
   return {
@@ -56,10 +60,20 @@ export async function planVersionFiles(
   };
 }
 
-const replacing = (place: Place, version: string): Replacement => ({
-  ...place,
-  text: (place.value.startsWith("v") ? "v" : "") + spelledFor(place.path, version),
-});
+async function statedBy(tree: OpenTree, bumped: Bumped, places: Place[], locks: TextFile[]): Promise<Replacement[]> {
+  const files = new Map((await tree.read(places.map(({ path }) => path))).map((file) => [file.path, file]));
+  const stated = places.flatMap((place) => {
+    const [file, replacement] = [files.get(place.path), replacing(place, bumped.version)];
+    return file ? withSuffix(file, replacement, bumped) : replacement;
+  });
+  return [...stated, ...locks.flatMap((file) => lockedIn(file, bumped.version))];
+}
+
+/** Build metadata that only the file has, such as the version of a bundled library, stays there. */
+function replacing(place: Place, version: string): Replacement {
+  const metadata = version.includes("+") ? "" : metadataAfter(place.value);
+  return { ...place, text: (place.value.startsWith("v") ? "v" : "") + spelledFor(place.path, version) + metadata };
+}
 
 /** In the file's order. Of two that overlap, the one that was given first stays. */
 function withoutOverlaps(replacements: Replacement[]): Replacement[] {

@@ -1,7 +1,8 @@
 import type { Said } from "../base/said.ts";
-import { dayOf } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import type { Change } from "../record/release.ts";
+import { nextByCalendar } from "./calendar.ts";
+import { inFormOf, successor } from "./form.ts";
 import type { Scheme } from "./tags.ts";
 import {
   type Bump,
@@ -29,15 +30,17 @@ export function bumpFor({ category, breaking, skipped }: Meaning, previousVersio
 
 /** The stable version that `bump` leads to. A prerelease that is already that large a step is simply finished. */
 export function bumped(previous: Version | undefined, bump: Bump, scheme: Scheme): Version {
-  if (previous && isCalendar(previous) && isStable(previous)) return nextByCalendar(previous, scheme);
+  if (previous && goesByCalendar(previous, scheme) && isStable(previous)) return nextByCalendar(previous, scheme);
   const place = BUMPS.indexOf(bump);
   const numbers = padded(previous?.numbers ?? [0, 0, 0], place + 1).slice(0, 3);
   const finishes = previous && !isStable(previous) && numbers.slice(place + 1).every((number) => number === 0);
   const next = finishes
     ? numbers
     : numbers.map((number, index) => (index < place ? number : index === place ? number + 1 : 0));
-  return { text: next.join("."), numbers: next, prerelease: [] };
+  return inFormOf(scheme, next, previous);
 }
+
+const goesByCalendar = (version: Version, { hasShortYears }: Scheme): boolean => hasShortYears || isCalendar(version);
 
 /** The version that the manifest already states, or else 0.1.0. */
 export function firstVersion(stated: string | null, scheme: Scheme): Inferred {
@@ -80,7 +83,7 @@ export function inferVersion(previous: Version, contents: Contents, scheme: Sche
   };
   const bump = BUMPS.find((each, place) => place >= BUMPS.indexOf(called) && isOpen(each, place)) ?? "patch";
   const version = untaken(bumped(previous, bump, scheme), scheme);
-  if (isCalendar(previous)) return { version, why: say("version.calendar") };
+  if (goesByCalendar(previous, scheme)) return { version, why: say("version.calendar") };
   if (bump !== called) return { version, why: say("version.maintained", { bump, previous: previous.text }) };
   const isForApi = bump === "minor" && lost.length > 0 && !causesOf(bump).some(({ breaking }) => breaking);
   const cause = isForApi ? say("cause.api", { names: lost.slice(0, 4) }) : explain(causesOf(bump), bump);
@@ -98,42 +101,7 @@ function explain(causes: Change[], bump: Bump): Said {
     : say("cause.category", { ...named, category: first.category });
 }
 
-/** The same version with its last number one higher: `beta.9` gives `beta.10`, and `beta` gives `beta.1`. */
-function successor(version: Version): Version {
-  const bare = version.text.replace(/\+.*/, "");
-  const text = /\d$/.test(bare) ? bare.replace(/(?<!\d)\d+$/, (last) => String(Number(last) + 1)) : `${bare}.1`;
-  return parseVersion(text) ?? bumped({ ...version, prerelease: [] }, "patch", { prefix: "", tags: [] });
-}
-
 function untaken(version: Version, scheme: Scheme): Version {
   const taken = scheme.tags.some((tag) => compareVersions(tag.version, version) === 0);
   return taken ? untaken(successor(version), scheme) : version;
-}
-
-/** Today's version. Whether a number is a month, a day or a counter shows in the versions so far. */
-function nextByCalendar(previous: Version, { tags }: Scheme): Version {
-  const [year = 0, month = 0, day = 0] = dayOf(Date.now()).split("-").map(Number);
-  const recent = tags.slice(0, 20).map(({ version }) => version);
-  const isDate = (place: number, highest: number): boolean =>
-    recent.every(({ numbers }) => (numbers[place] ?? 0) >= 1 && (numbers[place] ?? 0) <= highest);
-  // A counter has no leading zero and leaves no gap.
-  const skips = (place: number): boolean =>
-    recent.some(({ text, numbers }) => {
-      const before = numbers.slice(0, place + 1).with(place, (numbers[place] ?? 0) - 1);
-      return (
-        /^0\d/.test(text.split(".")[place] ?? "") ||
-        (before[place] !== 0 && !tags.some(({ version }) => `${version.numbers}`.startsWith(`${before}`)))
-      );
-    });
-  const daily = previous.numbers.length > 2 && isDate(2, 31) && skips(2);
-  const monthly = daily || (isDate(1, 12) && (previous.numbers.length > 2 || skips(1)));
-  const date = [year, ...(monthly ? [month] : []), ...(daily ? [day] : [])];
-  const zeros = recent.some(({ text }) => /\.0\d/.test(text));
-  const parts = date.map((number) => String(number).padStart(zeros ? 2 : 1, "0"));
-  const first = recent.some(({ numbers }) => numbers[date.length] === 0) ? "0" : "1";
-  const today = parseVersion(
-    [...parts, ...(daily || (monthly && previous.numbers.length === 2) ? [] : [first])].join("."),
-  );
-  if (today && compareVersions(today, previous) > 0) return today;
-  return previous.numbers.length > date.length ? successor(previous) : (parseVersion(`${previous.text}.1`) ?? previous);
 }

@@ -2,6 +2,7 @@ import { failureOf, ReleaseError } from "../base/errors.ts";
 import { shortSha } from "../base/text.ts";
 import type { ReleaseQuery } from "../record/inputs.ts";
 import { bumped } from "./bump.ts";
+import { withShortYears } from "./calendar.ts";
 import { findPackage, type Package } from "./packages.ts";
 import { findPrevious, highestAncestor } from "./previous.ts";
 import { type Repository, type Revision, resolve } from "./repository.ts";
@@ -22,7 +23,6 @@ import {
   compareVersions,
   isCalendar,
   isStable,
-  padded,
   parseVersion,
   type Version,
 } from "./version.ts";
@@ -65,10 +65,11 @@ export async function findRange(repo: Repository, query: ReleaseQuery): Promise<
 
 export async function rangeOf(
   repo: Repository,
-  { path, scheme }: Pick<Range, "path" | "scheme">,
+  { path, scheme: tagged }: Pick<Range, "path" | "scheme">,
   request: Request,
   { to, from }: Ends,
 ): Promise<Range> {
+  const scheme = await withShortYears(repo.dir, tagged);
   const here = scheme.tags.filter(({ commit }) => commit === to.commit);
   const drafted = here.find(({ name }) => name === to.tag) ?? (from && from.commit !== to.commit ? here[0] : undefined);
   const wanted =
@@ -96,13 +97,17 @@ export async function findSubject(
 ): Promise<Pick<Range, "path" | "scheme">> {
   const { named } = parseRequest(query.version);
   const [last, first] = [parseTag(to.tag ?? ""), parseTag(from?.tag ?? "")];
-  const owned = [named, last, first].find((tag) => tag && ownerOf(tag.prefix) && !NOT_RELEASES.test(tag.prefix));
+  const owned = [named, last, first].find(
+    (tag) => tag && !tag.isDated && ownerOf(tag.prefix) && !NOT_RELEASES.test(tag.prefix),
+  );
   const target = query.path
     ? await findPackage(repo, to.commit, query.path)
     : await packageTagged(repo, to.commit, owned);
   const scheme = owned ? schemeLike(versionTags(repo), owned) : await findScheme(repo, to.commit, target);
   // The words before a number, as in "about 2.3", make a tag only if such a package or such tags exist.
-  if (named && ownerOf(named.prefix) && (named !== owned || (scheme.tags.length === 0 && !target))) {
+  const isKnown =
+    scheme.tags.length > 0 ? named === owned || named?.prefix === scheme.prefix : named === owned && target;
+  if (named && ownerOf(named.prefix) && !isKnown) {
     throw notAVersion(query.version ?? "");
   }
   const example = scheme.tags.length === 0 ? (last ?? first) : !target && !named ? last : null;
@@ -147,7 +152,7 @@ function inStyleOf({ tags }: Scheme, version: Version): Version {
       (tag) => tag.version.numbers.length === 2 && !tags.some((other) => other !== tag && other.commit === tag.commit),
     );
   if (short || isCalendar(version) || version.numbers.length > 2) return version;
-  return parseVersion(version.text.replace(/^\d+\.\d+/, padded(version.numbers, 3).join("."))) ?? version;
+  return parseVersion(version.text.replace(/^\d+\.\d+/, "$&.0")) ?? version;
 }
 
 function sameVersion(repo: Repository, scheme: Scheme, version: Version, to: Revision): Tag | undefined {

@@ -10,6 +10,8 @@ import type { Release } from "../record/release.ts";
 import type { FindPullRequests } from "./changes.ts";
 import { planFromChangesets } from "./changesets/plan.ts";
 import { readChangesets } from "./changesets/read.ts";
+import { unversionedModules } from "./go-module.ts";
+import { isLinkable } from "./hosts.ts";
 import { type Insight, NO_INSIGHT } from "./insight.ts";
 import { readPackage } from "./packages.ts";
 import { findEnds, rangeOf } from "./range.ts";
@@ -69,13 +71,18 @@ export async function readRelease(
     packages: packagesOf([first, ...rest], changes),
     commit,
     branch,
-    webUrl: repo.webUrl,
+    webUrl: repo.webUrl && isLinkable(repo.webUrl, paths) ? repo.webUrl : null,
     changes,
     api: null,
     nothingToRelease: plan.nothingToRelease,
     fragments: plan.fragments,
     descriptions: plan.descriptions,
-    warnings: [...plan.warnings, ...hiddenBreaks(ordered), ...doubtsAbout(inquiry, first, changes.length)],
+    warnings: [
+      ...plan.warnings,
+      ...hiddenBreaks(ordered),
+      ...(await unversionedModules(dir, ordered, paths)),
+      ...doubtsAbout(inquiry, first, changes.length),
+    ],
   };
 }
 
@@ -135,7 +142,7 @@ function hiddenBreaks(shares: Share[]): Said[] {
   return shares.flatMap(({ range, version: { text: version }, changes }) => {
     const previous = range.previous?.version.text ?? null;
     const breaking = changes.filter((change) => change.breaking && !told.has(change.id)).map(({ id }) => id);
-    if (breaking.length === 0 || !hidesBreakingChange(previous, version)) return [];
+    if (breaking.length === 0 || range.scheme.hasShortYears || !hidesBreakingChange(previous, version)) return [];
     for (const id of breaking) told.add(id);
     return say("history.hidden_break", { version, previous, changes: breaking.slice(0, 10) });
   });

@@ -1,5 +1,6 @@
 import { ReleaseError } from "../base/errors.ts";
 import { tryGit } from "../base/git.ts";
+import { webUrlOf } from "./hosts.ts";
 
 export interface Repository {
   dir: string;
@@ -101,18 +102,3 @@ export async function commitOf(dir: string, ref: string): Promise<string | null>
 
 const mainRemote = (listing: string): string =>
   (/^remote\.origin\.url (.+)/m.exec(listing) ?? /^\S+ (.+)/.exec(listing))?.[1]?.trim() ?? "";
-
-export function webUrlOf(url: string): string | null {
-  const web = /^(https?:\/\/)(?:[^/]*@)?([^/]+)\/([^?#]+)/.exec(url);
-  const ssh = /^(?:ssh|git|git\+ssh):\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/(.+)|^(?:[^/]*@)?([^/:]+\.[^/:]+):\/?(.+)/.exec(
-    url,
-  );
-  const address = web ? `${web[1]}${web[2]}/${web[3]}` : ssh && `https://${ssh[1] ?? ssh[3]}/${ssh[2] ?? ssh[4]}`;
-  return address?.replace(/(\.git)?\/*$/, "") ?? null;
-}
-
-/** The page of a pull request such as `#12`, or of a commit. */
-export function pageOf(webUrl: string, name: string): string {
-  const pull = /^https?:\/\/gitlab\./.test(webUrl) ? "-/merge_requests" : "pull";
-  return `${webUrl}/${name.startsWith("#") ? `${pull}/${name.slice(1)}` : `commit/${name}`}`;
-}

@@ -7,6 +7,8 @@ export interface TagName {
   /** All that stands before the version: `v`, `ui@`, `exp/v` or nothing. */
   prefix: string;
   version: Version;
+  /** A date without dots, such as `deploy-2026-12-10`, whose version is 2026.12.10. */
+  isDated?: boolean;
 }
 
 export interface Tag extends TagName {
@@ -20,6 +22,8 @@ export interface Scheme {
   prefix: string;
   /** Highest version first. */
   tags: Tag[];
+  /** Its versions begin with a year of two digits. */
+  hasShortYears?: boolean;
 }
 
 export const NOT_RELEASES =
@@ -27,8 +31,20 @@ export const NOT_RELEASES =
 
 /** As in `rel_1_4_0`, a habit from CVS, which allowed no dots. A date such as `2020_01_05` is not one. */
 const UNDERSCORED = /(?<!\d|\d_)\d{1,3}(_\d{1,3}){1,3}(?!\d)/;
+const DATED = /^(\D*)(20\d\d)(?<gap>[-_]?)(0[1-9]|1[0-2])\k<gap>([0-3]\d)(?:(?<pause>[-_.T])(\d{1,6}))?$/;
+const FEWEST_DATED = 3;
+
+function parseDated(name: string): TagName | null {
+  const [, prefix = "", year, gap, month, day, pause, counter] = DATED.exec(name) ?? [];
+  // `20261210.1` is a version as it stands.
+  if (!year || (!gap && pause === ".")) return null;
+  const version = parseVersion([year, month, day, counter ?? []].flat().join("."));
+  return version && { prefix, version, isDated: true };
+}
 
 export function parseTag(name: string): TagName | null {
+  const dated = parseDated(name);
+  if (dated) return dated;
   for (const { index } of name.matchAll(/(?<![\d.])\d/g)) {
     const version = parseVersion(name.slice(index));
     if (version) return { prefix: name.slice(0, index), version };
@@ -38,9 +54,15 @@ export function parseTag(name: string): TagName | null {
   return version && { prefix: name.slice(0, index), version };
 }
 
-/** The tag for a new version, with underscores where the scheme's last one has them. */
+/** The tag for a new version, with what the scheme's last one has in place of dots. */
 export function tagFor({ prefix, tags }: Scheme, version: string): string {
   const last = tags.find((tag) => tag.prefix === prefix);
+  if (last?.isDated && /^\d{4}\.\d\d\.\d\d(\.\d+)?$/.test(version)) {
+    const forms = tags.map(({ name }) => DATED.exec(name)?.groups);
+    const pause = forms.find((form) => form?.pause)?.pause ?? "-";
+    const [date, counter] = [version.slice(0, 10), version.slice(10)];
+    return prefix + date.replaceAll(".", forms.find(Boolean)?.gap ?? "-") + counter.replace(".", pause);
+  }
   return prefix + (last && !last.name.includes(".", prefix.length) ? version.replaceAll(".", "_") : version);
 }
 
@@ -86,7 +108,12 @@ export const schemeLike = (tags: Tag[], example: TagName): Scheme => ({
 
 /** Of the schemes that could be this package's, the one that was used last. */
 export async function findScheme(repo: Repository, commit: string, known: Package | null): Promise<Scheme> {
-  const all = versionTags(repo).filter(({ prefix }) => !NOT_RELEASES.test(prefix) || known?.path);
+  const dated = versionTags(repo).filter(({ isDated }) => isDated);
+  // People tag a day for many reasons, so beside versions only a habit of plain dates counts.
+  const areDatesPlain = dated.filter(({ prefix }) => !ownerOf(prefix)).length >= FEWEST_DATED;
+  const all = versionTags(repo).filter(({ prefix, isDated }) =>
+    isDated ? areDatesPlain && !ownerOf(prefix) : !NOT_RELEASES.test(prefix) || known?.path,
+  );
   const [plain, owned] = [all.filter(({ prefix }) => !ownerOf(prefix)), all.filter(({ prefix }) => ownerOf(prefix))];
   const target = known ?? (owned.length > 0 ? await readPackage(repo.dir, commit, "") : null);
   const names = target ? namesOf(target) : [];
@@ -101,8 +128,14 @@ export async function findScheme(repo: Repository, commit: string, known: Packag
   const highest = [...new Map(candidates.toReversed().map((tag) => [schemeKey(tag), tag])).values()];
   const latest = await latestOf(repo.dir, highest);
   if (latest) return schemeLike(all, latest);
+  const deployed = all.length === 0 && dated.find(({ prefix }) => marksRelease(prefix));
+  if (deployed) return schemeLike(dated, deployed);
   return { prefix: target?.path && owned[0] ? prefixLike(owned[0].prefix, target) : "v", tags: [] };
 }
+
+/** A service with no versions is released by its deployments to production. */
+const marksRelease = (prefix: string): boolean =>
+  !NOT_RELEASES.test(prefix.replace(/deploy/i, "")) && !/\b(stag(e|ing)|dev|qa|uat|test|preview)\b/i.test(prefix);
 
 /** A tag of a kind that far outnumbers those of `scheme`, which may then be a leftover, or a bare `v2` if it has none. */
 export function overlookedTag(repo: Repository, { tags: { length } }: Scheme): string | undefined {

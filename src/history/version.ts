@@ -10,7 +10,7 @@ export type Bump = "major" | "minor" | "patch";
 
 // Without a hyphen only known words make a suffix, so that `2.3.x` is no version.
 const VERSION =
-  /^v?((\d+(?:\.\d+){1,3})(?:-([0-9a-z][0-9a-z.-]*)|[._]?((?:a|b|c|m|rc|alpha|beta|pre|preview|dev|post|final|release)(?:[.-]?\d[0-9a-z.]*)?))?(?:\+[0-9a-z.-]+)?)$/i;
+  /^v?((\d+(?:\.\d+){1,3})(?:-([0-9a-z][0-9a-z.-]*)|[._]?((?:a|b|c|m|rc|alpha|beta|pre|preview|dev|post|final|release|ga)(?:[.-]?\d[0-9a-z.]*)?))?(?:\+[0-9a-z.-]+)?)$/i;
 const SPELLINGS: Record<string, string> = { a: "alpha", b: "beta", c: "rc", dev: "" };
 
 export function parseVersion(text: string): Version | null {
@@ -19,7 +19,7 @@ export function parseVersion(text: string): Version | null {
   const numbers = core.split(".").map(Number);
   const parts = (hyphenated ?? attached ?? "").toLowerCase().match(/\d+|[a-z]+/g) ?? [];
   if (parts[0] === "x" || parts[0] === "stable" || /\.\.|\.$/.test(bare)) return null;
-  if (parts[0] === "final" || parts[0] === "release") return { text: bare, numbers, prerelease: [] };
+  if (["final", "release", "ga"].includes(parts[0] ?? "")) return { text: bare, numbers, prerelease: [] };
   if (parts[0] === "post")
     return { text: bare, numbers: [...padded(numbers, 3), Number(parts[1]) || 1], prerelease: [] };
   return { text: bare, numbers, prerelease: parts.map((part) => (/\d/.test(part) ? Number(part) : part)) };

@@ -1,6 +1,7 @@
 import { escapeMarkdown } from "../base/markdown.ts";
 import { english } from "../base/said.ts";
 import { count } from "../base/text.ts";
+import { comparisonOf } from "../history/hosts.ts";
 import { documentedIn, leadOf } from "../record/packages.ts";
 import type { Change, Release } from "../record/release.ts";
 import { bullets, changeLink } from "./markdown.ts";
@@ -23,7 +24,7 @@ export function describeChanges(release: Release): string {
     `${count(listed.length, "change")} for users${since}, and ${changes.length - listed.length} that they need not read about. ` +
       escapeMarkdown(`They would be ${releaseName(release)}. ${english(why)}`),
     bullets([...listed.slice(0, CHANGES_LISTED).map(line), ...more]),
-    webUrl && previousTag && `[Compare](${webUrl}/compare/${encodeURI(previousTag)}...${commit})`,
+    webUrl && previousTag && `[Compare](${comparisonOf(webUrl, previousTag, commit)})`,
   ]
     .filter(Boolean)
     .join("\n\n");

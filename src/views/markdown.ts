@@ -2,7 +2,7 @@ import type { Failure } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
 import type { Said } from "../base/said.ts";
 import { english } from "../base/said.ts";
-import { pageOf } from "../history/repository.ts";
+import { pageOf } from "../history/hosts.ts";
 import { say } from "../messages/say.ts";
 import type { Release } from "../record/release.ts";
 

@@ -52,7 +52,7 @@ async function routePush(delivery: Delivery, { ref, after, created, deleted }: P
   if (kind === "tags") {
     if (!config.triggers.tag) return switchedOff("tag");
     const parsed = parseTag(name);
-    if (!created || !parsed || parsed.version.numbers.length < 2 || /nightly|snapshot|canary/i.test(parsed.prefix))
+    if (!created || !parsed || parsed.isDated || /nightly|snapshot|canary/i.test(parsed.prefix))
       return ignored(`${name} is not a new version tag`);
     // With `finish: commit`, CI tags the release that Slipway began.
     const [own] = await store.runs({ repo, tag: name, states: ["publishing", "published"], limit: 1 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { inSyntaxOf } from "../../src/files/changelog/body.ts";
 import { formatDateLike } from "../../src/files/changelog/dates.ts";
 import { toRst } from "../../src/files/changelog/rst.ts";
 import { FIX, write } from "./write.ts";
@@ -8,6 +9,12 @@ const OLD = "## 1.2.0\n\n- Old\n";
 const NEW = "## 1.3.0\n\n- New fix\n\n";
 const GROUPED = "## 1.2.0\n\n### Fixed\n\n- Old\n";
 const SITE = "https://example.com/acme/widgets";
+
+test("braces are escaped for MDX, except in code", () => {
+  expect(inSyntaxOf({ syntax: "markdown", path: "a.mdx" }, "Add {id} and `{a}` if <3")).toBe(
+    "Add \\{id\\} and `{a}` if \\<3",
+  );
+});
 
 describe("the place", () => {
   test.each([

@@ -27,6 +27,12 @@ const parent = (name, version) =>
   `<parent><artifactId>${name}</artifactId><relativePath/><version>${version}</version></parent>`;
 
 const PROJECTS = {
+  "setup.cfg with an attribute": {
+    "setup.cfg": "[metadata]\nversion = attr: shop.__version__\n",
+    "shop/__init__.py": '__version__ = "§"\n',
+  },
+  "setup.cfg with a file": { "setup.cfg": "[metadata]\nversion = file: shop/V.txt\n", "shop/V.txt": "§\n" },
+  "build metadata": { "Cargo.toml": '[package]\nname = "zlob-sys"\nversion = "§+zlob-8.2.0"\n' },
   npm: {
     "package.json": '{\n\t"config": {"version": "1.2.0"},\n\t"a": "\\"version\\": {",\n\t"version" : "§"\n}',
     "package-lock.json": '{"version":"§","packages":{"":{"version":"§"},"node_modules/a":{"version":"1.2.0"}}}\n',
@@ -212,4 +218,25 @@ describe("files that the last two release commits changed", () => {
   test("do not count when the tags are on ordinary commits", async () => {
     expect(await history((version) => ({ "app.c": version.replaceAll(".", "") })).warnings([])).toEqual([]);
   });
+});
+
+test("a named Gemfile.lock has only the gem's own entry bumped, and an unknown lock file is pointed out", async () => {
+  const files = {
+    "Gemfile.lock": "PATH\n  remote: .\n  specs:\n    shop (§)\n\nGEM\n  specs:\n    zlob (1.2.0)\n",
+    "mix.lock": '%{"a": "1.2.0"}\n',
+  };
+  expect(await bump(files, { globs: ["*.lock"] })).toEqual([expect.stringContaining("mix.lock is in version.files")]);
+});
+
+test.each([
+  ["1.2.0-rc.1", "rc.1", "1.2.0-rc.2", "1.2.0", "rc.2"],
+  ["1.2.0-rc.1", "rc.1", "1.2.0", "1.2.0", ""],
+  ["1.2.0", "", "1.3.0-beta.1", "1.3.0", "beta.1"],
+  ["1.2.0", "dev", "1.3.0", "1.3.0", "dev"],
+])("after %s with the suffix %j, .NET gets %s as %s and %j", async (previousVersion, old, version, prefix, suffix) => {
+  const props = (numbers, words) =>
+    `<Project><PropertyGroup><VersionPrefix>${numbers}</VersionPrefix><VersionSuffix>${words}</VersionSuffix></PropertyGroup></Project>`;
+  const { dir, release } = releasing({ "Directory.Build.props": props("1.2.0", old) }, { version, previousVersion });
+  const { edits } = await planVersionFiles(dir, wholeOf(release), NO_SETTINGS, "2026-03-04");
+  expect(String(applyEdit(Buffer.from(props("1.2.0", old)), edits[0]))).toBe(props(prefix, suffix));
 });

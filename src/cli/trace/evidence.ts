@@ -1,6 +1,7 @@
 import { splitAtCode } from "../../base/markdown.ts";
 import { english } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
+import { pageOf } from "../../history/hosts.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Change, Release } from "../../record/release.ts";
 import { joinNotes } from "../../views/notes.ts";
@@ -52,8 +53,8 @@ const inline = (markdown: string): Html =>
 
 function evidenceOf({ id, title, authors, commits }: Change, { webUrl }: Release, shown?: Shown): Html {
   const commit = (sha: string): Html =>
-    /^https?:\/\//.test(webUrl ?? "")
-      ? html` <a href="${webUrl}/commit/${sha}"><code>${shortSha(sha)}</code></a>`
+    webUrl && /^https?:\/\//.test(webUrl)
+      ? html` <a href="${pageOf(webUrl, sha)}"><code>${shortSha(sha)}</code></a>`
       : html` <code title="${sha}">${shortSha(sha)}</code>`;
   const seen = shown
     ? html`<p class="quiet"><a href="#${shown.path}">The writer</a> was shown:</p><pre>${shown.text}</pre>

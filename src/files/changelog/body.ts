@@ -1,4 +1,5 @@
 import Change from "keep-a-changelog/src/Change.ts";
+import { splitAtCode } from "../../base/markdown.ts";
 import type { Category } from "../../record/categories.ts";
 import { CATEGORIES } from "../../record/categories.ts";
 import type { ChangelogEntry } from "../types.ts";
@@ -75,8 +76,16 @@ function endOfGroup(parts: Part[], heading: number): number {
   return parts.slice(0, next < 0 ? undefined : next).findLastIndex(({ kind }) => kind !== "definition") + 1;
 }
 
-export const inSyntaxOf = ({ syntax }: Outline, markdown: string): string =>
-  syntax === "rst" ? toRst(markdown) : markdown;
+export const inSyntaxOf = ({ syntax, path }: Outline, markdown: string): string =>
+  syntax === "rst" ? toRst(markdown) : /\.mdx$/i.test(path) ? toMdx(markdown) : markdown;
+
+/** To MDX a brace opens an expression, and `<` a component even where Markdown would take it for text. */
+const toMdx = (markdown: string): string =>
+  splitAtCode(markdown)
+    .map((part, place) =>
+      place % 2 ? part : part.replace(/\\.|[{}]|<(?![ /a-z])/gi, (found) => (found[1] ? found : `\\${found}`)),
+    )
+    .join("");
 
 function renderEntry(outline: Outline, markdown: string, bullet: string): string {
   const change = new Change("");

@@ -1,3 +1,4 @@
+import { pageSince } from "../../history/hosts.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import { linkLike, movedOn, releaseUrl, swapVersion } from "./links.ts";
 import { DEFINITION, LONGEST_HEADING, type Outline } from "./outline.ts";
@@ -66,14 +67,19 @@ function defineRelease(
       outline.lines[early.line]?.replace(/(?<=\.\.)(HEAD|main|master)$/, () => release.tag) ?? "",
     );
   if (early) return plan;
-  const base = release.webUrl ?? /^(.+)\/(compare|commits|tree)\//.exec(unreleased?.url ?? "")?.[1];
+  const base = release.webUrl ?? /^(.+?)(?:\/-|\/branches)?\/(compare|commits|tree)\//.exec(unreleased?.url ?? "")?.[1];
   if (!like) {
     const isWanted = (label: string): boolean => opening.replace(/\[[^\]]*\]\(/g, "").includes(`[${label}]`);
     if (nearest.length > 0 || !base || !isWanted(release.version) || outline.syntax !== "markdown") return plan;
     const line = `[${release.version}]: ${releaseUrl(base, release)}`;
     if (unreleased) plan.inserted.set(unreleased.line + 1, [line]);
     else
-      plan.own.push(...(isWanted("Unreleased") ? [`[Unreleased]: ${base}/compare/${release.tag}...HEAD`] : []), line);
+      plan.own.push(
+        ...(isWanted("Unreleased")
+          ? [`[Unreleased]: ${pageSince(base, release.tag, release.branch).replaceAll("%40", "@")}`]
+          : []),
+        line,
+      );
     return plan;
   }
   // A first release links to its tag, and the second to a comparison.

@@ -1,8 +1,34 @@
+import { comparisonOf, pageOfTag } from "../../history/hosts.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { Released } from "./sections.ts";
 
 export const URL = /https?:\/\/[^\s)>\]"]+/g;
-const COMPARISON = /(\/compare\/)(.{1,255}?)(\.{2,3})([^?#]+)/;
+/** How hosts name the two ends of a comparison. Bitbucket has the newer one first. */
+const COMPARISONS = [
+  /bitbucket\.org\/.*\/compare\/(?<newer>[^?#]{1,255}?)(?:\.\.|%0D)(?<older>[^?#.][^?#]*)/di,
+  /\/compare\/(?<older>[^?#]{1,255}?)\.{2,3}(?<newer>[^?#]+)/d,
+  /^(?=.*[?&]baseVersion=G[TB](?<older>[^&#]+))(?=.*[?&]targetVersion=G[TB](?<newer>[^&#]+))/d,
+  /^(?=.*[?&]targetBranch=(?:refs(?:\/|%2F)tags(?:\/|%2F))?(?<older>[^&#]+))(?=.*[?&]sourceBranch=(?:refs(?:\/|%2F)tags(?:\/|%2F))?(?<newer>[^&#]+))/d,
+];
+
+interface Ends {
+  older: string;
+  newer: string;
+}
+
+/** A comparison with other ends; null if `url` is none. */
+function withEnds(url: string, change: (ends: Ends) => Ends): string | null {
+  const found = COMPARISONS.map((form) => form.exec(url)).find(Boolean);
+  const { older, newer } = found?.indices?.groups ?? {};
+  if (!older || !newer) return null;
+  const ends = change({ older: url.slice(...older), newer: url.slice(...newer) });
+  const put = (text: string, [start, end]: [number, number], ref: string): string =>
+    text.slice(0, start) + ref + text.slice(end);
+  // The later place first, so that the other stays where it is.
+  return older[0] < newer[0]
+    ? put(put(url, newer, ends.newer), older, ends.older)
+    : put(put(url, older, ends.older), newer, ends.newer);
+}
 
 /** Swaps a version wherever it stands whole, also when it is spelled `1-2-0` or `1_2_0`. */
 export const swapVersion = (text: string, from: string, to: string): string =>
@@ -12,8 +38,8 @@ export const swapVersion = (text: string, from: string, to: string): string =>
 
 /** The new release's counterpart of an older release's link; null when the link says nothing of its version. */
 export function linkLike(url: string, { version }: Released, release: PackageRelease): string | null {
-  const [, , , dots, older] = COMPARISON.exec(url) ?? [];
-  if (older) return url.replace(COMPARISON, () => `/compare/${release.previous?.tag ?? older}${dots}${release.tag}`);
+  const comparison = withEnds(url, ({ newer }) => ({ older: release.previous?.tag ?? newer, newer: release.tag }));
+  if (comparison) return comparison;
   // Other hosts name both ends of a comparison in their own ways.
   const other = url.match(/(?<!\d)\d+\.\d+\.\d+(?![\d.])/g)?.find((found) => !version.startsWith(found));
   const marked = swapVersion(url, version, "\0");
@@ -25,14 +51,12 @@ export function linkLike(url: string, { version }: Released, release: PackageRel
 }
 
 /** An Unreleased link moves on only if it compared from the previous tag. */
-export const movedOn = (line: string, { previous, tag }: PackageRelease): string =>
-  line.replace(URL, (url) =>
-    url.replace(COMPARISON, (whole, before, from, dots, to) =>
-      [previous?.tag, previous?.version, `v${previous?.version}`].includes(from.replaceAll("%40", "@"))
-        ? before + tag + dots + to
-        : whole,
-    ),
-  );
+export function movedOn(line: string, { previous, tag }: PackageRelease): string {
+  const names = [previous?.tag, previous?.version, `v${previous?.version}`];
+  const moved = (ends: Ends): Ends =>
+    names.includes(ends.older.replaceAll("%40", "@")) ? { ...ends, older: tag } : ends;
+  return line.replace(URL, (url) => withEnds(url, moved) ?? url);
+}
 
 export const releaseUrl = (webUrl: string, { previous, tag }: PackageRelease): string =>
-  previous?.tag ? `${webUrl}/compare/${previous.tag}...${tag}` : `${webUrl}/releases/tag/${tag}`;
+  (previous?.tag ? comparisonOf(webUrl, previous.tag, tag) : pageOfTag(webUrl, tag)).replaceAll("%40", "@");

@@ -14,17 +14,19 @@ import { belongsTo, isPlaceholder } from "./numbers.ts";
 import type { OpenTree, Place, TextFile, Tree } from "./tree.ts";
 import { placesIn } from "./tree.ts";
 
-const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|\w+\.lock|pnpm-lock\.yaml)$/;
+const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|[\w.-]+\.lock|pnpm-lock\.yaml)$/;
+const HAS_READER = /(^|\/)(Cargo|uv|yarn|bun)\.lock$/;
 const JSR = ["jsr.json", "jsr.jsonc", "deno.json", "deno.jsonc"];
 // .NET and Helm keep their manifests in a folder for each project or chart.
 const NESTED_PROJECT = /^(?!.*(example|sample|test))(src\/)?[^/]+\/[^/]+\.((cs|fs|vb)proj|props)$/i;
 const NESTED_CHART = /^(charts?|helm|deploy)\/([^/]+\/|(helm|charts)\/[^/]+\/)?Chart\.yaml$/;
 
+/** `locks` are the lock files that the setting names, and that do not follow a manifest. */
 export async function placesOf(
   tree: OpenTree,
   bumped: Bumped,
   settings: RepoSettings,
-): Promise<{ places: Place[]; warnings: Said[] }> {
+): Promise<{ places: Place[]; locks: TextFile[]; warnings: Said[] }> {
   const prefix = bumped.path && `${bumped.path}/`;
   const inPackage = tree.under(bumped.path);
   const { named, unmatched } = await matchGlobs(inPackage, settings.version.files ?? []);
@@ -45,7 +47,8 @@ export async function placesOf(
     if (Array.isArray(found)) places = places.concat(found);
     else warnings.push(found);
   }
-  return { places: [...places, ...(await inJsr(tree, bumped))], warnings };
+  const locks = await tree.read(named.filter((path) => path.endsWith(".lock") && !HAS_READER.test(path)));
+  return { places: [...places, ...(await inJsr(tree, bumped))], locks, warnings };
 }
 
 /** JSR's manifest, where it has the version that the package had. */

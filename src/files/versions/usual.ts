@@ -12,7 +12,7 @@ const ENDINGS = [".podspec", ".gemspec", ".cabal"];
 const RUBY_CONSTANT = /^lib\/([^/]+\/){1,2}version\.rb$/;
 /** `s.version = "`, `@version "`, `Version: ` and their like. */
 const DECLARATION = /^(\w*\.|@|")?version["\s:=']+$/i;
-const OWN_GEM = /^PATH\r?\n {2}remote: \.\r?\n {2}specs:\r?\n {4}([\w.-]+) \(([\d.]+)\)\r?\n(?! {4}\S)/m;
+const OWN_GEM = /^PATH\r?\n {2}remote: \.[./]*\r?\n {2}specs:\r?\n {4}([\w.-]+) \(([\d.]+)\)\r?\n(?! {4}\S)/m;
 
 /** Each file must declare the previous version exactly, and only once. */
 export async function usualReplacements(tree: OpenTree, packages: Bumped[]): Promise<Replacement[]> {
@@ -49,7 +49,7 @@ function declaredIn({ path, text }: TextFile, bumped: Bumped | undefined): Repla
 }
 
 /** Bundler refuses a frozen lock that has another version of the gem itself. It respells a prerelease in its own way. */
-function lockedIn({ path, text }: TextFile, version: string): Replacement[] {
+export function lockedIn({ path, text }: TextFile, version: string): Replacement[] {
   const [, name, value] = OWN_GEM.exec(text) ?? [];
   if (!name || !value || !/^[\d.]+$/.test(version)) return [];
   return linesIn(text)

@@ -2,6 +2,7 @@ import { ReleaseError } from "../../base/errors.ts";
 import { escapeMarkdown } from "../../base/markdown.ts";
 import { english } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
+import { pageOfTag } from "../../history/hosts.ts";
 import { releaseThatShipped } from "../../history/lookup.ts";
 import type { InputOf } from "../../record/inputs.ts";
 import type { Proposal } from "../../record/proposal.ts";
@@ -20,7 +21,7 @@ export async function whereShipped(run: Run, repo: string, change: string): Prom
   const what = `${changeLink(release, /^#\d+$/.test(change) ? change : shortSha(found.commit))} (${escapeMarkdown(found.title)})`;
   if (!found.tag) return `${what} is in no release yet.`;
   const tag = escapeMarkdown(found.tag);
-  return `${what} first shipped in ${release.webUrl ? `[${tag}](${release.webUrl}/releases/tag/${encodeURI(found.tag)})` : tag}.`;
+  return `${what} first shipped in ${release.webUrl ? `[${tag}](${pageOfTag(release.webUrl, found.tag)})` : tag}.`;
 }
 
 export function explainChange(run: Run, name: string): string {

@@ -1,5 +1,5 @@
 // Files in which a fact is one line, so that they need no parser.
-import type { Dependency, Facts, Found } from "../types.ts";
+import type { Dependency, Facts, Found, PythonProject } from "../types.ts";
 
 /** The first group of the first match, at its place in a text that `offset` characters came before. */
 function first(text: string, pattern: RegExp, offset = 0): Found[] {
@@ -10,9 +10,22 @@ function first(text: string, pattern: RegExp, offset = 0): Found[] {
 
 export function setupCfg(text: string): Facts {
   const [section] = first(text, /^[ \t]*\[metadata\].*([\s\S]*?)(?=^\[|(?![\s\S]))/m);
-  return {
-    versions: section ? first(section.value, /^[ \t]*version[ \t]*[=:][ \t]*["']?([^"'\s#]+)/m, section.at) : [],
-  };
+  const directive = /^[ \t]*version[ \t]*[=:][ \t]*(attr|file):[ \t]*([^\s,#]+)/m.exec(section?.value ?? "");
+  if (!directive?.[2])
+    return {
+      versions: section ? first(section.value, /^[ \t]*version[ \t]*[=:][ \t]*["']?([^"'\s#]+)/m, section.at) : [],
+    };
+  const [, kind, name] = directive;
+  const versionSource =
+    kind === "file" ? { files: [name], holds: "version" as const } : sourceOfModule(name.replace(/\.\w+$/, ""));
+  return { python: { isInstallable: true, extras: [], groups: [], versionSource } };
+}
+
+/** The files in which a Python module such as `shop.about` may be. */
+export function sourceOfModule(module: string): PythonProject["versionSource"] {
+  const path = module.replaceAll(".", "/").replaceAll("-", "_");
+  const files = ["", "src/", "lib/"].flatMap((folder) => [`${folder}${path}.py`, `${folder}${path}/__init__.py`]);
+  return { files, holds: "code" };
 }
 
 export const gradleProperties = (text: string): Facts => ({

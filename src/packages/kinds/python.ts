@@ -1,6 +1,6 @@
 import { entriesAt, foundAt, has, keysAt, textAt, textsAt, type Value } from "../document.ts";
 import type { Dependency, Facts, PythonProject } from "../types.ts";
-import { pythonRequirement } from "./lines.ts";
+import { pythonRequirement, sourceOfModule } from "./lines.ts";
 
 const KINDS = new Map<string, Dependency["kind"]>([
   ["project.dependencies", "runtime"],
@@ -73,8 +73,5 @@ function versionSourceOf(root: Value): PythonProject["versionSource"] {
     ? (tool("flit", "module", "name") ?? textAt(root, "project", "name"))
     : null;
   const module = tool("setuptools", "dynamic", "version", "attr")?.replace(/\.\w+$/, "") ?? flit;
-  if (!module) return null;
-  const path = module.replaceAll(".", "/").replaceAll("-", "_");
-  const files = ["", "src/", "lib/"].flatMap((folder) => [`${folder}${path}.py`, `${folder}${path}/__init__.py`]);
-  return { files, holds: "code" };
+  return module ? sourceOfModule(module) : null;
 }

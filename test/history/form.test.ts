@@ -1,0 +1,56 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { createRepo } from "../helpers/repo.ts";
+import { readRelease, released } from "./support.ts";
+
+beforeEach(() => vi.useFakeTimers({ toFake: ["Date"], now: Date.UTC(2027, 2, 5, 9, 30) }));
+afterEach(() => vi.useRealTimers());
+
+/** The commits are all of January 2026. */
+async function after(tags, title = "fix: a") {
+  const repo = createRepo();
+  for (const tag of tags.split(" ")) repo.git("tag", tag, repo.commit("Work"));
+  repo.commit(title);
+  return readRelease(repo.dir, {});
+}
+
+test.each([
+  ["v1.08.00 v1.08.01", "feat: a", "v1.09.00"],
+  ["v2.2.0.0 v2.3.0.0 v2.3.0.1", "fix: a", "v2.3.1.0"],
+  ["v8.1.3 v8.1.3.1", "fix: a", "v8.1.4"],
+  ["v5.2.9.RELEASE", "feat: a", "v5.3.0.RELEASE"],
+  ["v0.4.8+zlob-8.2.0", "fix: a", "v0.4.9+zlob-8.2.0"],
+  ["v1.4.0+41", "fix: a", "v1.4.1+42"],
+  ["v1.4.0+3f9a2c1", "fix: a", "v1.4.1"],
+  ["v1.0.0-rc.08", "fix: a", "v1.0.0-rc.09"],
+  ["v26.01.0 v26.02.0 v26.03.0", "fix: a", "v27.03.0"],
+  ["25.04 25.10 26.04", "feat!: a", "27.03"],
+  ["v25.0.0 v26.0.0 v26.1.0", "fix: a", "v26.1.1"],
+  ["deploy-2026-12-03 deploy-2026-12-10 deploy-staging-2026-12-11", "fix: a", "deploy-2027-03-05"],
+  ["release_20270301 release_20270301_1 release_20270305", "fix: a", "release_20270305_1"],
+  ["prod-20261210-1415", "fix: a", "prod-20270305-0930"],
+  ["20261210.1 20261211.1", "fix: a", "20270305.1"],
+  ["v1.0.0 deploy-2026-12-10 2026-12-11", "fix: a", "v1.0.1"],
+])("after %s, %j gives %s", async (tags, title, tag) => expect((await after(tags, title)).tag).toBe(tag));
+
+test("a first number that has kept step with the year is the year", async () => {
+  const repo = createRepo();
+  for (const [tag, day] of Object.entries({ "25.9.0": "2025-09-19", "26.1.0": "2026-01-18" })) {
+    repo.commit("Work", undefined, `--date=${day}T12:00`);
+    repo.git("rebase", "--root", "--committer-date-is-author-date");
+    repo.tag(tag);
+  }
+  repo.git("tag", "-f", "25.9.0", "HEAD^");
+  repo.commit("feat!: a");
+  expect(await readRelease(repo.dir, {})).toMatchObject({ tag: "27.3.0", warnings: [] });
+});
+
+test.each([
+  ["example.com/a", "v1.4.0", "feat!: a", "example.com/a/v2"],
+  ["example.com/a/v2", "v2.4.0", "feat!: a", "example.com/a/v3"],
+  ["example.com/a/v2", "v1.4.0", "feat!: a", null],
+  ["example.com/a", "v2.4.0", "fix: a", null],
+])("the Go module %s after %s and %j needs the path %s", async (module, tag, title, wanted) => {
+  const repo = released(tag, { "go.mod": `module ${module}\n` });
+  repo.commit(title);
+  expect((await readRelease(repo.dir, {})).warnings).toEqual(wanted ? [expect.stringContaining(`to ${wanted} `)] : []);
+});
