@@ -12,6 +12,7 @@ import type { Input } from "../record/inputs.ts";
 import { HALF_PUBLISHED_STATES, WORKING_STATES } from "../record/states.ts";
 import type { RunView } from "../record/view.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
+import { tellPeople } from "./follow/tell.ts";
 import type { Run, World } from "./run.ts";
 import { move, reply, under } from "./run.ts";
 
@@ -36,6 +37,7 @@ export function driveRun({ worldFor, handle, report, build = BUILD, ...driven }:
     const run: Run = { ...turn, before: viewBefore(log, turn.number), world, model: await modelFor(turn, world) };
     await handle(run).catch((error: unknown) => fail(run, failureOf(error)));
     if (viewOf(log.events).state === "queued") await move(run, "answered");
+    await tellPeople(run);
     // A report that fails is no reason to fail the release; its step is in the log.
     await report?.(run).catch(failureOf);
   }

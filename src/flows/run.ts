@@ -1,9 +1,10 @@
 import type { Failure } from "../base/errors.ts";
 import type { Said } from "../base/said.ts";
-import type { Turn } from "../engine/drive.ts";
+import { eventsSoFar, type Turn } from "../engine/drive.ts";
 import type { GitHubRepo } from "../github/repo.ts";
 import type { Remote } from "../history/mirror.ts";
 import type { Model, ModelNames } from "../model/types.ts";
+import type { EventData } from "../record/events.ts";
 import type { Proposal } from "../record/proposal.ts";
 import { canMove, type State } from "../record/states.ts";
 import { eventsOf, type RunView, viewOf } from "../record/view.ts";
@@ -79,4 +80,10 @@ export async function move(
 /** Says something in the run's thread. A step path has one reply, and what another build answered is not said again. */
 export async function reply({ log, step, inherited }: Run, text: Said, people?: string[]): Promise<void> {
   if (eventsOf(inherited, "reply").length === 0) await log.append(`${step.path}/reply`, "reply", { text, people });
+}
+
+/** Tells people something in a new message, unless the run has told them about that before. */
+export async function notify(run: Run, notice: EventData["notice"]): Promise<void> {
+  const told = eventsOf(eventsSoFar(run), "notice").some(({ data }) => data.about === notice.about);
+  if (!told) await run.log.append(`${run.number}/notice/${notice.about}`, "notice", notice);
 }

@@ -8,6 +8,7 @@ import { english } from "../base/said.ts";
 import { clip, count, listSome, shortSha } from "../base/text.ts";
 import { API } from "./api.ts";
 import { HISTORY } from "./history.ts";
+import { NOTICES } from "./notices.ts";
 
 type Tag = { tag: string };
 type Named = { tag: string | null };
@@ -68,6 +69,7 @@ const HELP_ON_GITHUB =
 export const EN = {
   ...API,
   ...HISTORY,
+  ...NOTICES,
   // Why users need not read about a change.
   "skip.documentation": () => "documentation",
   "skip.tests": () => "tests",

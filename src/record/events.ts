@@ -31,6 +31,13 @@ export const EVENT_SCHEMAS = {
   pinned: pinSchema,
   /** Something said in the thread, as Markdown. Only the Slack users in `people` are mentioned. */
   reply: z.object({ text: saidSchema, people: z.array(z.string()).optional() }),
+  /** News that nobody asked for. It is a new message, since an edit notifies no one, and each `about` is told once. */
+  notice: z.object({
+    about: z.string(),
+    text: saidSchema,
+    /** It waits for a decision, so it mentions whoever asked and the approvers. */
+    calls: z.boolean().optional(),
+  }),
   /** The Slack thread that the run is shown in. */
   thread: z.object({ channel: z.string(), ts: z.string() }),
   /** What Slack has been sent of one message. With no `ts`, a post was begun and may or may not have arrived. */

@@ -64,7 +64,8 @@ export function createPresenter(deps: {
     const { events } = run;
     const repo = viewOf(events).request?.repo;
     const asked = eventsOf(events, "thread")[0]?.data;
-    const channel = asked?.channel ?? config.repos.find((entry) => entry.repo === repo)?.channels[0];
+    const settings = config.repos.find((entry) => entry.repo === repo);
+    const channel = asked?.channel ?? settings?.channels[0];
     if (!channel) return true;
 
     const history = eventsOf(events, "shown");
@@ -75,7 +76,7 @@ export function createPresenter(deps: {
       const labels = opensThread ? { thread: `slack:${channel}:${shown.ts}` } : undefined;
       await store.append(id, newEvent(`shown/${randomUUID()}`, "shown", shown), { labels });
     };
-    const { items, card, settled } = renderThread(id, events, Date.now());
+    const { items, card, settled } = renderThread(id, events, Date.now(), settings?.approvers);
     const latest = new Map(history.map((event) => [event.data.message, event]));
     const wanted = eventsOf(events, "note").findLast(({ data }) => says(data.text, "progress.card_wanted"))?.seq ?? 0;
     const since = events[0]?.at ?? 0;

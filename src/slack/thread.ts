@@ -8,6 +8,7 @@ import { describeProposal } from "../views/proposal.ts";
 import { renderCard } from "./card.ts";
 import { type Fit, fitOf } from "./fit.ts";
 import { type Attachment, inMessages, keyed, type Message, type Words } from "./messages.ts";
+import { renderNotice } from "./notices.ts";
 import { mentioning, toMrkdwn } from "./text.ts";
 import { type Asked, editReturned, placeholder, waitIsNewsAt } from "./unanswered.ts";
 
@@ -25,7 +26,7 @@ const MOST_MESSAGES_FOR_A_FILE = 6;
  * Everything that the thread should show, from the log alone. An input has one message: it says that the request is
  * queued, and then becomes the answer or the card. Later inputs update that card, and add their replies.
  */
-export function renderThread(run: string, events: RunEvent[], now: number): Thread {
+export function renderThread(run: string, events: RunEvent[], now: number, approvers: string[] = []): Thread {
   const inputs = eventsOf(events, "input");
   const starts = cardStarts(events);
   const following = byInput(events);
@@ -69,6 +70,7 @@ export function renderThread(run: string, events: RunEvent[], now: number): Thre
     thread.items.push(...replies.flatMap((event) => keyed(event.key, wordsOf(event))));
     // A message of its own, because only a new one notifies whoever it mentions.
     if (returned) thread.items.push(...keyed(`edit-${number}`, inMessages(returned, fit.room)));
+    thread.items.push(...eventsOf(own, "notice").flatMap((each) => renderNotice(each, events, { approvers, posted })));
   }
   const atOnce = eventsOf(following.get(Number.NaN) ?? [], "reply");
   thread.items.push(...atOnce.flatMap((event) => keyed(event.key, wordsOf(event))));

@@ -15,6 +15,8 @@ export const VERIFICATION_TOKEN = "dummy-verification-token";
 export const ORGANISATION = "E0001";
 export const [TEAM, CHANNEL, APPROVER, MEMBER] = ["T0001", "C0001", "U0APPROVER", "U0MEMBER"];
 
+const isNotice = ({ metadata }) => metadata?.event_payload.message.startsWith("notice/");
+
 const SCOPE_OF = {
   "chat.postMessage": "chat:write",
   "chat.postEphemeral": "chat:write",
@@ -224,6 +226,9 @@ export async function fakeSlack({ mode = "socket", groups = {}, grid = false } =
     pings: () => slack.messages.flatMap(({ versions }) => versions.flatMap(pingsIn)),
     /** The bot's messages in a thread, its first included. */
     thread: (ts) => slack.messages.filter((message) => message.thread_ts === ts || message.ts === ts),
+    /** What it said unasked, and all the rest: in one thread, or else anywhere. */
+    notices: (ts) => (ts ? slack.thread(ts) : slack.messages).filter(isNotice),
+    answers: (ts) => (ts ? slack.thread(ts) : slack.messages).filter((message) => !isNotice(message)),
     delete: (message) => slack.messages.splice(slack.messages.indexOf(message), 1),
     connections: () => sockets.clients.size,
     dropSocket: () => socket.terminate(),

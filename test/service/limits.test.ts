@@ -27,7 +27,7 @@ test("only so many runs and test jobs go at once, and whatever waits says so", a
   writeFileSync(go, "");
   await Promise.all(threads.map(fleet.proposal));
   expect(readFileSync(trace, "utf8")).toBe("begin\nend\n".repeat(3));
-  expect(threads.map((thread) => slack.thread(thread).length)).toEqual([1, 1, 1]);
+  expect(threads.map((thread) => slack.answers(thread).length)).toEqual([1, 1, 1]);
 });
 
 /** Announces a body and sends none of it, so only a refusal that does not wait for it can answer. */

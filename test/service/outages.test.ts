@@ -27,7 +27,7 @@ test("Slack down at the start and mid-run, a dropped socket and a 429 only delay
   };
   await fleet.publish(await fleet.proposal(thread));
   expect(limited).toBeDefined();
-  expect(slack.thread(thread)).toHaveLength(1);
+  expect(slack.answers(thread)).toHaveLength(1);
   expect(slack.refused).toEqual([]);
 });
 
@@ -75,6 +75,6 @@ test.skipIf(process.platform !== "linux").concurrent.for(["socket", "http"])(
     allowWrites(service, true);
     expect(await slack.send(mention)).not.toBeNull();
     await Promise.all([thread, mention.event.ts].map(fleet.proposal));
-    expect(slack.messages).toHaveLength(2);
+    expect(slack.answers()).toHaveLength(2);
   },
 );

@@ -29,7 +29,7 @@ test("after kill -9 the same card carries on, no finished call is paid again, an
   await service.kill();
   await service.start();
   await fleet.publish(card);
-  expect(slack.thread(thread).map((message) => message.ts)).toEqual([ts]);
+  expect(slack.answers(thread).map((message) => message.ts)).toEqual([ts]);
   expect(hosted[0].releases).toMatchObject([{ tag_name: "v2.3.0", draft: false }]);
   expect(model.calls).toHaveLength(5);
 });
@@ -52,7 +52,7 @@ test("SIGTERM exits with 0, ends the tests and model calls in flight, and the ru
   const card = await fleet.proposal(thread);
   expect(card.text).toMatch(/ready/i);
   expect(fleet.slack.textOf(card)).toContain("Release notes, by the model");
-  expect(fleet.slack.thread(thread)).toHaveLength(1);
+  expect(fleet.slack.answers(thread)).toHaveLength(1);
 });
 
 test("a second serve is refused, while the runs can be read beside the first", async () => {

@@ -79,7 +79,7 @@ describe.skipIf(!hasPostgres)(POSTGRES, () => {
       [503, 503],
       [200, 200],
     ]);
-    expect(fleet.slack.thread(thread)).toHaveLength(1);
+    expect(fleet.slack.answers(thread)).toHaveLength(1);
     expect((await fleet.service.cli("serve")).stderr).toContain("Another `slipway serve` is using this database");
   });
 
@@ -117,6 +117,6 @@ describe.skipIf(!hasPostgres)(POSTGRES, () => {
     fleet.workers.push(worker);
     await fleet.publish(card);
     expect(hosted[0].releases).toMatchObject([{ tag_name: "v2.3.0", draft: false }]);
-    expect([slack.thread(card.thread_ts).length, model.calls.length]).toEqual([1, 4]);
+    expect([slack.answers(card.thread_ts).length, model.calls.length]).toEqual([1, 4]);
   });
 });

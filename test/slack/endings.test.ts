@@ -44,7 +44,7 @@ test("a question during a run says that it waits, and that cancel dropped it", a
   await slack.mention("cancel", { thread });
   await slack.shows(/: cancelled/, thread);
   await slack.shows(/^Cancelled\.$/, thread);
-  expect(slack.thread(thread)).toHaveLength(2);
+  expect(slack.answers(thread)).toHaveLength(2);
 });
 
 test("Refresh lets a model that failed try again, without running the tests again", async () => {

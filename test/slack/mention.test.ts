@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { SCOPES } from "../../src/slack/client.ts";
 import { fail, inOrder, useTool } from "../fakes/anthropic.ts";
 import { BRIEFS } from "../fakes/model.ts";
-import { CHANNEL, VERIFICATION_TOKEN } from "../fakes/slack.ts";
+import { APPROVER, CHANNEL, VERIFICATION_TOKEN } from "../fakes/slack.ts";
 import { startBot } from "../helpers/bot.ts";
 import { ROOT, slipway } from "../helpers/cli.ts";
 import { addRemote, createProject } from "../helpers/project.ts";
@@ -21,7 +21,7 @@ test.each(["socket", "http"])(
     const { thread, card } = await bot.propose("prepare <http://v2.3|v2.3>");
 
     expect(slack.reactions).toMatchObject([{ channel: CHANNEL, timestamp: thread, name: "eyes" }]);
-    expect(slack.messages).toEqual([card]);
+    expect(slack.answers()).toEqual([card]);
     expect(card.thread_ts).toBe(thread);
     const parts = [
       "acme/widgets v2.3.0: ready",
@@ -61,7 +61,7 @@ test("a retry and an edit of a mention start one run, and other bots start none"
     event: { ...payload.event, text: "<@U0BOT> prepare v3", edited: {} },
   });
   await slack.shows(/v2\.3\.0: ready/);
-  expect([slack.messages.length, slack.reactions.length]).toEqual([1, 1]);
+  expect([slack.answers().length, slack.reactions.length]).toEqual([1, 1]);
   expect(await service.runs()).toHaveLength(1);
 });
 
@@ -69,7 +69,7 @@ test("a post whose reply was lost is found by its metadata, not sent again", asy
   const { slack, propose } = await startBot();
   slack.fault = (method) => method === "chat.postMessage" && slack.messages.length === 0 && "lost";
   await propose();
-  expect(slack.messages).toHaveLength(1);
+  expect(slack.answers()).toHaveLength(1);
   expect(slack.calls.map(({ method }) => method)).toContain("conversations.replies");
 });
 
@@ -94,7 +94,7 @@ test("long notes are shortened and attached whole, and a commit title pings no o
   expect(slack.textOf(card)).toContain("Shortened");
   expect(slack.textOf(card)).not.toContain("number 189");
   for (let n = 100; n < 190; n++) expect(files[0].content).toContain(`number ${n}`);
-  expect([slack.pings(), slack.refused]).toEqual([[], []]);
+  expect([slack.pings().filter((ping) => ping !== `<@${APPROVER}>`), slack.refused]).toEqual([[], []]);
 });
 
 test("the main agent plans a sentence, and a channel sees only its own repositories", async () => {
@@ -118,7 +118,7 @@ test("the main agent plans a sentence, and a channel sees only its own repositor
     ),
   );
   expect(JSON.stringify(model.calls)).not.toContain("hidden merger");
-  expect([slack.messages.length, model.callsBy("plan").length]).toEqual([1, 0]);
+  expect([slack.answers().length, model.callsBy("plan").length]).toEqual([1, 0]);
 
   await slack.mention("prepare", { channel: "C0003" });
   await slack.mention("prepare", { user_team: "T0OTHER" });

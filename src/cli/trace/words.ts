@@ -79,6 +79,8 @@ export function describeEvent({ type, data }: RunEvent): string | null {
       return `${data.by.id} approved revision ${data.revision}${data.override ? `, overriding: ${data.override}` : ""}`;
     case "publication":
       return data.done.length > 0 ? `Done: ${data.done.map(english).join(", ")}` : null;
+    case "notice":
+      return `Told: ${english(data.text)}`;
     case "reply":
       return `Replied: ${english(data.text)}`;
     default:

@@ -34,7 +34,7 @@ export async function burstScenario({ repos, branches, mode }) {
     asked: mentions.length,
     ackMs: acks.flatMap((ack) => ack?.ms ?? []).sort((a, b) => a - b),
     releases: new Set(cards().map(({ text }) => text)).size,
-    messages: slack.messages.length,
+    messages: slack.answers().length,
     refused: slack.refused,
     peakMb: status.match(/VmHWM:\s+(\d+)/)?.[1] / 1024,
   };
