@@ -9,6 +9,7 @@ const SLOW = [
   "upgrade/",
   "service/",
   "publish/",
+  "action/",
   "model-based/",
   "testing/{runners,diagnose,sandbox,analyse}",
   "slack/{mention,endings,conversation,approval}",

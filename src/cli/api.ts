@@ -10,7 +10,7 @@ import { say } from "../messages/say.ts";
 import type { Api, ApiBreak } from "../record/api.ts";
 import { readRepoSettings } from "../settings/repo.ts";
 import { apiJson, apiSummary, withMembers } from "../views/api.ts";
-import { paint, printable } from "./terminal.ts";
+import { jsonText, paint, printable } from "./terminal.ts";
 
 export interface ApiOptions {
   repo: string;
@@ -35,7 +35,7 @@ export async function apiCommand({ repo: dir, json, ...query }: ApiOptions): Pro
   const { api, off } = await comparePackages(repo.dir, comparison);
   const reasons = off.length > 0 ? off : [say("api.first_release")];
   process.exitCode = api && isBroken(api) ? 1 : 0;
-  if (json) print(JSON.stringify(apiJson(api ?? onlyUnseen(...reasons)), null, 2));
+  if (json) print(jsonText(apiJson(api ?? onlyUnseen(...reasons))));
   else print(api ? apiText(api, comparison.since) : nothingCompared(reasons));
 }
 

@@ -1,14 +1,20 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
-import { messageOf, ReleaseError } from "../base/errors.ts";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { tryGit } from "../base/git.ts";
+import { initAction } from "./init/action.ts";
+import { create } from "./init/create.ts";
 import { gitHubAppLink, slackAppLink } from "./init/links.ts";
 import { survey } from "./init/survey.ts";
 import { configFile, ENV_EXAMPLE, repoFile, UNKNOWN_OWNER } from "./init/templates.ts";
 import { printable } from "./terminal.ts";
 
-export async function initCommand(): Promise<void> {
+export interface InitOptions {
+  action?: string | true;
+}
+
+export async function initCommand({ action }: InitOptions): Promise<void> {
   const found = await survey(process.cwd());
+  if (action) return void process.stdout.write(printable(initAction(found, action)));
   const root = found?.root ?? process.cwd();
   const files = {
     "slipway.config.yml": configFile(found),
@@ -54,23 +60,5 @@ function isAnothers(file: string): boolean {
     return text.includes("=") && !/SLIPWAY_|SLACK_BOT_TOKEN/.test(text);
   } catch {
     return false;
-  }
-}
-
-/** Says what became of the file. */
-function create(file: string, text: string): string {
-  const shown = (path: string): string => relative(process.cwd(), path);
-  // A new .yml would hide a .yaml.
-  const existing = [file, file.replace(/\.yml$/, ".yaml")].find(existsSync);
-  if (existing) return `Kept ${shown(existing)}, which was already there.`;
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text, { flag: "wx" });
-    return `Wrote ${shown(file)}.`;
-  } catch (error) {
-    throw new ReleaseError("bad_file", {
-      problem: `${shown(file)} cannot be written (${messageOf(error)}).`,
-      fix: "Mend that, and run `slipway init` again: it keeps the files that are there.",
-    });
   }
 }

@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { failureOf, Interrupted } from "../base/errors.ts";
 import { redact } from "../base/secrets.ts";
 import type { ApiOptions } from "./api.ts";
+import type { InitOptions } from "./init.ts";
 import { type PrepareOptions, prepareCommand } from "./prepare.ts";
 import type { ReplayOptions } from "./replay.ts";
 import type { ShowOptions } from "./show.ts";
@@ -93,9 +94,14 @@ command(program, "doctor", "Check the settings and all that they point to.", "do
   (await import("./doctor.ts")).doctorCommand(),
 );
 
-command(program, "init", "Write commented settings for the current repository.", "init").action(async () =>
-  (await import("./init.ts")).initCommand(),
-);
+command(program, "init", "Write commented settings for the current repository.", "init --action")
+  .option("--action [uses]", "write a workflow for the GitHub Action, which is at OWNER/REPO@REF")
+  .action(async (options: InitOptions) => (await import("./init.ts")).initCommand(options));
+
+program
+  .command("action", { hidden: true })
+  .description("The GitHub Action's own step.")
+  .action(async () => (await import("./action.ts")).actionCommand());
 
 const runs = command(program, "runs", "Read what `serve` has stored.", "runs list --repo acme/widgets");
 

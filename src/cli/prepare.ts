@@ -1,15 +1,15 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { ReleaseError } from "../base/errors.ts";
-import { memoryLog } from "../engine/log.ts";
-import { prepare } from "../flows/propose/prepare.ts";
 import { formatRecording } from "../record/format.ts";
 import { viewOf } from "../record/view.ts";
 import { readRunSettings } from "../settings/service.ts";
 import type { RepoConfig } from "../settings/types.ts";
 import { requireFile } from "./files.ts";
-import { driveHere, findCheckout, localWorld } from "./local.ts";
-import { printProposal, progressView } from "./terminal.ts";
+import { setOutputs, summariseRun } from "./job.ts";
+import { findCheckout, localWorld } from "./local.ts";
+import { proposeHere } from "./propose.ts";
+import { printProposal } from "./terminal.ts";
 
 export interface PrepareOptions {
   repo: string;
@@ -49,23 +49,14 @@ export async function prepareCommand(named: string[], options: PrepareOptions): 
   const publishing = options.publish ? await import("./publish.ts") : null;
   const config = publishing?.publishingConfig(checkout, options);
   const world = await localWorld(checkout, settings, { config, publishes: !!publishing });
-  const progress = progressView();
-  const log = memoryLog([], progress.show);
-  const run = { id: `local-${Date.now().toString(36)}`, log, worldFor: () => world };
-  const by = { via: "cli", id: process.env.GITHUB_ACTOR ?? process.env.USER ?? "local" } as const;
   const testReports = testReport.map((file) => resolve(file));
   const which = named.length > 1 ? { tags: named } : { version: named[0] };
   const without = { noTests: !options.tests, noChangelog: !options.changelog, noApi: !options.api };
   const request = { repo: checkout.name, ...which, from, to, path, ...without, testReports, dismiss };
 
-  await log.append("input/prepare", "input", { kind: "prepare", by, request });
-  await driveHere({ ...run, handle: (current) => prepare(current, request) }).finally(progress.clear);
-  const { proposal, failure } = viewOf(log.events);
-  if (failure || !proposal)
-    throw failure ? new ReleaseError(failure.code, failure) : new Error("The run made no proposal.");
-
+  const { run, proposal } = await proposeHere(world, request);
   try {
-    if (publishing) return await publishing.publishHere(run, by, proposal, options);
+    if (publishing) return await publishing.publishHere(run, proposal, options);
     if (options.write) {
       const written = await (await import("../files/write.ts")).writeEdits(
         checkout.dir,
@@ -76,6 +67,9 @@ export async function prepareCommand(named: string[], options: PrepareOptions): 
     }
     printProposal(proposal, json);
   } finally {
-    if (record) writeFileSync(record, formatRecording({ run: run.id, events: log.events }));
+    const { events } = run.log;
+    if (record) writeFileSync(record, formatRecording({ run: run.id, events }));
+    setOutputs(viewOf(events));
+    summariseRun(viewOf(events));
   }
 }

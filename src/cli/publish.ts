@@ -3,11 +3,10 @@ import { join } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { ReleaseError } from "../base/errors.ts";
 import { english } from "../base/said.ts";
-import type { Driving } from "../flows/drive.ts";
 import { handle } from "../flows/handle.ts";
-import type { Actor } from "../record/inputs.ts";
 import type { Proposal } from "../record/proposal.ts";
-import { eventsOf, viewOf } from "../record/view.ts";
+import type { Approval } from "../record/publishing.ts";
+import { eventsOf, type RunView, viewOf } from "../record/view.ts";
 import { loadConfig } from "../settings/config.ts";
 import type { RepoConfig } from "../settings/types.ts";
 import { publicationJson } from "../views/json.ts";
@@ -15,7 +14,8 @@ import { outcomeOf } from "../views/outcome.ts";
 import { releaseName } from "../views/proposal.ts";
 import { type Checkout, defaultConfig, driveHere } from "./local.ts";
 import type { PrepareOptions } from "./prepare.ts";
-import { plainText, printable, printProposal, proposalText } from "./terminal.ts";
+import { type LocalRun, localActor } from "./propose.ts";
+import { plainText, printProposal, proposalText, tell } from "./terminal.ts";
 
 /** The flags outrank the repository's entry in slipway.config.yml, if the checkout has one. */
 export function publishingConfig({ dir, name }: Checkout, { yes, mode, finish }: PrepareOptions): RepoConfig {
@@ -33,37 +33,42 @@ export function publishingConfig({ dir, name }: Checkout, { yes, mode, finish }:
 }
 
 export async function publishHere(
-  run: Omit<Driving, "signal" | "handle">,
-  by: Actor,
+  run: LocalRun,
   proposal: Proposal,
   { json, yes, override }: PrepareOptions,
 ): Promise<void> {
   const { verdict, release, revision } = proposal;
-  const say = (text: string): void => void process.stderr.write(printable(`${text}\n`));
   if (!json) printProposal(proposal);
   else if (!yes) process.stderr.write(proposalText(proposal, process.stderr));
 
   const needsReason = (verdict === "blocked" || verdict === "unverified") && !override?.trim();
   if (needsReason)
-    say(`Not published: the proposal is ${verdict}. To publish it anyway, give --override "the reason".`);
-  else if (verdict !== "nothing-to-release" && (yes || (await confirm(`Publish ${releaseName(release)}? [y/N] `)))) {
-    await run.log.append("input/approve", "input", { kind: "approve", by, revision, override: override ?? null });
-    await driveHere({ ...run, handle });
-  }
+    tell(`Not published: the proposal is ${verdict}. To publish it anyway, give --override "the reason".`);
+  else if (verdict !== "nothing-to-release" && (yes || (await confirm(`Publish ${releaseName(release)}? [y/N] `))))
+    await approveHere(run, { by: localActor(), revision, override: override ?? null });
 
-  const view = viewOf(run.log.events);
-  const { failure, publication } = view;
-  // The person here gave the approval, and a failure is the command's error.
-  for (const { name, text } of outcomeOf(view, "terminal")) if (name === "list") say(text);
-  for (const { data } of eventsOf(run.log.events, "reply")) say(plainText(english(data.text)));
-  if (publication?.url) say(publication.url);
+  const view = tellOutcome(run);
   // The last check before publishing may have led to a new revision, which nobody has approved.
   const last = view.proposal ?? proposal;
   const isOvertaken = last.revision !== revision && !view.approval;
   if (json) printProposal(last, true, { publication: publicationJson(view) });
   else if (isOvertaken) printProposal(last);
-  if (failure) throw new ReleaseError(failure.code, failure);
+  if (view.failure) throw new ReleaseError(view.failure.code, view.failure);
   process.exitCode = needsReason || isOvertaken ? 1 : 0;
+}
+
+export async function approveHere(run: LocalRun, approval: Approval): Promise<void> {
+  await run.log.append("input/approve", "input", { kind: "approve", ...approval });
+  await driveHere({ ...run, handle });
+}
+
+/** Says what was done and what was not. The person here gave the approval, and a failure is the command's error. */
+export function tellOutcome({ log }: LocalRun): RunView {
+  const view = viewOf(log.events);
+  for (const { name, text } of outcomeOf(view, "terminal")) if (name === "list") tell(text);
+  for (const { data } of eventsOf(log.events, "reply")) tell(plainText(english(data.text)));
+  if (view.publication?.url) tell(view.publication.url);
+  return view;
 }
 
 async function confirm(question: string): Promise<boolean> {

@@ -18,7 +18,7 @@ import type { Store } from "../store/types.ts";
 import { routeWebhook } from "../webhooks/route.ts";
 import { defaultConfig, driveHere, findCheckout, localWorld } from "./local.ts";
 import type { ReplayOptions } from "./replay.ts";
-import { printable, printProposal, progressView } from "./terminal.ts";
+import { jsonText, printable, printProposal, progressView } from "./terminal.ts";
 
 // As Slack posts it, inside a Socket Mode envelope, or on its own.
 const savedMention = z.union([
@@ -70,7 +70,7 @@ export async function replayEvent(
       "filename" in item ? `(attached: ${item.filename})` : item.blocks.map(blockText).join("\n"),
     );
     const thread = [outcome, ...said.map((message) => `Slipway:\n${message.replace(/^(?=.)/gm, "  ")}`)].join("\n\n");
-    process.stdout.write(`${options.json ? JSON.stringify({ outcome, replies: said }) : printable(thread)}\n`);
+    process.stdout.write(`${options.json ? jsonText({ outcome, replies: said }, 0) : printable(thread)}\n`);
     process.exitCode = proposal?.verdict === "blocked" ? 1 : 0;
   } finally {
     await store.close();

@@ -18,7 +18,7 @@ import { joinNotes } from "../views/notes.ts";
 import { readNamed } from "./files.ts";
 import { driveHere, findCheckout, localWorld } from "./local.ts";
 import { startLive } from "./replay-live.ts";
-import { plainText, printable, printProposal, progressView } from "./terminal.ts";
+import { jsonText, plainText, printable, printProposal, progressView } from "./terminal.ts";
 
 export interface ReplayOptions {
   repo: string;
@@ -117,6 +117,6 @@ function printOutcome(events: RunEvent[], json?: boolean): void {
   else if (failure) throw new ReleaseError(failure.code, failure);
   else {
     const replies = eventsOf(events, "reply").map(({ data }) => english(data.text));
-    process.stdout.write(`${json ? JSON.stringify({ replies }) : printable(plainText(replies.join("\n\n")))}\n`);
+    process.stdout.write(`${json ? jsonText({ replies }, 0) : printable(plainText(replies.join("\n\n")))}\n`);
   }
 }

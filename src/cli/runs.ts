@@ -10,7 +10,7 @@ import { readServiceSettings } from "../settings/service.ts";
 import { openStore } from "../store/open.ts";
 import type { Store, StoredEvent } from "../store/types.ts";
 import { readNamed, requireFile } from "./files.ts";
-import { printable } from "./terminal.ts";
+import { jsonText, printable } from "./terminal.ts";
 
 async function withStore<T>(use: (store: Store) => Promise<T>, readOnly = true): Promise<T> {
   const store = await openStore({ ...readServiceSettings(process.env), readOnly });
@@ -24,7 +24,7 @@ export async function listRuns({ repo, limit, json }: { repo?: string; limit: nu
       .join("  ")
       .trimEnd(),
   );
-  process.stdout.write(`${json ? JSON.stringify(runs, null, 2) : printable(lines.join("\n")) || "No runs yet."}\n`);
+  process.stdout.write(`${json ? jsonText(runs) : printable(lines.join("\n")) || "No runs yet."}\n`);
 }
 
 /** A stored run by its id, or a recording by its path, in the format that it was written in. */

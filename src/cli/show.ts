@@ -6,6 +6,7 @@ import { requestAt } from "../model/conversation.ts";
 import { readRecording } from "../record/read.ts";
 import { requireFile } from "./files.ts";
 import { loadRun } from "./runs.ts";
+import { jsonText } from "./terminal.ts";
 import { tracePage } from "./trace/page.ts";
 import { timelineText } from "./trace/timeline.ts";
 import { type Trace, traceOf } from "./trace/trace.ts";
@@ -36,8 +37,5 @@ function requestText({ sent, logged }: Trace, number: number): string {
       fix: "Leave out --call to see the calls with their numbers.",
     });
   }
-  const request = requestAt(logged, found.conversation, found.turn, found.call.maxTokens);
-  // JSON leaves these as they are, and a terminal would obey them.
-  const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
-  return `${JSON.stringify(request, null, 2).replace(/[\x7f-\x9f]/g, escaped)}\n`;
+  return `${jsonText(requestAt(logged, found.conversation, found.turn, found.call.maxTokens))}\n`;
 }

@@ -14,8 +14,23 @@ export const paint = (stream: NodeJS.WriteStream, style: Style, text: string): s
     ? styleText(style, text, { validateStream: false })
     : text;
 
-/** A commit title or a test's output must not be able to steer the terminal. */
-export const printable = (text: string): string => text.replace(/(?![\t\n])\p{Cc}/gu, "");
+/** A commit title or a test's output must not be able to steer the terminal, or the runner of GitHub Actions. */
+export function printable(text: string): string {
+  const plain = text.replace(/(?![\t\n])\p{Cc}/gu, "");
+  if (!process.env.GITHUB_ACTIONS) return plain;
+  // The runner obeys `::name::` at the start of a line, and the older `##[name]` anywhere.
+  return plain.replace(/^((?:[^\S\n]|\p{Cf})*:)(?=\p{Cf}*:)/gmu, "$1 ").replace(/#\p{Cf}*#(?=\p{Cf}*\[)/gu, "## ");
+}
+
+/** JSON that is as harmless to print as `printable` text, and still reads back the same. */
+export const jsonText = (value: unknown, indent = 2): string =>
+  JSON.stringify(value, null, indent).replace(
+    /[\x7f-\x9f]|#(?=#\[)/g,
+    (found) => `\\u00${found.charCodeAt(0).toString(16)}`,
+  );
+
+/** Says something on standard error. */
+export const tell = (text: string): void => void process.stderr.write(printable(`${text}\n`));
 
 /** Markdown that code wrote, without its links and escapes. */
 export const plainText = (markdown: string): string =>
@@ -31,9 +46,7 @@ const COLOURS = { ready: "green", blocked: "red", unverified: "yellow", "nothing
 export function printProposal(proposal: Proposal, json?: boolean, extra?: Record<string, unknown>): void {
   process.exitCode = proposal.verdict === "blocked" ? 1 : 0;
   process.stdout.write(
-    json
-      ? `${JSON.stringify({ ...proposalJson(proposal), ...extra }, null, 2)}\n`
-      : proposalText(proposal, process.stdout),
+    json ? `${jsonText({ ...proposalJson(proposal), ...extra })}\n` : proposalText(proposal, process.stdout),
   );
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ReleaseError } from "../base/errors.ts";
 import type { PullRequest } from "../record/inputs.ts";
+import { RELEASE_BRANCHES } from "../record/marks.ts";
 import type { Api } from "./request.ts";
 import { ifUnseen, nullIf, parseReply } from "./request.ts";
 
@@ -30,6 +31,8 @@ export interface Pulls {
   openFrom(branch: string): Promise<Pull[]>;
   /** The latest closed or merged ones from it, newest first. */
   closedFrom(branch: string): Promise<Pull[]>;
+  /** Slipway's release pull requests into a branch, among the hundred that changed last. Oldest first. */
+  releasesInto(base: string, state: "open" | "closed"): Promise<Pull[]>;
   create(pull: { head: string; base: string; title: string; body: string }): Promise<Pull>;
   update(number: number, change: { title?: string; body?: string; state?: "closed" }): Promise<void>;
   /** The paths that it touches; GitHub lists 3,000 at most. */
@@ -108,11 +111,21 @@ async function listFrom({ octokit, where }: Api, branch: string, state: "open" |
   return own.map(pullOf).sort((a, b) => a.number - b.number);
 }
 
+async function listReleases({ octokit, where }: Api, base: string, state: "open" | "closed"): Promise<Pull[]> {
+  const latest = { sort: "updated", direction: "desc", per_page: 100 } as const;
+  const { data } = await octokit.pulls.list({ ...where, ...latest, state, base });
+  const own = data.filter(
+    (pull) => pull.head.ref.startsWith(RELEASE_BRANCHES) && pull.head.repo?.id === pull.base.repo.id,
+  );
+  return own.map(pullOf).sort((a, b) => a.number - b.number);
+}
+
 export const pullsOf = ({ octokit, where }: Api): Pulls => ({
   get: async (number) => pullOf((await octokit.pulls.get({ ...where, pull_number: number })).data),
   read: (number) => readDetails({ octokit, where }, number),
   openFrom: (branch) => listFrom({ octokit, where }, branch, "open"),
   closedFrom: async (branch) => (await listFrom({ octokit, where }, branch, "closed")).reverse(),
+  releasesInto: (base, state) => listReleases({ octokit, where }, base, state),
   create: async (pull) => pullOf((await octokit.pulls.create({ ...where, ...pull })).data),
   update: async (number, change) =>
     void pullOf((await octokit.pulls.update({ ...where, pull_number: number, ...change })).data),

@@ -24,7 +24,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   const { dataDir, databaseUrl, databaseVariable = "DATABASE_URL", readOnly = false, patienceMs = 10_000 } = options;
   const database = databaseUrl
     ? (await import("./postgres.ts")).openPostgres(databaseUrl, databaseVariable, readOnly)
-    : (await import("./sqlite.ts")).openSqlite(dataDir, readOnly);
+    : await (await import("./sqlite.ts")).openSqlite(dataDir, readOnly);
   try {
     // A service may start before its database does, but a person who lists runs is waiting.
     const patiently = retrying(database, readOnly ? Math.min(patienceMs, 1000) : patienceMs);

@@ -1,6 +1,7 @@
 import { english } from "../base/said.ts";
 import { leadOf } from "../record/packages.ts";
 import type { Documents, FileEdit, Proposal } from "../record/proposal.ts";
+import type { Bumped } from "../record/release.ts";
 import type { RunView } from "../record/view.ts";
 
 // What `--json` prints. Scripts rely on these names, so fields may be added but never changed.
@@ -21,13 +22,9 @@ export function proposalJson(proposal: Proposal): Record<string, unknown> {
     revision,
     versionReason: english(lead.why),
     summary: english(summary),
-    packages: release.packages.map(({ name, path, version, tag, previous }) => ({
-      name,
-      path,
-      version,
-      tag,
-      previousTag: previous?.tag ?? null,
-      ...(documents.length > 1 && written.get(path)),
+    packages: release.packages.map((bumped) => ({
+      ...packageJson(bumped),
+      ...(documents.length > 1 && written.get(bumped.path)),
     })),
     changes: release.changes.map(({ id, pr, commits, authors, title, scope, category, breaking }) => ({
       ...{ id, pr, commits, authors, title, scope, category, breaking },
@@ -47,6 +44,11 @@ export function proposalJson(proposal: Proposal): Record<string, unknown> {
     usage,
   };
 }
+
+export const packageJson = ({ name, path, version, tag, previous }: Bumped): Record<string, string | null> => ({
+  ...{ name, path, version, tag },
+  previousTag: previous?.tag ?? null,
+});
 
 function documentsJson({ notes, changelog }: Documents): Record<string, unknown> {
   const { path = null, section = "", draftedBy = "rules", suggested = [] } = changelog ?? {};

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { ReleaseError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import type { Trigger } from "../record/inputs.ts";
 
 // The few fields that Slipway reads. Everything else in a payload is dropped here, and never stored.
 
@@ -48,6 +50,16 @@ export function parsePayload<Name extends EventName>(name: Name, payload: unknow
     problem: `This is not a whole ${name} payload: see ${error.issues.map(({ path }) => path.join(".")).join(", ")}.`,
     fix: "Send the body exactly as GitHub does.",
   });
+}
+
+// Enough to hold a breaking-change footer.
+const LONGEST_DESCRIPTION = 20_000;
+
+export function previewOf(pull: Payload<"pull_request">["pull_request"]): Trigger & { kind: "preview" } {
+  const { number, title, head, base } = pull;
+  const [body, labels] = [clip(pull.body ?? "", LONGEST_DESCRIPTION), pull.labels.map(({ name }) => name)];
+  const author = pull.user?.login ?? null;
+  return { kind: "preview", pull: { number, title, body, labels, author }, commit: head.sha, base: base.ref };
 }
 
 /** A saved body has lost the header that names its event, but each event has keys of its own. */

@@ -1,4 +1,4 @@
-import { clip, shortSha } from "../base/text.ts";
+import { shortSha } from "../base/text.ts";
 import { runId } from "../engine/stored-log.ts";
 import { runIn } from "../flows/publish/pull-text.ts";
 import { runOfPullComment } from "../flows/review/ask.ts";
@@ -10,13 +10,11 @@ import { OPEN_STATES } from "../record/states.ts";
 import type { RunRow } from "../store/types.ts";
 import { routeComment } from "./comment.ts";
 import { type Delivery, deliver, ignored, type Routed, type Routing, switchedOff, trigger } from "./delivery.ts";
-import { envelope, inferName, isHandled, type Payload, parsePayload } from "./payloads.ts";
+import { envelope, inferName, isHandled, type Payload, parsePayload, previewOf } from "./payloads.ts";
 
 export type { Routing };
 
 const PREVIEWED = ["opened", "reopened", "synchronize", "edited", "labeled", "unlabeled", "ready_for_review"];
-// Enough to hold a breaking-change footer.
-const LONGEST_DESCRIPTION = 20_000;
 
 /** Stores the inputs that a webhook means. It asks nothing of GitHub, so it answers well within GitHub's ten seconds. */
 export async function routeWebhook(deps: Routing, id: string, named: string | null, payload: unknown): Promise<Routed> {
@@ -95,7 +93,7 @@ async function runOfPull(
 
 async function routePull(delivery: Delivery, { action, pull_request: pull }: Payload<"pull_request">): Promise<Routed> {
   const { config, by } = delivery;
-  const { number, title, head, base } = pull;
+  const { number, head } = pull;
   const run = ["closed", "reopened"].includes(action) ? await runOfPull(delivery, pull) : null;
   if (run) {
     if (!config.triggers.merge) return switchedOff("merge");
@@ -118,13 +116,7 @@ async function routePull(delivery: Delivery, { action, pull_request: pull }: Pay
   if (!preview && !review) return switchedOff("preview");
   if (!PREVIEWED.includes(action) || pull.state !== "open") return ignored(`#${number}'s preview stays the same`);
   if (head.ref.startsWith(RELEASE_BRANCHES)) return ignored(`#${number} is a release pull request`);
-  const [body, labels] = [clip(pull.body ?? "", LONGEST_DESCRIPTION), pull.labels.map(({ name }) => name)];
-  const input = trigger(delivery, {
-    kind: "preview",
-    pull: { number, title, body, labels, author: pull.user?.login ?? null },
-    commit: head.sha,
-    base: base.ref,
-  });
+  const input = trigger(delivery, previewOf(pull));
   const outcome = review ? `Reviews #${number}.` : `Previews the release entry of #${number}.`;
   return deliver(delivery, [runOfPullComment(config.repo, number)], input, outcome);
 }

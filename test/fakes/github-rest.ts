@@ -58,7 +58,10 @@ const ROUTES = {
   "DELETE /releases/(\\d+)": (repo, _, id) => remove(repo.releases, id),
 
   "GET /pulls": (repo, { query }) => {
-    const wanted = ({ state, head }) => state === query.get("state") && query.get("head").endsWith(`:${head.ref}`);
+    const wanted = ({ state, head, base }) =>
+      state === query.get("state") &&
+      (query.get("head")?.endsWith(`:${head.ref}`) ?? true) &&
+      (query.get("base") ?? base.ref) === base.ref;
     return page(repo.pulls.filter(wanted).reverse(), query);
   },
   "GET /pulls/(\\d+)": (repo, _, number) => ({ body: pullOf(repo, number) }),

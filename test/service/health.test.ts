@@ -23,7 +23,7 @@ onBoth((fresh) => {
 test("a full SQLite database, which still answers reads, is unhealthy until it has room", async () => {
   const options = await newSqlite();
   await open(options);
-  const database = openSqlite(options.dataDir, false);
+  const database = await openSqlite(options.dataDir, false);
   const health = createHealth({ probe: () => retrying(database, 0)(() => probe(database.db)) });
 
   await sql`pragma max_page_count = 1`.execute(database.db);

@@ -24,6 +24,8 @@ export interface Survey {
   /** Why the project seems to want no changelog. */
   noChangelog: string | null;
   finish: { step: "commit" | "tag"; why: string } | null;
+  /** The workflows that a tag or a release starts. */
+  followers: string[];
 }
 
 /** Null outside a repository. */
@@ -51,6 +53,7 @@ export async function survey(dir: string): Promise<Survey | null> {
     tests: project && detectTests(project),
     ...changelog,
     finish: suggestFinish(workflows),
+    followers: workflows.filter(({ on }) => on.release || on.create || on.push?.tags).map(({ path }) => path),
   };
 }
 

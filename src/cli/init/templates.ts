@@ -4,7 +4,7 @@ import type { Survey } from "./survey.ts";
 /** Stands for an owner that the person has to fill in. */
 export const UNKNOWN_OWNER = "YOUR_ORG";
 
-const value = (text: string): string =>
+export const value = (text: string): string =>
   stringify(text, { lineWidth: 0, blockQuote: false })
     .trim()
     .replace(/\s*\n\s*/g, " ");

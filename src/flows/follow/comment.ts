@@ -3,7 +3,7 @@ import { persist } from "../../engine/persist.ts";
 import { ownComment } from "../../record/marks.ts";
 import type { Run } from "../run.ts";
 
-const LONGEST_COMMENT = 65_000;
+export const LONGEST_COMMENT = 65_000;
 
 /** Makes the run's one comment on an issue or a pull request say `text`, and gives its id. */
 export const keepComment = (run: Run, repo: string, issue: number, text: string): Promise<number | undefined> =>

@@ -12,6 +12,7 @@ import { revisionOf } from "./job.ts";
 const LONGEST_NOTES = 36_000;
 const LONGEST_COPY = 24_000;
 const START = /<!-- slipway:notes (\S{1,80}) (\d{1,9}) -->\n?/;
+const CUT = "The rest is left out here, but not from the release.";
 const END = "<!-- slipway:end -->";
 const COPY = /^\n<!-- slipway:as-written ([\w+/=]+) -->/;
 
@@ -42,8 +43,13 @@ function parse(body: string): Marked | null {
   };
 }
 
-const shown = ({ documents }: Proposal): string =>
-  shortenMarkdown(joinNotes(documents), LONGEST_NOTES, "The rest is left out here, but not from the release.").trim();
+const shown = ({ documents }: Proposal): string => shortenMarkdown(joinNotes(documents), LONGEST_NOTES, CUT).trim();
+
+/** The notes in a description, word for word, if it holds all of them. */
+export function notesIn(body: string): string | undefined {
+  const notes = parse(body)?.notes;
+  return notes && !notes.includes(CUT) ? `${notes}\n` : undefined;
+}
 
 /** The run whose notes a description holds. */
 export const runIn = (body: string): string | undefined => parse(body)?.run;
