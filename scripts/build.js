@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { build } from "esbuild";
 import { buildSampleRepo } from "../examples/sample-repo.js";
 
@@ -108,7 +108,10 @@ writeFileSync(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
 copyFileSync("scripts/launch.cjs", join(outdir, "slipway.js"));
 chmodSync(join(outdir, "slipway.js"), 0o755);
 mkdirSync(join(outdir, "grammars"));
-for (const name of WASM) copyFileSync(`node_modules/${name}.wasm`, join(outdir, "grammars", `${basename(name)}.wasm`));
+for (const name of WASM) {
+  copyFileSync(`node_modules/${name}.wasm`, join(outdir, "grammars", `${basename(name)}.wasm`));
+  copyFileSync(`node_modules/${dirname(name)}/LICENSE`, join(outdir, "grammars", `${dirname(name)}.LICENSE`));
+}
 warmUp();
 
 /** One real run, so that the cache holds the functions that a run calls. */

@@ -198,3 +198,33 @@ describe("a package that cannot be compared says why", () => {
     expect(found).toEqual({ unseen: [expect.stringContaining("package.json is not valid JSON")] });
   });
 });
+
+test("a rest parameter whose type is no array may be written out", async () => {
+  const found = await typescript(
+    ["export function sign(...args: Parameters<Signer>) {}", "export function sum(...all: number[]) {}"],
+    ["export function sign(key: Key) {}", "export function sum(first: number) {}"],
+  );
+  expect(found).toEqual({ changed: ["sum requires `first`"] });
+});
+
+test("a base class that is typed as a constructor gives its members", async () => {
+  const found = await typescript(
+    ["export class Token { sign() {} verify() {} }"],
+    ["interface Signs { sign(): void }", "const Base: new () => Signs = make();", "export class Token extends Base {}"],
+  );
+  expect(found).toEqual({ removed: ["Token.verify"] });
+});
+
+test("what is put on another name for `exports` is exported", async () => {
+  const kept = ["var kit = exports;", "kit.a = function () {};"];
+  expect(await commonjs([...kept, "kit.b = function () {};"], kept)).toEqual({ removed: ["b"] });
+});
+
+test("a wildcard that only opens the build's folder promises nothing", async () => {
+  const files = {
+    "package.json": npm({ exports: { ".": "./dist/index.js", "./dist/*": "./dist/*" } }),
+    "src/index.ts": "export const a = 1;",
+    "src/env.ts": "export const DEBUG = true;",
+  };
+  expect(await compare(files, { "src/env.ts": null })).toEqual({});
+});

@@ -97,6 +97,15 @@ test("a module's `__getattr__` keeps the names that it answers to", async () => 
   expect(computed.unseen).toContain("src/kit/__init__.py makes names at run time, which cannot be seen.");
 });
 
+test.each([
+  ["a comparison with a table", ["    if name in _OLD:", "        return _OLD[name]"]],
+  ["a look-up in a table", ["    value = _OLD.get(name)", "    if value:", "        return value"]],
+])("a name that `__getattr__` serves by %s is removed with it", async (_, body) => {
+  const tombstones = ["    if name in _GONE:", "        raise AttributeError(_GONE[name])"];
+  const before = ["def a(): ...", '_OLD = {"old": a}', '_GONE = {"older": "Use a."}', "def __getattr__(name):"];
+  expect((await python([...before, ...tombstones, ...body], ["def a(): ..."])).removed).toEqual(["kit.old"]);
+});
+
 test("an outside base or a metaclass may supply a member, and a standard base supplies only its own", async () => {
   const classes = (body) => [
     "from other import Model, Meta",

@@ -64,6 +64,18 @@ test("items inside a `cfg_*!` macro are read, and so are exported macros", async
   expect(found).toEqual({ removed: ["my_kit::gone", "my_kit::ready!"] });
 });
 
+test("a macro is read up to its own syntax, and `bitflags!` in full", async () => {
+  const crate = (variants, flags) => [
+    `c_enum! { pub enum Signal { ${variants} } impl TryFrom<i32> }`,
+    "pub use self::Signal::*;",
+    `bitflags::bitflags! { pub struct Mode: u8 { ${flags} const _ = !0; } }`,
+  ];
+  const before = [...crate("Hup, Int", "const READ = 1; const WRITE = 2;"), "#[test] pub fn works() {}"];
+  expect(await rust(before, crate("Hup", "const READ = 1;"))).toEqual({
+    removed: ["my_kit::Mode::WRITE", "my_kit::Signal::Int"],
+  });
+});
+
 test("a name that a macro may make is doubted, not removed", async () => {
   const found = await rust(["pub struct Id;", "pub struct Gone;", "pub fn a() {}"], ["newtype!(Id);", "pub fn a() {}"]);
   expect(found).toEqual({

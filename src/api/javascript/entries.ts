@@ -1,7 +1,7 @@
 // What can be imported from a package, by its package.json.
 import { posix } from "node:path";
 import { backstageOf } from "../../history/paths.ts";
-import { CODE, fileFor, placesOf, starIn, TYPINGS, usualPlaces, withoutEnding } from "./sources.ts";
+import { CODE, fileFor, OUTPUT, placesOf, starIn, TYPINGS, usualPlaces, withoutEnding } from "./sources.ts";
 
 export type PackageJson = Record<string, unknown>;
 
@@ -38,13 +38,18 @@ export function targetsOf(manifest: PackageJson): Map<string, string[]> {
   );
 }
 
+/** `./dist/*` only keeps deep imports working, and a bundler's files are not those of the source. */
+const opensBuild = (subpath: string): boolean => OUTPUT.test(subpath.split("/")[1] ?? "");
+
 /** The main one first, and those of wildcards last. `files` are from the package's folder. */
 export function entriesOf(manifest: PackageJson, files: Set<string>): Entry[] {
   const declared = targetsOf(manifest);
   if (declared.size === 0) declared.set(".", ["index.js"]);
   const all = new Map<string, string[]>();
   // The longest pattern wins, and one without targets hides what it matches.
-  const patterns = [...declared].filter(([key]) => key.includes("*")).sort(([a], [b]) => b.length - a.length);
+  const patterns = [...declared]
+    .filter(([key]) => key.includes("*") && !opensBuild(key))
+    .sort(([a], [b]) => b.length - a.length);
   for (const [index, [key, targets]] of patterns.entries()) {
     for (const star of targets.flatMap((target) => starsOf(target, files, stringsIn(manifest.files)))) {
       const subpath = key.replace("*", () => star);

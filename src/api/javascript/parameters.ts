@@ -6,6 +6,10 @@ import { field, partsOf, type Shape } from "./shapes.ts";
 const patternOf = (node: Node): Node => field(node, "pattern") ?? field(node, "left") ?? node;
 const isRest = (node: Node): boolean => patternOf(node).type === "rest_pattern";
 
+/** Such as `...args: Parameters<F>`, which may stand for any list of parameters. */
+const hidesList = (node: Node): boolean =>
+  isRest(node) && !/^$|\[\]$|^:\s*(any$|(Readonly)?Array<)/.test(field(node, "type")?.text ?? "");
+
 export const isTyped = (file: string): boolean => /\.[cm]?tsx?$/.test(file);
 
 /** Adds a function's signature to its shape. */
@@ -18,6 +22,7 @@ export function addSignature(shape: Shape, node: Node): void {
   const all = (single ? [single] : partsOf(list)).filter((each) => patternOf(each).type !== "this");
   const parameters = all.filter((each) => !isRest(each)).map(parameterOf);
   const signature: Signature = { parameters, more: { position: all.some(isRest), name: false } };
+  if (all.some(hidesList)) signature.untyped = true;
   if (!isTyped(shape.file)) {
     signature.untyped = true;
     const words = wordsOf(node.text);

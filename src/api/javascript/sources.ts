@@ -8,7 +8,7 @@ export const TYPINGS = /\.d\.[cm]?ts$/;
 const CODE_ENDINGS = [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"];
 const TYPINGS_ENDINGS = [".d.ts", ".d.mts", ".d.cts"];
 const SOURCE_FOLDERS = ["src", "source", "lib", ""];
-const OUTPUT = /^(dist|build|out|output|distribution)([-_.]\w+)?$/;
+export const OUTPUT = /^(dist|build|out|output|distribution)([-_.]\w+)?$/;
 const FORMATS = setOf("lib es esm es5 es6 es2015 esnext cjs commonjs mjs umd module modern legacy types typings dts");
 
 export const withoutEnding = (path: string): string => path.replace(TYPINGS, "").replace(CODE, "");

@@ -15,7 +15,7 @@ import {
   type Scope,
   type Shape,
 } from "./shapes.ts";
-import { assign, readEffect, readFunction, readValue } from "./values.ts";
+import { assign, isExports, readEffect, readFunction, readValue } from "./values.ts";
 
 const BLOCKS = ["statement_block", "if_statement", "else_clause", "try_statement", "catch_clause"];
 
@@ -126,11 +126,13 @@ function declareVariable(node: Node, scope: Scope): string[] {
   const [type] = partsOf(field(node, "type"));
   if (name?.type !== "identifier") return declarePattern(name, referenceIn(value, scope), scope);
   // After `var app = module.exports = {}`, what is put on `app` is exported.
-  const assigned =
-    value?.type === "assignment_expression" ? assign(value, scope) : value?.text === "module.exports" && scope.whole;
+  const assigned = value?.type === "assignment_expression" ? assign(value, scope) : isExports(value) && scope.whole;
   if (assigned) scope.locals.members.set(name.text, assigned);
   else if (type?.type === "function_type") addSignature(memberOf(scope.locals, name.text), type);
-  else if (type) readType(memberOf(scope.locals, name.text), type, scope);
+  else if (type?.type === "constructor_type") {
+    addSignature(memberOf(scope.locals, name.text), type);
+    readType(memberOf(scope.locals, name.text), field(type, "type"), scope);
+  } else if (type) readType(memberOf(scope.locals, name.text), type, scope);
   else readValue(memberOf(scope.locals, name.text), value, scope);
   return [name.text];
 }

@@ -22,6 +22,8 @@ const LITERALS = ["array", "string", "template_string", "number", "regex", "true
 /** By custom, a computed key like this is a symbol, and so no name. */
 const isSymbol = (key: Node | null): boolean => /[Ss]ym(bol|\b)|\bk[A-Z]|inspect/.test(key?.text ?? "");
 
+export const isExports = (node: Node | null | undefined): boolean => /^(module\.)?exports$/.test(node?.text ?? "");
+
 export function readValue(shape: Shape, node: Node | null | undefined, scope: Scope): void {
   // In `module.exports = class Client {}`, that is all the name it has.
   shape.id ||= field(node, "name")?.text ?? "";
@@ -83,7 +85,7 @@ function onInstances(shape: Shape, read: () => void): void {
 
 /** The shape that an expression stands for. Writing to a computed key opens its holder. */
 function targetOf(node: Node | null | undefined, scope: Scope): Shape | null {
-  if (node?.text === "module.exports" || node?.text === "exports") return scope.whole;
+  if (isExports(node)) return scope.whole;
   if (node?.type === "identifier") return memberOf(scope.locals, node.text);
   const holder = field(node, "object") && targetOf(field(node, "object"), scope);
   if (!holder) return null;

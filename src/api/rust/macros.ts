@@ -38,10 +38,18 @@ export const callOf = (call: Node, isReadThrough: boolean): Call => ({
 export function itemTextsOf(call: Node): string[] {
   const tokens = call.lastNamedChild;
   if (!tokens || !/\b(pub|mod|impl|use|fn|macro_rules)\b/.test(tokens.text)) return [];
+  if (macroOf(call) === "bitflags") return [flagsAsItems(tokens.text.slice(1, -1))];
   const isBranching = /^cfg_(if|select|match)$/.test(macroOf(call));
   const parts = isBranching ? tokens.namedChildren.filter(({ text }) => text.startsWith("{")) : [tokens];
   return parts.map(({ text }) => text.slice(1, -1));
 }
+
+/** So many crates use `bitflags!` that its syntax is worth knowing. */
+const flagsAsItems = (text: string): string =>
+  text
+    .replace(/\bstruct (\w+)\s*:[\w:\s]+\{/g, "struct $1; impl $1 {")
+    .replace(/\bconst ([A-Za-z]\w*)\s*=/g, "pub const $1: Self =")
+    .replace(/\bconst _\s*=/g, "const _: Self =");
 
 /** The names that a call may make. Null when it could be any, as it pastes words together or includes a file. */
 export function mayMake({ macro, words }: Call, templates: Map<string, Template[]>): string[] | null {

@@ -29,7 +29,7 @@ export interface Body {
   broken: boolean;
 }
 
-const FOR_TESTS = /^#!?\[cfg\((all\()?(test|doctest)\b/m;
+const FOR_TESTS = /^#!?\[(cfg\((all\()?(test|doctest)\b|test\])/m;
 
 export async function summarise(text: string): Promise<Body> {
   return bodyIn(await parserFor("rust"), text);
@@ -63,17 +63,26 @@ function bodyOf(parse: Parse, list: Node | null, implied: boolean): Body {
 function contentOf(parse: Parse, node: Node, attributes: string, implied: boolean): Omit<Body, "hidden"> {
   if (node.type === "foreign_mod_item") return bodyOf(parse, node.childForFieldName("body"), false);
   if (node.type === "macro_invocation") {
-    const bodies = itemTextsOf(node).map((text) =>
-      parse(text, (root) => (root.hasError ? null : bodyOf(parse, root, implied))),
-    );
-    const items = bodies.flatMap((body) => body?.items ?? []);
-    return { items: [...items, { kind: "call", reach: HIDDEN, ...callOf(node, items.length > 0) }], broken: false };
+    const parts = itemTextsOf(node).map((text) => leadingItems(parse, text, implied));
+    const items = parts.flatMap((part) => part.items);
+    const call = callOf(node, items.length > 0 && parts.every(({ isAll }) => isAll));
+    return { items: [...items, { kind: "call", reach: HIDDEN, ...call }], broken: false };
   }
   const first = node.firstNamedChild;
   const isPub = first?.type === "visibility_modifier" && first.text === "pub";
   const isPublic = implied || isPub || node.type === "impl_item" || attributes.includes("macro_export");
   const reach = !isPublic ? PRIVATE : hides(attributes) ? HIDDEN : PUBLIC;
   return { items: itemsOf(parse, node, attributes, reach), broken: false };
+}
+
+/** The items in a macro's arguments, up to where its own syntax starts. */
+function leadingItems(parse: Parse, text: string, implied: boolean): { items: Item[]; isAll: boolean } {
+  return parse(text, (root) => {
+    if (!root.hasError) return { items: bodyOf(parse, root, implied).items, isAll: true };
+    const end = root.children.find(({ hasError }) => hasError)?.startIndex ?? 0;
+    const isShorter = end > 0 && end < text.length;
+    return { items: isShorter ? leadingItems(parse, text.slice(0, end), implied).items : [], isAll: false };
+  });
 }
 
 function itemsOf(parse: Parse, node: Node, attributes: string, reach: number): Item[] {
