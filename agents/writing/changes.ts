@@ -6,3 +6,7 @@ export const cited = (items: { changes: string[] }[]): Set<string> => new Set(it
 
 export const mustBeDescribed = ({ breaking, category, skipped, breaksApi }: Change): boolean =>
   !skipped && (breaking || category === "security" || breaksApi !== undefined);
+
+/** Why it must be described. */
+export const gravityOf = ({ breaking, category }: Change): string =>
+  breaking ? "is a breaking change" : category === "security" ? "is a security change" : "breaks the public API";

@@ -4,7 +4,7 @@ import { clip } from "../../src/base/text.ts";
 import { isCancelled } from "../../src/history/insight.ts";
 import type { Stopped } from "../../src/model/types.ts";
 import type { Change } from "../../src/record/release.ts";
-import { cited, mustBeDescribed } from "./changes.ts";
+import { cited, gravityOf, mustBeDescribed } from "./changes.ts";
 import { unsupported } from "./claims.ts";
 import { withoutReferences } from "./references.ts";
 import type { Content, Submission, Wording } from "./types.ts";
@@ -130,7 +130,7 @@ function entryFaults({ text, changes: ids }: Wording, facts: Facts): string[] {
 function skipFault(id: string, reason: string, described: Set<string>, facts: Facts): string | null {
   const change = facts.changes.get(id);
   if (!change) return "is not among the changes that you were given";
-  if (mustBeDescribed(change)) return `is a ${change.breaking ? "breaking" : "security"} change, and cannot be skipped`;
+  if (mustBeDescribed(change)) return `${gravityOf(change)}, and cannot be skipped`;
   if (described.has(id)) return "is both described and skipped";
   return reason.trim() ? null : "is skipped without a reason";
 }

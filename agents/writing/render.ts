@@ -1,5 +1,8 @@
 import { escapeMarkdown } from "../../src/base/markdown.ts";
+import { english } from "../../src/base/said.ts";
 import type { ChangelogEntry } from "../../src/files/types.ts";
+import type { ApiBreak } from "../../src/record/api.ts";
+import { breaksIn } from "../../src/record/breaks.ts";
 import { CATEGORIES } from "../../src/record/categories.ts";
 import type { PackageRelease } from "../../src/record/packages.ts";
 import type { Draft, Entry } from "../../src/record/proposal.ts";
@@ -8,6 +11,9 @@ import { byId } from "./changes.ts";
 import { credits } from "./credits.ts";
 import { NOTES_HEADINGS } from "./forms.ts";
 import { citing, compareLink } from "./links.ts";
+
+// A GitHub release holds 125,000 characters.
+const MOST_BREAKS = 300;
 
 /** The notes as Markdown. Every reference, credit and link in them is written here. */
 export function renderNotes(draft: Draft, release: PackageRelease): string {
@@ -21,7 +27,7 @@ export function renderNotes(draft: Draft, release: PackageRelease): string {
   );
   const intro = draft.entries.filter((entry) => entry.section === "intro").map(({ text }) => escapeMarkdown(text));
   const body = intro.length + sections.length > 0 ? [...intro, ...sections] : withoutEntries(release);
-  return `${[...body, ...section("Contributors", credits(release)), ...compareLink(release)].join("\n\n")}\n`;
+  return `${[...body, ...unnamedBreaks(draft, release), ...section("Contributors", credits(release)), ...compareLink(release)].join("\n\n")}\n`;
 }
 
 /** The CHANGELOG's lines. In each category the breaking ones come first. */
@@ -38,6 +44,30 @@ export function changelogEntries(draft: Draft, release: PackageRelease): Changel
       }),
   );
 }
+
+/** A break never ships unnamed: code lists those that the entries pass over. */
+function unnamedBreaks({ entries }: Draft, release: PackageRelease): string[] {
+  const changes = byId(release.changes);
+  const folders = [
+    release,
+    ...(release.siblings ?? []).filter(({ lockstep, version }) => lockstep && version === release.version),
+  ].map(({ path }) => path);
+  const isNamed = ({ name, change }: ApiBreak): boolean =>
+    entries.some(
+      (entry) => entry.changes.includes(change ?? "") && wordsIn(entry.text).includes(wordsIn(name).at(-1) ?? name),
+    );
+  const lines = breaksIn(release.api)
+    .filter((found) => folders.includes(found.path) && !isNamed(found))
+    .map((found) => {
+      const what = "how" in found ? english(found.how) : "is removed";
+      const by = changes.get(found.change ?? "");
+      return `- ${escapeMarkdown(`\`${found.name.replace(/[`\s]+/g, " ")}\` ${what}`)}${citing(by ? [by] : [], release.webUrl)}`;
+    });
+  const more = lines.length > MOST_BREAKS ? [`- and ${lines.length - MOST_BREAKS} more`] : [];
+  return section("API changes", [...lines.slice(0, MOST_BREAKS), ...more]);
+}
+
+const wordsIn = (text: string): string[] => text.match(/[\p{L}\d_$]+/gu) ?? [];
 
 function withoutEntries({ updates }: PackageRelease): string[] {
   if (!updates?.length) return ["Nothing in this release changes what users see."];

@@ -1,13 +1,12 @@
 import { clip } from "../base/text.ts";
-import type { PackageRelease } from "../record/packages.ts";
-import { readMessages } from "./evidence.ts";
+import { type Described, readMessages } from "./evidence.ts";
 
 const LONGEST_ADVICE = 600;
 // The footer runs to the end of its paragraph, or to the next trailer.
 const ADVICE = /^BREAKING[ -]CHANGES?:\s*(.+?)(?=\n[^\S\n]*\n|\n[A-Z][\w-]*(?: CHANGE)?(?:: | #)|(?!.))/gms;
 
 /** What the authors of breaking changes tell users to do, by change. */
-export async function readAdvice(dir: string, release: PackageRelease, ids: string[]): Promise<Record<string, string>> {
+export async function readAdvice(dir: string, release: Described, ids: string[]): Promise<Record<string, string>> {
   const messages = await readMessages(dir, release, ids);
   return Object.fromEntries(
     [...messages].map(([id, message]) => {

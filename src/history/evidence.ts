@@ -1,20 +1,21 @@
 import { git, tryGit } from "../base/git.ts";
 import { shorten } from "../base/text.ts";
-import type { PackageRelease } from "../record/packages.ts";
-import type { Change } from "../record/release.ts";
+import type { Change, Release } from "../record/release.ts";
 import { PLAIN_DIFF } from "./commits.ts";
+
+export type Described = Pick<Release, "changes" | "descriptions">;
 
 const COMMITS_AT_ONCE = 100;
 const MOST_CHARACTERS = 200_000;
 
 const lines = (items: string[]): string => items.map((item) => `${item}\n`).join("");
-const changesOf = ({ changes }: PackageRelease, ids: string[]): Change[] => {
+const changesOf = ({ changes }: Described, ids: string[]): Change[] => {
   const wanted = new Set(ids);
   return changes.filter(({ id }) => wanted.has(id));
 };
 
 /** All that was written about each change: its title, its pull request's description and its commits' messages. */
-export async function readMessages(dir: string, release: PackageRelease, ids: string[]): Promise<Map<string, string>> {
+export async function readMessages(dir: string, release: Described, ids: string[]): Promise<Map<string, string>> {
   const changes = changesOf(release, ids);
   if (changes.length === 0) return new Map();
   const input = lines(changes.flatMap(({ commits }) => commits));
@@ -33,7 +34,7 @@ export async function readMessages(dir: string, release: PackageRelease, ids: st
 /** The messages of each change, and the paths and lines that it added or removed, without their context. */
 export async function readEvidence(
   dir: string,
-  release: PackageRelease,
+  release: Described,
   ids: string[],
   { exclude = [] }: { exclude?: string[] } = {},
 ): Promise<Map<string, { messages: string; changedLines: string }>> {

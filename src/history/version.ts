@@ -72,3 +72,9 @@ export function hidesBreakingChange(previousVersion: string | null | undefined, 
 /** Finds a version in a text, but not inside a longer one such as 12.2.0 or 2.2.0-rc.1. */
 export const wholeVersion = (version: string): RegExp =>
   new RegExp(`(?<![\\d.])${version.replace(/\W/g, "\\$&")}(?![\\w-]|\\.\\d)`, "g");
+
+/** Whether the step between two stable versions promises fixes alone. */
+export function isPatchOf(previousVersion: string | null | undefined, version: string): boolean {
+  const [previous, next] = [parseVersion(previousVersion ?? ""), parseVersion(version)];
+  return !!previous && !!next && isStable(previous) && !isCalendar(next) && compareNumbers(previous, next, 2) === 0;
+}

@@ -9,6 +9,7 @@ import { clip, count, listSome, shortSha } from "../base/text.ts";
 import { API } from "./api.ts";
 import { HISTORY } from "./history.ts";
 import { NOTICES } from "./notices.ts";
+import { READING } from "./reading.ts";
 
 type Tag = { tag: string };
 type Named = { tag: string | null };
@@ -68,6 +69,7 @@ const HELP_ON_GITHUB =
 
 export const EN = {
   ...API,
+  ...READING,
   ...HISTORY,
   ...NOTICES,
   // Why users need not read about a change.

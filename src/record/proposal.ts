@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { usageSchema } from "./calls.ts";
+import { readingSchema } from "./reading.ts";
 import { releaseSchema } from "./release.ts";
 import { saidSchema } from "./said.ts";
 
@@ -133,6 +134,8 @@ export const proposalSchema = z.object({
   revision: z.number(),
   repo: z.string(),
   release: releaseSchema,
+  /** One for each change. Format 1 has none. */
+  readings: z.array(readingSchema).optional(),
   /** The day that the changelog gives, as YYYY-MM-DD. */
   date: z.string(),
   verdict: z.enum(["ready", "blocked", "unverified", "nothing-to-release"]),
@@ -157,6 +160,8 @@ export const proposalSchema = z.object({
   workflows: sayings,
   /** What differs from the revision before, a phrase each. */
   revised: sayings,
+  /** The earlier revision whose words `undo` has brought back. */
+  wordsOf: z.number().optional(),
   /** It is the revision before, with the edits that people made in its pull request and merged. */
   asMerged: z.boolean().optional(),
   warnings: sayings,

@@ -22,12 +22,14 @@ export const targetSchema = z.object({
   /** The proposal is not ready, so approving needs a reason. */
   override: z.boolean().optional(),
   route: z.enum(["merge-back", "pull-request"]).optional(),
+  /** The major version that the button asks for. */
+  tag: z.string().optional(),
   channel: z.string().optional(),
 });
 
 export type Target = z.infer<typeof targetSchema>;
 
-export const ACTIONS = ["approve", "reroute", "edit", "refresh", "retry", "cancel"] as const;
+export const ACTIONS = ["approve", "reroute", "major", "edit", "refresh", "retry", "cancel"] as const;
 
 export type Action = (typeof ACTIONS)[number];
 

@@ -3,6 +3,7 @@ import type { RunEvent } from "../record/events.ts";
 import type { Proposal } from "../record/proposal.ts";
 import { type State, WORKING_STATES } from "../record/states.ts";
 import { type RunView, viewOf } from "../record/view.ts";
+import { majorOffer } from "../views/api.ts";
 import { outcomeOf } from "../views/outcome.ts";
 import { progressOf } from "../views/progress.ts";
 import type { Part } from "../views/proposal.ts";
@@ -29,6 +30,7 @@ const SHARES: Record<Part["name"], number> = {
   packages: 1200,
   tests: 1800,
   warnings: 1200,
+  api: 900,
   workflows: 400,
   notes: SECTION_LIMIT - 100,
   changelog: 2000,
@@ -122,13 +124,15 @@ function buttonsFor(run: string, { state, proposal, approval, publication }: Run
   const [retry, cancel] = [button("retry", "Retry", target), button("cancel", "Cancel", target)];
   // Without webhooks, nothing else tells Slipway of the merge.
   const release = button("approve", "Merged? Release it", target);
+  const tag = proposal && majorOffer(proposal.release);
+  const major = tag ? [button("major", `Make it ${tag}`, { ...target, tag })] : [];
   const route = publication?.offer;
   const label = route === "merge-back" ? "Release it and merge back" : "Use a pull request";
   const buttons: Partial<Record<State, Button[]>> = {
     preparing: [cancel],
     waiting_for_checks: [cancel],
-    proposed: [approve, edit, refresh, cancel],
-    awaiting_merge: [approval ? release : approve, edit, refresh, cancel],
+    proposed: [approve, ...major, edit, refresh, cancel],
+    awaiting_merge: [approval ? release : approve, ...major, edit, refresh, cancel],
     stalled: [
       ...(route ? [button("reroute", label, { ...target, route })] : []),
       retry,

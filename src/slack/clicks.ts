@@ -58,6 +58,8 @@ export async function receiveClick(listening: Listening, click: Click): Promise<
     input = { kind: "approve", by, revision, override: values ? reasonIn(values) : null };
   } else if (action === "reroute") {
     input = { kind: "approve", by, revision, route, override: (await view()).approval?.override ?? null };
+  } else if (action === "major") {
+    input = { kind: "message", by, text: `make it ${target.tag}`, repos: [repo.repo], approverOf: [] };
   } else {
     input = { kind: action, by };
   }

@@ -1,8 +1,11 @@
 import { escapeMarkdown } from "../base/markdown.ts";
 import { english } from "../base/said.ts";
 import { count, listSome } from "../base/text.ts";
+import { hidesBreakingChange } from "../history/version.ts";
 import type { Api, ApiBreak } from "../record/api.ts";
-import type { Release } from "../record/release.ts";
+import { breaksIn } from "../record/breaks.ts";
+import { taggedIn } from "../record/packages.ts";
+import type { Bumped, Release } from "../record/release.ts";
 import { bullets, changeLink, escapedBullets } from "./markdown.ts";
 
 const BREAKS_LISTED = 20;
@@ -49,6 +52,36 @@ export function describeApi(api: Api, release: Pick<Release, "webUrl">): string 
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+/** A proposal's findings, and the two ways to answer them. */
+export function apiPart(release: Release): string {
+  if (!release.api || release.nothingToRelease) return "";
+  const [first] = breaksIn(release.api);
+  const major = majorOffer(release);
+  const ways = [
+    major && `If this breaks users, ask for the major: ${code(`make it ${major}`)}.`,
+    first && `To set aside a finding that breaks nobody: ${code(`dismiss ${first.name}`)}.`,
+  ];
+  return [describeApi(release.api, release), ways.filter(Boolean).join(" ")].filter(Boolean).join("\n\n");
+}
+
+/** The tag of the next major version, for the first package that breaks its API without being one. */
+export function majorOffer(release: Release): string | null {
+  const broken = new Set(breaksIn(release.api).map(({ path }) => path));
+  const isBroken = ({ path, version }: Bumped): boolean =>
+    broken.has(path) ||
+    release.packages.some((each) => each.lockstep && each.version === version && broken.has(each.path));
+  const { tag, version } =
+    taggedIn(release).find(
+      (each) =>
+        isBroken(each) &&
+        !(each.tagged || each.prerelease || each.backport || each.version.startsWith("0.")) &&
+        hidesBreakingChange(each.previous?.version, each.version),
+    ) ?? {};
+  if (!tag || !version) return null;
+  const major = version.replace(/\d+/g, (number, at) => (at === 0 ? String(Number(number) + 1) : "0"));
+  return tag.replace(version, major);
 }
 
 export const withMembers = (members: string[]): string =>

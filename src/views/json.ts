@@ -3,6 +3,7 @@ import { leadOf } from "../record/packages.ts";
 import type { Documents, FileEdit, Proposal } from "../record/proposal.ts";
 import type { Bumped } from "../record/release.ts";
 import type { RunView } from "../record/view.ts";
+import { apiJson } from "./api.ts";
 
 // What `--json` prints. Scripts rely on these names, so fields may be added but never changed.
 
@@ -12,6 +13,9 @@ export function proposalJson(proposal: Proposal): Record<string, unknown> {
   const lead = leadOf(release);
   const written = new Map(documents.map((each) => [each.path, documentsJson(each)]));
   const reasons = new Map(proposal.leftOut.map(({ id, reason }) => [id, english(reason)]));
+  const readings = new Map(
+    proposal.readings?.map(({ change, by, effect, migration, quotes }) => [change, { by, effect, migration, quotes }]),
+  );
   return {
     version: lead.version,
     tag: lead.tag,
@@ -29,7 +33,9 @@ export function proposalJson(proposal: Proposal): Record<string, unknown> {
     changes: release.changes.map(({ id, pr, commits, authors, title, scope, category, breaking }) => ({
       ...{ id, pr, commits, authors, title, scope, category, breaking },
       skipped: reasons.get(id) ?? null,
+      reading: readings.get(id) ?? null,
     })),
+    api: release.api && apiJson(release.api),
     ...documentsJson(documents[0]),
     tests: {
       ...tests,

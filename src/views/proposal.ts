@@ -14,6 +14,7 @@ import type {
   Verdict,
 } from "../record/proposal.ts";
 import type { Bumped, Release } from "../record/release.ts";
+import { apiPart } from "./api.ts";
 import { describeEvidence } from "./evidence.ts";
 import { bullets, changeLink, escapedBullets } from "./markdown.ts";
 import { joinNotes } from "./notes.ts";
@@ -27,6 +28,7 @@ export interface Part {
     | "packages"
     | "tests"
     | "warnings"
+    | "api"
     | "notes"
     | "changelog"
     | "suggested"
@@ -103,6 +105,7 @@ export function partsOf(proposal: Proposal): Part[] {
     { name: "packages", title: "Packages", markdown: listPackages(proposal) },
     { name: "tests", title: "Tests", markdown: release.nothingToRelease ? "" : describeTests(proposal.tests) },
     { name: "warnings", title: "Warnings", markdown: escapedBullets(proposal.warnings) },
+    { name: "api", title: "Public API", markdown: apiPart(release) },
     { name: "notes", title: `Release notes, by ${notesBy}${byHand}`, markdown: notes },
     ...changelogParts(documents),
     {

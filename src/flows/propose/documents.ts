@@ -7,7 +7,7 @@ import type { Documents, Proposal } from "../../record/proposal.ts";
 import type { Planned } from "./changelogs.ts";
 import type { Written } from "./writers.ts";
 
-type Gathered = Pick<Proposal, "documents" | "leftOut"> & { disagreements: Said[]; warnings: Said[] };
+export type Gathered = Pick<Proposal, "documents" | "leftOut"> & { disagreements: Said[]; warnings: Said[] };
 
 export function gatherDocuments(notes: Written[], changelogs: Planned[]): Gathered {
   const packages = notes.map((each, index) => ({ ...each, changelog: changelogs[index]?.changelog ?? null }));

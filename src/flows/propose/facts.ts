@@ -1,9 +1,12 @@
 import { failureOf } from "../../base/errors.ts";
+import { remembering } from "../../base/remember.ts";
 import type { Said } from "../../base/said.ts";
 import { together } from "../../base/step.ts";
 import { dayOf } from "../../base/text.ts";
 import { wantsNoChangelog } from "../../files/fragments/generator.ts";
-import { readRelease } from "../../history/release.ts";
+import type { FindPullRequests } from "../../history/changes.ts";
+import type { Insight } from "../../history/insight.ts";
+import { type Known, readRelease } from "../../history/release.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import { leadOf, partOf } from "../../record/packages.ts";
@@ -35,14 +38,25 @@ export interface Facts {
   dir(): Promise<string>;
 }
 
+// A release may be read twice for one input, and its changes must get the same ids both times.
+const lookups = new WeakMap<Run["input"], FindPullRequests>();
+
+function lookupFor({ input }: Run, find: FindPullRequests): FindPullRequests {
+  const ask = remembering((commits) => find(commits.split(" ").filter(Boolean)));
+  const lookup = lookups.get(input) ?? ((commits: string[]) => ask(commits.join(" ")));
+  lookups.set(input, lookup);
+  return lookup;
+}
+
 /** Reads the release from git, with its pull requests where GitHub has them. Call it inside a step. */
 export async function findRelease(
-  { world }: Run,
+  run: Run,
   { repo, version, tags, overrides, from, to, path }: ReleaseRequest,
+  known?: Known,
 ): Promise<Release> {
-  const { config, dir, github } = world.repository(repo);
+  const { config, dir, github } = run.world.repository(repo);
   const query = { version, tags, overrides, from, path, to: to ?? config.branch ?? undefined };
-  return readRelease(await dir(), query, github?.findPullRequests);
+  return readRelease(await dir(), query, github ? lookupFor(run, github.findPullRequests) : undefined, known);
 }
 
 export const loadRelease = (run: Run, request: ReleaseRequest): Promise<Release> =>
@@ -60,12 +74,11 @@ export async function loadAsMerged(run: Run, request: ReleaseRequest): Promise<[
   return [settled, await run.step("release-as-merged", () => readAgain(run, settled, release))];
 }
 
-export async function readAgain(
-  run: Run,
-  request: ReleaseRequest,
-  { commit, branch }: Pick<Release, "commit" | "branch">,
-): Promise<Release> {
-  return { ...(await findRelease(run, { ...request, to: commit })), branch };
+export function readAgain(run: Run, request: ReleaseRequest, release: Release, insight?: Insight): Promise<Release> {
+  const { commit, branch } = release;
+  // A commit's id would not say which of its tags is being drafted.
+  const to = (leadOf(release).tagged && !branch && request.to) || commit;
+  return findRelease(run, { ...request, to }, { insight, branch });
 }
 
 /** Whether the checks are now worse than the proposal showed. If they cannot be read, it cannot vouch for them. */

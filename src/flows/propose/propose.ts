@@ -4,6 +4,7 @@ import { together } from "../../base/step.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
 import { say } from "../../messages/say.ts";
 import { usageIn } from "../../model/logged.ts";
+import { leadOf } from "../../record/packages.ts";
 import type { Briefs, Proposal, TestResult, Verdict } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
 import { WORKING_STATES } from "../../record/states.ts";
@@ -11,16 +12,13 @@ import { viewOf } from "../../record/view.ts";
 import { joinNotes, withNotes } from "../../views/notes.ts";
 import { withEditsFrom } from "../publish/pull-text.ts";
 import { move, type Run, reply } from "../run.ts";
-import { chooseReleases } from "./announce.ts";
 import { requireBranchTip } from "./branch-tip.ts";
-import { asCommitted, planChangelogs } from "./changelogs.ts";
-import { commitOf, planReleaseCommit } from "./commit.ts";
-import { gatherDocuments } from "./documents.ts";
+import { draftRelease } from "./draft.ts";
 import type { Facts } from "./facts.ts";
 import { hasTurned } from "./facts.ts";
+import { readDeeply } from "./reading.ts";
 import { summarise, whatChanged } from "./summary.ts";
 import { testRelease } from "./tests.ts";
-import { allowance, surveyPackages, write } from "./writers.ts";
 
 export interface Plan {
   briefs: Briefs;
@@ -37,17 +35,23 @@ export interface Plan {
   keepTests?: boolean;
   /** Keep the last revision's release commit, which has landed, perhaps with people's edits. */
   keepCommit?: boolean;
+  /** The release is the last revision's, as it was read then. */
+  keepReadings?: boolean;
+  /** Start from this earlier revision's words, and not from the last one's. */
+  wordsOf?: Proposal;
   /** Let the model try again where rules stood in for it. */
   rewrite?: boolean;
 }
+
+export type FullPlan = Plan & Required<Pick<Plan, "dropped" | "added">>;
 
 /** The person's own words, for the main agent. */
 export const messageOf = ({ input }: Run): string => (input.kind === "message" ? input.text : "prepare");
 
 /** Runs the three sub-agents at the same time, and gathers their results into the next revision. */
-export async function propose(run: Run, facts: Facts, planning: Plan | Promise<Plan>): Promise<void> {
+export async function propose(run: Run, given: Facts, planning: Plan | Promise<Plan>): Promise<void> {
   const { step, log } = run;
-  const { request, release } = facts;
+  const { request } = given;
   const previous = run.before.proposal?.repo === request.repo ? run.before.proposal : null;
   const known = planning instanceof Promise ? null : planning;
   const stillGood = known?.keepTests && previous && !(await hasTurned(run, previous));
@@ -58,32 +62,22 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
     dropped: plan.dropped ?? previous?.dropped ?? [],
     added: plan.added ?? previous?.added ?? [],
   }));
-  const briefing = together([
-    planned,
-    surveyPackages(run, facts, previous?.documents),
-    step.under("writers", "main")("allowance", () => allowance(run)),
-  ]).then(([plan, subjects, allowanceUsd]) => ({ plan, subjects, allowanceUsd }));
-  const committed = known?.keepCommit ? previous : null;
-  const planningChangelogs = briefing.then(async (brief) => {
-    const written = await write(run, facts, "changelog", brief);
-    return committed ? written.map(asCommitted) : planChangelogs(run, facts, written, brief.plan);
-  });
-  const [plan, notes, changelogs, commit, tests, releases] = await together([
-    planned,
-    briefing.then((brief) => write(run, facts, "notes", brief)),
-    planningChangelogs,
-    committed ? commitOf(committed) : planReleaseCommit(run, facts, planningChangelogs),
-    keptTests ?? testRelease(run, facts, planned),
-    committed ? { announced: committed.announced, warnings: [] } : chooseReleases(run, facts),
-  ]);
+  const reading = readDeeply(run, given, previous, known);
+  // What rules take for nothing to release may turn out to be something.
+  const testing = (given.release.nothingToRelease ? reading : Promise.resolve(given)).then(
+    (facts) => keptTests ?? testRelease(run, facts, planned),
+  );
+  const drafting = reading.then((facts) => draftRelease(run, facts, planned, previous, known));
+  const [plan, facts, tests, { written, commit, releases }] = await together([planned, reading, testing, drafting]);
+  const { release, readings } = facts;
 
   if (commit.edits.length > 0) await requireBranchTip(run, facts);
 
-  const written = gatherDocuments(notes, changelogs);
   const gathered: Omit<Proposal, "summary" | "revised" | "usage"> = {
     revision: (run.before.proposal?.revision ?? 0) + 1,
     repo: request.repo,
     release,
+    readings,
     date: facts.today,
     verdict: verdictOf(release, tests, commit.broken),
     documents: withHandEdits(run, facts, written.documents, plan.editedNotes),
@@ -91,6 +85,7 @@ export async function propose(run: Run, facts: Facts, planning: Plan | Promise<P
     leftOut: written.leftOut,
     dropped: plan.dropped,
     added: plan.added,
+    wordsOf: plan.wordsOf && (plan.wordsOf.wordsOf ?? plan.wordsOf.revision),
     briefs: plan.briefs,
     edits: commit.edits,
     next: commit.next,
@@ -136,7 +131,10 @@ const distinct = (warnings: Said[]): Said[] => [...new Map(warnings.map((each) =
 /** Lets a revision that is in the log stand. */
 export async function present(run: Run, { release, revision }: Proposal): Promise<void> {
   if (WORKING_STATES.includes(viewOf(run.log.events).state))
-    await move(run, release.nothingToRelease ? "nothing_to_release" : "proposed");
+    await move(run, release.nothingToRelease ? "nothing_to_release" : "proposed", {
+      // The reading may have changed the version since the run was labelled.
+      labels: { tag: leadOf(release).tag },
+    });
   if (run.before.proposal && run.input.kind === "message") await reply(run, say("reply.revised", { revision }));
 }
 

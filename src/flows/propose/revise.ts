@@ -1,16 +1,22 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Revision } from "../../../agents/plan.ts";
+import { gravityOf, mustBeDescribed } from "../../../agents/writing/changes.ts";
 import { ReleaseError } from "../../base/errors.ts";
+import { listSome } from "../../base/text.ts";
 import { say } from "../../messages/say.ts";
+import { findingsIn } from "../../record/breaks.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
 import { isSameRelease, leadOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
 import { releaseName } from "../../views/proposal.ts";
-import { type Run, reply } from "../run.ts";
+import { type Run, reply, under } from "../run.ts";
 import { findChange, hasTurned, loadAsMerged, readAgain } from "./facts.ts";
 import { planAgain, prepare, requireUntagged, start } from "./prepare.ts";
 import type { Plan } from "./propose.ts";
+import { insightFrom, withMeaning } from "./reading.ts";
 import { withVersion } from "./renumber.ts";
+import { earlierWords, wordsInFiles } from "./undo.ts";
 
 /** Proposes again from where the branch is now. The writers keep the wording that was accepted. */
 export async function refresh(run: Run): Promise<void> {
@@ -28,7 +34,7 @@ export async function refresh(run: Run): Promise<void> {
   requireUntagged(run);
 
   const [current, release] = await loadNow(run, request, proposal);
-  const unmoved = isSameRelease(release, proposal.release) && !(await hasTurned(run, proposal));
+  const unmoved = (await isAsProposed(run, current, release, proposal)) && !(await hasTurned(run, proposal));
   const stands = ["proposed", "awaiting_merge", "nothing_to_release"].includes(state);
   // A person may want red tests, or a failed model, tried again. A push that brought nothing new should cost nothing.
   const byPerson = run.input.kind !== "webhook" && run.input.kind !== "merged";
@@ -44,6 +50,12 @@ export async function refresh(run: Run): Promise<void> {
   await start(run, current, release, { ...planAgain(proposal, release), rewrite });
 }
 
+async function isAsProposed(run: Run, request: ReleaseRequest, release: Release, proposal: Proposal): Promise<boolean> {
+  if (release.commit !== proposal.release.commit) return false;
+  const insight = insightFrom({ api: proposal.release.api, readings: proposal.readings }, request.dismiss);
+  return isSameRelease(await withMeaning(under(run, "as-proposed"), { request, release }, insight), proposal.release);
+}
+
 /** When someone else has released all that it held, the version that was asked for must not make an empty release. */
 async function loadNow(run: Run, request: ReleaseRequest, proposal: Proposal): Promise<[ReleaseRequest, Release]> {
   const [current, release] = await loadAsMerged(run, request);
@@ -55,26 +67,36 @@ async function loadNow(run: Run, request: ReleaseRequest, proposal: Proposal): P
 /** A new revision on the same commit. Only the writers that are affected run again, and the tests do not. */
 export async function revise(run: Run, revision: Revision, editedNotes?: string): Promise<void> {
   const { request: earlier, proposal } = standing(run);
-  const { version, drop = [], restore = [], add = [], notes, changelog } = revision;
-  const [problem] = faultsIn(proposal, revision);
+  const { version, drop = [], restore = [], add = [], dismiss = [], notes, changelog } = revision;
+  const [problem] = faultsIn(run, proposal, revision);
   if (problem) throw new ReleaseError("bad_revision", { problem, fix: `Revision ${proposal.revision} stands.` });
 
-  const notesOnly = !version && !changelog && [...drop, ...restore, ...add].length === 0;
+  const wordsOf = revision.undo ? earlierWords(run, proposal) : undefined;
+  const base = wordsOf ?? proposal;
+  const notesOnly =
+    !version &&
+    !changelog &&
+    [...drop, ...restore, ...add, ...dismiss].length === 0 &&
+    isDeepStrictEqual(wordsInFiles(base), wordsInFiles(proposal));
   if (!notesOnly) requireUntagged(run);
-  const request = version ? withVersion(earlier, proposal.release, version) : earlier;
+  const numbered = version ? withVersion(earlier, proposal.release, version) : earlier;
+  const dismissed = dismiss.map((name) => findChange(proposal.release, name)?.id ?? name);
+  const request = dismiss.length > 0 ? { ...numbered, dismiss: [...(earlier.dismiss ?? []), ...dismissed] } : numbered;
   const landed = run.before.publication?.landed;
   // After the merge, whatever changes a file must change it as it was merged.
   const at = landed && !notesOnly ? { ...proposal.release, commit: landed } : proposal.release;
-  const release =
-    version || at !== proposal.release ? await run.step("release", () => readAgain(run, request, at)) : at;
+  const keepReadings = request === earlier && at === proposal.release;
+  const release = keepReadings ? at : await run.step("release", () => readAgain(run, request, at));
   const idsOf = (names: string[]): string[] => names.flatMap((name) => findChange(release, name)?.id ?? []);
   const plan: Plan = {
     briefs: proposal.briefs,
     instructions: { notes, changelog },
-    dropped: [...new Set([...proposal.dropped, ...idsOf(drop)])].filter((id) => !idsOf(restore).includes(id)),
-    added: [...new Set([...proposal.added, ...idsOf(add)])],
+    dropped: [...new Set([...base.dropped, ...idsOf(drop)])].filter((id) => !idsOf(restore).includes(id)),
+    added: [...new Set([...base.added, ...idsOf(add)])],
     editedNotes,
-    keepTests: !release.nothingToRelease && release.commit === proposal.release.commit,
+    wordsOf,
+    keepReadings,
+    keepTests: !proposal.release.nothingToRelease && release.commit === proposal.release.commit,
     keepCommit: notesOnly && landed !== undefined,
   };
   await start(run, request, release, plan);
@@ -83,30 +105,43 @@ export async function revise(run: Run, revision: Revision, editedNotes?: string)
 /** For the main agent's gate. Call it inside a step. */
 export async function checkRevision(run: Run, revision: Revision): Promise<string[]> {
   const { request, proposal } = standing(run);
-  const { version, notes, changelog, drop, restore, add } = revision;
-  if (!(version || notes || changelog || drop?.length || restore?.length || add?.length))
-    return ["The revision changes nothing."];
+  if (asksFor(revision).length === 0) return ["The revision changes nothing."];
+  const { version } = revision;
   if (version) await readAgain(run, withVersion(request, proposal.release, version), proposal.release);
-  return faultsIn(proposal, revision);
+  return faultsIn(run, proposal, revision);
 }
 
-function faultsIn(
-  { release, documents }: Proposal,
-  { version, drop = [], restore = [], add = [] }: Revision,
-): string[] {
+const asksFor = ({ version, notes, changelog, drop, restore, add, dismiss, undo }: Revision): unknown[] =>
+  [version, notes, changelog, drop?.length, restore?.length, add?.length, dismiss?.length, undo].filter(Boolean);
+
+function faultsIn(run: Run, proposal: Proposal, revision: Revision): string[] {
+  const { release, documents } = proposal;
+  const { version, undo, drop = [], restore = [], add = [], dismiss = [] } = revision;
+  if (undo && asksFor(revision).length > 1) return ["`undo` goes with nothing else."];
+  if (undo && !earlierWords(run, proposal)) return ["No earlier revision has other words to return to."];
   if (version && leadOf(release).tagged)
     return [`${releaseName(release)} is already tagged, so its version cannot change.`];
   const suggested = documents.flatMap(({ changelog }) => changelog?.suggested ?? []).flatMap(({ changes }) => changes);
-  return [...drop, ...restore, ...add].flatMap((name) => {
+  const ofChanges = [...drop, ...restore, ...add].flatMap((name) => {
     const change = findChange(release, name);
     if (!change) return `${name} is not in this release.`;
     if (add.includes(name) && !suggested.includes(change.id))
       return `No line is suggested for ${name}: the changelog has it already, or it is left out.`;
-    const kind = change.breaking ? "breaking" : change.category === "security" ? "security" : null;
-    return kind && !change.skipped && drop.includes(name)
-      ? `${name} is a ${kind} change, so users must read about it.`
+    return mustBeDescribed(change) && drop.includes(name)
+      ? `${name} ${gravityOf(change)}, so users must read about it.`
       : [];
   });
+  return [...ofChanges, ...dismiss.flatMap((name) => dismissalFault(proposal, name) ?? [])];
+}
+
+function dismissalFault({ release, readings = [] }: Proposal, name: string): string | null {
+  const findings = findingsIn(release.api);
+  const id = findChange(release, name)?.id;
+  const isRead = readings.some(({ change, by, breaking }) => change === id && by === "model" && breaking);
+  if (isRead || findings.some((found) => found.name === name || found.change === id)) return null;
+  if (id) return `Slipway has found no break in ${name}. One that its author has marked cannot be dismissed.`;
+  const names = listSome([...new Set(findings.map((found) => `\`${found.name}\``))], 10);
+  return `No API finding is named \`${name}\`. ${names ? `There are ${names}.` : "This release has none."}`;
 }
 
 export function standing({ before }: Run): { request: ReleaseRequest; proposal: Proposal } {

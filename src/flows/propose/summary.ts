@@ -5,6 +5,7 @@ import { shortSha } from "../../base/text.ts";
 import { ownEvents } from "../../engine/drive.ts";
 import { say, says } from "../../messages/say.ts";
 import { silenceIn } from "../../model/logged.ts";
+import { breaksIn, findingsIn } from "../../record/breaks.ts";
 import { documentedIn, leadOf, tagsOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { joinNotes } from "../../views/notes.ts";
@@ -81,6 +82,10 @@ export function whatChanged(old: Proposal, now: Gathered): Said[] {
     const changes = to.filter((id) => !known.has(id));
     return changes.length > 0 && say(`revised.${what}`, { changes });
   };
+  const stood = new Set(breaksIn(old.release.api).map(({ name }) => name));
+  const dismissed = findingsIn(now.release.api).flatMap(({ name, dismissed }) =>
+    dismissed && stood.has(name) ? name : [],
+  );
   const sections = new Map(old.documents.map(({ path, changelog }) => [path, changelog?.section]));
   const changes = [
     became("version", ({ release }) =>
@@ -91,6 +96,7 @@ export function whatChanged(old: Proposal, now: Gathered): Said[] {
     gained("arrived", idsIn(old), idsIn(now)),
     gained("dropped", old.dropped, now.dropped),
     gained("restored", now.dropped, old.dropped),
+    dismissed.length > 0 && say("revised.dismissed", { names: dismissed }),
     linesChanged(null, joinNotes(old.documents), joinNotes(now.documents)),
     ...now.documents.flatMap(({ path, changelog }) =>
       changelog ? linesChanged(changelog.path, sections.get(path) ?? "", changelog.section) : [],

@@ -1,6 +1,6 @@
 import { setOf } from "../../base/text.ts";
 
-const NAME = /^[\p{L}_$@(][\p{L}\d_$@#.:/*()<>-]{0,300}$/u;
+const NAME = /^(?:[\p{L}_$@(][\p{L}\d_$@#.:/*()<>-]{0,300}|#\d+|[\da-f]{7,40})$/u;
 // A sentence gives itself away by one of these. A name that is one of them needs its backticks.
 const ENGLISH = setOf(`a about all an any api are as because both break breaks but changes everything except finding
   findings first for from in is it its last no nobody not of on one ones removal removals since that the them these this
