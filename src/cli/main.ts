@@ -7,6 +7,7 @@ import { type PrepareOptions, prepareCommand } from "./prepare.ts";
 import type { ReplayOptions } from "./replay.ts";
 import type { ShowOptions } from "./show.ts";
 import { printable } from "./terminal.ts";
+import type { UnreleasedOptions } from "./unreleased.ts";
 
 declare const SLIPWAY_VERSION: string;
 
@@ -64,6 +65,14 @@ command(program, "api", "Compare the public API with the previous release's.", "
   .option("--path <dir>", "only one package, by its folder or name")
   .option("--json", "print the findings as JSON")
   .action(async (options: ApiOptions) => (await import("./api.ts")).apiCommand(options));
+
+command(program, "unreleased", "List what waits to be released, most urgent first.", "unreleased --json")
+  .argument("[repositories...]", "in the bot's folder, their names; elsewhere, clones")
+  .option("--repo <dir>", "a clone, even in the bot's folder; may be repeated", collect)
+  .option("--json", "print the list as JSON")
+  .action(async (names: string[], options: UnreleasedOptions) =>
+    (await import("./unreleased.ts")).unreleasedCommand(names, options),
+  );
 
 command(
   program,

@@ -29,6 +29,19 @@ export const jsonText = (value: unknown, indent = 2): string =>
     (found) => `\\u00${found.charCodeAt(0).toString(16)}`,
   );
 
+/** Rows of cells, aligned. */
+export function columns(rows: string[][]): string {
+  const widths = rows[0]?.map((_, i) => rows.reduce((most, row) => Math.max(most, row[i]?.length ?? 0), 0)) ?? [];
+  return rows
+    .map((row) =>
+      row
+        .map((cell, i) => cell.padEnd(widths[i] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}
+
 /** Says something on standard error. */
 export const tell = (text: string): void => void process.stderr.write(printable(`${text}\n`));
 

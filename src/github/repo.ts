@@ -10,6 +10,7 @@ import { type Pulls, pullsOf } from "./pulls.ts";
 import { type Releases, releasesOf } from "./releases.ts";
 import { type Api, type Bearer, nullIf } from "./request.ts";
 import { type Rights, rightsOf } from "./rights.ts";
+import { type Teams, teamsOf } from "./teams.ts";
 
 export interface Credentials extends Bearer {
   /** An App's permissions. Null for a token. */
@@ -35,6 +36,7 @@ export interface GitHubRepo extends CheckOutput {
   releases: Releases;
   comments: Comments;
   rights: Rights;
+  teams: Teams;
 }
 
 export function openRepo(api: Api, credentials: Credentials): GitHubRepo {
@@ -67,5 +69,6 @@ export function openRepo(api: Api, credentials: Credentials): GitHubRepo {
     releases: releasesOf(api),
     comments: commentsOf(api, credentials.login),
     rights: rightsOf(api, credentials),
+    teams: teamsOf(api),
   };
 }

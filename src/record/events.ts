@@ -43,6 +43,8 @@ export const EVENT_SCHEMAS = {
   /** What Slack has been sent of one message. With no `ts`, a post was begun and may or may not have arrived. */
   shown: z.object({
     message: z.string(),
+    /** The settings, which chose it for a run that nobody began in Slack, may change. */
+    channel: z.string().optional(),
     ts: z.string().optional(),
     digest: z.string().optional(),
     /** Slack would not take it: it was too long, or it was a file. */

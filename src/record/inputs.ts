@@ -67,7 +67,13 @@ const input = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, sha
 
 /** What reaches a run from outside. Whoever stores one has already checked that its sender may send it. */
 export const inputSchema = z.discriminatedUnion("kind", [
-  input("message", { text: z.string(), repos: z.array(z.string()), approverOf: z.array(z.string()) }),
+  input("message", {
+    text: z.string(),
+    repos: z.array(z.string()),
+    approverOf: z.array(z.string()),
+    /** For each repository of which the channel has only some packages, those. */
+    packages: z.record(z.string(), z.array(z.string())).optional(),
+  }),
   input("prepare", { request: requestSchema }),
   input("approve", {
     revision: z.number(),

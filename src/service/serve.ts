@@ -15,12 +15,14 @@ import { createHealth } from "./health.ts";
 import { tidy } from "./housekeeping.ts";
 import { listen, operatorRoutes, type Routes } from "./http.ts";
 import { createMetrics } from "./metrics.ts";
+import { reloader } from "./reload.ts";
 import { work } from "./worker.ts";
 import { serviceWorld } from "./world.ts";
 
 const SWEEP_MS = 1000;
 const MOST_DECISIONS = 32;
 const SHOW_MS = 200;
+const RELOAD_MS = 1000;
 const TIDY_MS = 3_600_000;
 const SHUTDOWN_MS = 4000;
 const LOG_BACKLOG_BYTES = 2 ** 20;
@@ -78,6 +80,7 @@ export async function runService(role: "serve" | "worker", workerPort?: number):
     queue.work(MOST_DECISIONS, (id) => work(worker, id, "urgent"), "urgent");
   }
   background.push(every(SWEEP_MS, () => sweep(store, queue)));
+  background.push(every(RELOAD_MS, reloader(process.cwd(), config, logger)));
   background.push(every(TIDY_MS, () => tidy(settings, config, store)));
   logger.info(
     { slack: !!settings.slack, github: !!settings.github, model: !!settings.model, shared: !!settings.databaseUrl },

@@ -1,5 +1,13 @@
-/** One entry of the operator's `slipway.config.yml`. */
-export interface RepoConfig {
+/** Who hears of releases, and who may approve them. */
+export interface Owners {
+  channels: string[];
+  approvers: string[];
+  /** Logins, and teams as `org/team`. */
+  githubApprovers: string[];
+}
+
+/** One entry of the operator's `slipway.config.yml`, with the file's defaults filled in. */
+export interface RepoConfig extends Owners {
   repo: string;
   /** Any git remote; null means the repository on GitHub. */
   url: string | null;
@@ -7,9 +15,8 @@ export interface RepoConfig {
   github: boolean | null;
   /** The release branch; null means the remote's default branch. */
   branch: string | null;
-  channels: string[];
-  approvers: string[];
-  githubApprovers: string[];
+  /** More owners for some packages, by name or folder. */
+  packages?: Record<string, Owners>;
   /** Null means `pull-request` on GitHub and `direct` elsewhere. */
   publish: "direct" | "pull-request" | null;
   finish: "commit" | "tag" | "draft" | "release";
@@ -18,6 +25,7 @@ export interface RepoConfig {
 }
 
 export interface Config {
+  /** The service replaces these when the file changes, so keep no copy. */
   repos: RepoConfig[];
 }
 

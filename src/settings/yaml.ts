@@ -45,6 +45,9 @@ export function parseYaml<T>(file: string, bytes: Uint8Array, schema: z.ZodType<
   // One tab sets off many errors that do not name it.
   const tab = unreadable.length > 0 ? source.search(/^ *\t[ \t]*\S/m) : -1;
   if (tab >= 0) throw badSettings(file, [{ line: lineAt(tab), text: "YAML allows no tabs here. Indent with spaces." }]);
+  const named = channelsByName(source).map(({ offset, text }) => ({ line: lineAt(offset), text }));
+  // In brackets, the comment swallows the closing one, and YAML reports only that.
+  if (named.length > 0 && unreadable.length > 0) throw badSettings(file, named);
   visit(document, {
     Alias(_, alias) {
       if (alias.resolve(document)) return;
@@ -57,8 +60,8 @@ export function parseYaml<T>(file: string, bytes: Uint8Array, schema: z.ZodType<
   if (unreadable.length > 0) throw badSettings(file, unreadable);
 
   const result = schema.safeParse(tidy(document.toJS()) ?? {});
-  if (result.success) return result.data;
-  const problems = result.error.issues.flatMap((issue): Problem[] => {
+  if (result.success && named.length === 0) return result.data;
+  const problems = (result.error?.issues ?? []).flatMap((issue): Problem[] => {
     const lineOf = (...more: string[]): number => lineAt(offsetOf(document, [...issue.path, ...more]));
     const name = issue.path.filter((key) => typeof key === "string").join(".") || "The file";
     if (issue.code !== "unrecognized_keys") return [{ line: lineOf(), text: `${name} ${issue.message}.` }];
@@ -68,7 +71,17 @@ export function parseYaml<T>(file: string, bytes: Uint8Array, schema: z.ZodType<
       text: `unknown key "${key}". The nearest known key is "${nearest[i]}".`,
     }));
   });
-  throw badSettings(file, problems);
+  throw badSettings(file, [...named, ...problems]);
+}
+
+/** To YAML, `channels: #releases` is an empty value and a comment. It is no mistake above a list. */
+function channelsByName(source: string): { offset: number; text: string }[] {
+  const keys = source.matchAll(/^[ -]*(channels|announce):(.*(?:\n *- (?!\w+:).*)*)/gm);
+  return [...keys].flatMap(({ index, 1: key, 2: value = "" }) => {
+    const name = /(?:^ *(?!.*\n)|^ *\[(?:[^\]#]*,)? *|\n *- +)(#[\p{L}\d_-]+)/u.exec(value)?.[1];
+    const text = `YAML reads ${name} as a comment. ${key} takes ids such as C0123 (see the channel's details).`;
+    return name ? { offset: index, text } : [];
+  });
 }
 
 /** A value left empty counts as left out, and curly quotes count as quotes. */

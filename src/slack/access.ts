@@ -1,3 +1,4 @@
+import { allOwners } from "../settings/owners.ts";
 import type { Config, RepoConfig } from "../settings/types.ts";
 import type { Store } from "../store/types.ts";
 import { mention } from "./text.ts";
@@ -21,7 +22,7 @@ export const isOutsider = async ({ teams }: Listening, team?: string | null): Pr
   !!team && !(await teams()).includes(team);
 
 export const reposOf = ({ repos }: Config, channel: string): RepoConfig[] =>
-  repos.filter(({ channels }) => channels.includes(channel));
+  repos.filter((repo) => allOwners(repo, "channels").includes(channel));
 
 export async function isApprover({ membersOf }: Listening, { approvers }: RepoConfig, user: string): Promise<boolean> {
   if (approvers.includes(user)) return true;

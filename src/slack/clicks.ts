@@ -2,7 +2,9 @@ import type { ModalView } from "@slack/web-api";
 import { newEvent } from "../engine/log.ts";
 import { readLog } from "../engine/stored-log.ts";
 import type { Input } from "../record/inputs.ts";
-import { viewOf } from "../record/view.ts";
+import { eventsOf, viewOf } from "../record/view.ts";
+import { ownersOf } from "../settings/owners.ts";
+import type { RepoConfig } from "../settings/types.ts";
 import { joinNotes } from "../views/notes.ts";
 import { isApprover, isOutsider, type Listening, OUTSIDER, reposOf, whoMayApprove } from "./access.ts";
 import type { Action, Target } from "./blocks.ts";
@@ -31,9 +33,10 @@ export async function receiveClick(listening: Listening, click: Click): Promise<
   if (!run || !repo) return refuse("That release is not one of this channel's, or its record has been deleted.");
 
   const approving = action === "approve" || action === "reroute";
+  const owned = await withOwners(listening, repo, target);
   if (await isOutsider(listening, user.team))
-    return refuse(approving ? `${OUTSIDER} ${whoMayApprove(repo)}` : OUTSIDER);
-  if (approving && !(await isApprover(listening, repo, user.id))) return refuse(whoMayApprove(repo));
+    return refuse(approving ? `${OUTSIDER} ${whoMayApprove(owned)}` : OUTSIDER);
+  if (approving && !(await isApprover(listening, owned, user.id))) return refuse(whoMayApprove(owned));
   const tooMany = listening.tooMany(user.id);
   if (tooMany) return refuse(tooMany);
 
@@ -66,4 +69,11 @@ export async function receiveClick(listening: Listening, click: Click): Promise<
   const delivery = `slack:${click.delivery}`;
   if (await store.receive(delivery, { id: run.id }, [newEvent(`input/${delivery}`, "input", input)])) wake(run.id);
   return { ending: "stored" };
+}
+
+/** The packages are those of the revision that was clicked: a later one may have more. */
+async function withOwners({ store }: Listening, repo: RepoConfig, { run, revision }: Target): Promise<RepoConfig> {
+  if (!repo.packages) return repo;
+  const clicked = eventsOf(await readLog(store, run), "proposal").findLast(({ data }) => data.revision === revision);
+  return { ...repo, ...ownersOf(repo, clicked?.data.release) };
 }

@@ -7,6 +7,7 @@ import { parseCommand } from "../flows/talk/parse.ts";
 import { say } from "../messages/say.ts";
 import type { Input } from "../record/inputs.ts";
 import { APPROVABLE_STATES } from "../record/states.ts";
+import { packagesOfChannel } from "../settings/owners.ts";
 import type { RunRow, Store } from "../store/types.ts";
 import { isApprover, isOutsider, type Listening, OUTSIDER, reposOf } from "./access.ts";
 import { sharedInBursts } from "./burst.ts";
@@ -70,7 +71,9 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   // A user group that cannot be read grants nothing, and must not hold up the request.
   const approves = await Promise.all(repos.map((repo) => isApprover(listening, repo, user).catch(() => false)));
   const approverOf = names.filter((_, index) => approves[index]);
-  const input: Input = direct || { kind: "message", by, text, repos: names, approverOf };
+  const limited = repos.map((repo) => [repo.repo, packagesOfChannel(repo, channel)] as const);
+  const packages = Object.fromEntries(limited.filter(([, own]) => own.length > 0));
+  const input: Input = direct || { kind: "message", by, text, repos: names, approverOf, packages };
   const events = [
     newEvent("thread", "thread", { channel, ts: threadTs }),
     answer ? newEvent(`reply/${delivery}`, "reply", { text: answer }) : newEvent(`input/${delivery}`, "input", input),

@@ -7,8 +7,10 @@ import { newEvent } from "../engine/log.ts";
 import { readLog } from "../engine/stored-log.ts";
 import { says } from "../messages/say.ts";
 import type { EventData, RunEvent } from "../record/events.ts";
+import { WORKING_STATES } from "../record/states.ts";
 import { eventsOf, viewOf } from "../record/view.ts";
-import type { Config } from "../settings/types.ts";
+import { ownersOf } from "../settings/owners.ts";
+import type { Config, RepoConfig } from "../settings/types.ts";
 import type { Store } from "../store/types.ts";
 import { slackErrorOf } from "./client.ts";
 import { deliver } from "./deliver.ts";
@@ -32,6 +34,13 @@ const RATE_LIMITED_WAIT_MS = 400;
 const WAIT_FOR_EACH_MS = 10;
 // Slack itself said no, for instance because the bot has left the channel. The run's next event tries again.
 const MOST_REFUSALS = 5;
+
+/** Where a run that began on GitHub is shown. With packages, that must wait until it is known which are released. */
+function channelFor(settings: RepoConfig, events: RunEvent[]): string | undefined {
+  const { state, proposal } = viewOf(events);
+  if (settings.packages && !proposal && [...WORKING_STATES, "queued"].includes(state)) return;
+  return ownersOf(settings, proposal?.release).channels[0];
+}
 
 /**
  * Makes each Slack thread show what its run's log says. Runs never call Slack themselves, so an outage or a crash only
@@ -62,21 +71,26 @@ export function createPresenter(deps: {
   async function update(id: string, run: Watched): Promise<boolean> {
     await catchUp(id, run);
     const { events } = run;
-    const repo = viewOf(events).request?.repo;
+    const { request, proposal } = viewOf(events);
     const asked = eventsOf(events, "thread")[0]?.data;
-    const settings = config.repos.find((entry) => entry.repo === repo);
-    const channel = asked?.channel ?? settings?.channels[0];
+    const settings = config.repos.find((entry) => entry.repo === request?.repo);
+    const history = eventsOf(events, "shown");
+    const channel = asked?.channel ?? history[0]?.data.channel ?? (settings && channelFor(settings, events));
     if (!channel) return true;
 
-    const history = eventsOf(events, "shown");
     let threadTs = asked?.ts ?? history.findLast(({ data }) => data.message === history[0]?.data.message)?.data.ts;
     const record = async (shown: EventData["shown"]): Promise<void> => {
       const opensThread = !threadTs && shown.ts;
       threadTs ??= shown.ts;
       const labels = opensThread ? { thread: `slack:${channel}:${shown.ts}` } : undefined;
-      await store.append(id, newEvent(`shown/${randomUUID()}`, "shown", shown), { labels });
+      await store.append(id, newEvent(`shown/${randomUUID()}`, "shown", { ...shown, channel }), { labels });
     };
-    const { items, card, settled } = renderThread(id, events, Date.now(), settings?.approvers);
+    const { items, card, settled } = renderThread(
+      id,
+      events,
+      Date.now(),
+      settings && ownersOf(settings, proposal?.release).approvers,
+    );
     const latest = new Map(history.map((event) => [event.data.message, event]));
     const wanted = eventsOf(events, "note").findLast(({ data }) => says(data.text, "progress.card_wanted"))?.seq ?? 0;
     const since = events[0]?.at ?? 0;

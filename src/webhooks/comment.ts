@@ -30,12 +30,15 @@ export async function routeComment(
   const runs = await runsOn(delivery, issue.number);
   const open = runs.find(({ state }) => ["queued", ...OPEN_STATES].includes(state));
   const current = open ?? runs[0];
-  const decision = approver && current ? inputFor(parseCommand(command, [config.repo]), delivery.by) : null;
-  if (current && decision)
+  const decision = current ? inputFor(parseCommand(command, [config.repo]), delivery.by) : null;
+  if (current && decision && approver)
     return deliver(delivery, [current.id], decision, `Passes \`${decision.kind}\` to run ${current.id}.`);
 
   // An issue has one open proposal at most, so a revision's number is never ambiguous there.
-  const id = open?.id ?? runId(`issue:${config.repo}#${issue.number}:${current?.id ?? ""}`);
+  // A decision goes to its run even so, since the worker may find that it is from a team that approves.
+  const id =
+    (decision && decision.kind !== "refresh" ? current : open)?.id ??
+    runId(`issue:${config.repo}#${issue.number}:${current?.id ?? ""}`);
   await store.markOwn(shownOn(id, issue.number));
   const trusted = approver || comment.author_association === "OWNER";
   const input = trigger(delivery, { kind: "comment", issue: issue.number, command, trusted });

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { createHmac, generateKeyPairSync, randomUUID, verify } from "node:crypto";
 import { tempDir } from "../helpers/repo.ts";
 import { accessOf } from "./github-access.ts";
-import { Refusal } from "./github-answers.ts";
+import { must, Refusal } from "./github-answers.ts";
 import { hostRepo } from "./github-repo.ts";
 import { answerGraphql, answerRest } from "./github-rest.ts";
 import { sendJson, serveOnLoopback } from "./http.ts";
@@ -35,6 +35,8 @@ export async function startGitHub() {
     calls: [],
     /** Every webhook sent, as `{name, payload, id, status, text}`. */
     delivered: [],
+    /** For each `org/team`, the state of each login's membership: `active` or `pending`. */
+    teams: {},
     intercept: null,
     writes: () => github.calls.filter(({ write }) => write).map(({ method, path }) => `${method} ${path}`),
     app() {
@@ -99,6 +101,9 @@ export async function startGitHub() {
       const expires_at = new Date(Date.now() + 3_600_000).toISOString();
       return { status: 201, body: { token, expires_at, permissions: access.mint(token) } };
     }
+    const [, team, member] = /^\/orgs\/([^/]+\/teams\/[^/]+)(?:\/memberships\/([^/]+))?$/.exec(path) ?? [];
+    const members = team && must(github.teams[team.replace("/teams/", "/")]);
+    if (members) return { body: member ? { role: "member", state: must(members[member]) } : { id: 1 } };
     const [, name, rest] = /^\/repos\/([^/]+\/[^/]+)(.*)/.exec(path) ?? [];
     if (!repos.has(name)) throw new Refusal(404, "Not Found");
     return answerRest(repos.get(name), `${method} ${decodeURIComponent(rest)}`, { query: searchParams, body, login });

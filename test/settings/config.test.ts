@@ -47,6 +47,31 @@ test("one repository can take another's settings", () => {
   expect(repos[1]).toEqual({ ...WIDGETS, repo: "acme/gadgets" });
 });
 
+test("defaults fill in what a repository leaves out, key by key", () => {
+  const defaults = "defaults:\n  approvers: [S01]\n  channels: C09\n  finish: tag\n  triggers: {push: off}\n";
+  const { repos } = parse(
+    `${defaults}${CLEAN}    triggers: {preview: on}\n  - repo: acme/gadgets\n    approvers: []\n`,
+  );
+  expect(repos).toMatchObject([
+    { approvers: ["S01"], channels: ["C01", "C02"], finish: "tag", triggers: { push: false, preview: true } },
+    { approvers: [], channels: ["C09"], finish: "tag", triggers: { push: false, preview: false } },
+  ]);
+  expect(() => parse(`defaults:\n  finish: never\n${CLEAN}  - repo: acme/gadgets\n`)).toThrow(
+    /^slipway.config.yml, line 2: defaults.finish must be one of [^\n]*$/,
+  );
+});
+
+test.each(["#releases", "[#releases]", "[C01, #releases]", "\n      - C01\n      - #releases"])(
+  "channels: %j is explained",
+  (value) =>
+    expect(() => parse(`repos:\n  - repo: a/b\n    channels: ${value}\n`)).toThrow("line 3: YAML reads #releases as a"),
+);
+
+test.each(["C01 #releases", "[C01] #releases", "#releases\n      - C01", "\n      - C01 #releases"])(
+  "in channels: %j, the name is only a comment",
+  (value) => expect(parse(`repos:\n  - repo: a/b\n    channels: ${value}\n`).repos[0].channels).toEqual(["C01"]),
+);
+
 test("every problem is given at once, with its line", () => {
   const text = `${CLEAN}    aprovers: [U01]\n    triggers:\n      previews: true\n      tag: maybe\n  - channels:\n      - C01\n      - releases\n`;
   const lines = [

@@ -6,6 +6,7 @@ import type { Repository } from "../../flows/run.ts";
 import type { GitHubRepo } from "../../github/repo.ts";
 import { askRemote, greet, type Remote, tryRemote } from "../../history/mirror.ts";
 import { serviceWorld } from "../../service/world.ts";
+import { allOwners, isTeam } from "../../settings/owners.ts";
 import { findRepoSettings, readRepoSettings } from "../../settings/repo.ts";
 import type { ServiceSettings } from "../../settings/service.ts";
 import type { RepoConfig } from "../../settings/types.ts";
@@ -34,7 +35,8 @@ export async function checkRepositories(
 ): Promise<Finding[]> {
   if (repos.length === 0) return [unset("None can be checked until slipway.config.yml is mended.")];
   const worldFor = serviceWorld(settings, { repos }, null);
-  const check = async ({ repo, url, approvers, githubApprovers }: RepoConfig): Promise<Finding[]> => {
+  const check = async (config: RepoConfig): Promise<Finding[]> => {
+    const { repo, url } = config;
     if (!url && repo.startsWith(`${UNKNOWN_OWNER}/`))
       return [problem("this name is still to be filled in.", "Set `repo`, or `url`, in slipway.config.yml.")];
     if (!url && gitHubIsBroken) return [unset("not checked until GitHub's settings are mended.")];
@@ -44,7 +46,9 @@ export async function checkRepositories(
     const found = await checkAccess(repository, dir, signal);
     if (found.every(({ status }) => status !== "problem"))
       found.push(...(await attempt(() => foreseeRefusals(repository, settings.committer, dir, signal))));
-    const nobody = approvers.length + githubApprovers.length === 0;
+    const [inSlack, onGitHub] = [allOwners(config, "approvers"), allOwners(config, "githubApprovers")];
+    for (const team of onGitHub.filter(isTeam)) found.push(...(await attempt(() => checkTeam(repository, team))));
+    const nobody = inSlack.length + onGitHub.length === 0;
     return [...found, ...(nobody ? [unset("it has no approvers, so its proposals cannot be published.")] : [])];
   };
   const limit = pLimit(4);
@@ -70,6 +74,14 @@ async function checkAccess(
   // GitHub gives the remote's address, so one refusal can come twice.
   const all = [...onGitHub, ...byGit.filter(({ text }) => text !== onGitHub[0]?.text)];
   return signal.aborted ? [...all.filter(({ status }) => status === "well"), late] : all;
+}
+
+async function checkTeam({ github }: Repository, team: string): Promise<Finding> {
+  if (await github?.teams.isVisible(team)) return well(`the members of ${team} can approve.`);
+  return problem(
+    `the team ${team} cannot be seen, so none of its members can approve.`,
+    "Check its name, and give the App Members: read, or the token read:org.",
+  );
 }
 
 async function checkPushRight(github: GitHubRepo): Promise<Finding> {

@@ -2,6 +2,7 @@ import { WebClient } from "@slack/web-api";
 import pLimit from "p-limit";
 import { messageOf } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
+import { allOwners } from "../../settings/owners.ts";
 import type { SlackAccess } from "../../settings/service.ts";
 import type { RepoConfig } from "../../settings/types.ts";
 import { clientOptions, SCOPES, slackErrorOf, slackLogger } from "../../slack/client.ts";
@@ -38,15 +39,15 @@ export async function checkSlack(access: SlackAccess | null, repos: RepoConfig[]
   ]);
   if (bot[0]?.status !== "well") return [...bot, ...events, unset("Channels and groups need a working bot token.")];
 
-  const channels = new Set(repos.flatMap(({ channels }) => channels));
-  const groups = new Set(repos.flatMap(({ approvers }) => approvers.filter((id) => id.startsWith("S"))));
+  const channels = new Set(repos.flatMap((repo) => allOwners(repo, "channels")));
+  const groups = new Set(repos.flatMap((repo) => allOwners(repo, "approvers").filter((id) => id.startsWith("S"))));
   const limit = pLimit(4);
   const found = await Promise.all([
     checkUploads(client),
     ...[...channels].map((channel) => limit(checkChannel, client, channel)),
     ...[...groups].map((group) => limit(checkGroup, client, group)),
   ]);
-  const silent = repos.filter(({ channels }) => channels.length === 0);
+  const silent = repos.filter((repo) => allOwners(repo, "channels").length === 0);
   return [...bot, ...events, ...found.flat(), ...silent.map(({ repo }) => unset(`${repo} has no channel.`))];
 }
 

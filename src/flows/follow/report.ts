@@ -6,6 +6,7 @@ import { pinned } from "../../engine/persist.ts";
 import { say } from "../../messages/say.ts";
 import { shownOn } from "../../record/marks.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../../record/view.ts";
+import { allOwners } from "../../settings/owners.ts";
 import { describeRun } from "../../views/comment.ts";
 import { reportOnPull } from "../review/report.ts";
 import type { Run } from "../run.ts";
@@ -43,7 +44,7 @@ export async function reportToGitHub(outer: Run, instead?: string): Promise<void
   try {
     const where = await run.step("where", () => {
       const { github, config } = run.world.repository(repo);
-      return github && { inSlack: config.channels.length > 0, commands: config.triggers.comment };
+      return github && { inSlack: allOwners(config, "channels").length > 0, commands: config.triggers.comment };
     });
     if (!where) return;
     if (byTag && !where.inSlack) asked.push(await issueFor(run, repo, byTag));

@@ -19,7 +19,7 @@ export interface Job {
   settings: Publishing;
 }
 
-export type Publishing = Pick<RepoConfig, "publish" | "finish" | "branch" | "githubApprovers"> & { onGitHub: boolean };
+export type Publishing = Pick<RepoConfig, "publish" | "finish" | "branch"> & { onGitHub: boolean };
 
 const NOT_STARTED: Publication = { done: [], notDone: [], url: null, pr: null, offer: null, arrived: [] };
 
@@ -31,8 +31,8 @@ export async function openJob(
 ): Promise<Job> {
   const settings = await run.step("publishing-settings", () => {
     const { config, github } = run.world.repository(proposal.repo);
-    const { publish, finish, branch, githubApprovers } = config;
-    return { publish, finish, branch, githubApprovers, onGitHub: github !== null };
+    const { publish, finish, branch } = config;
+    return { publish, finish, branch, onGitHub: github !== null };
   });
   return { run, proposal, approval, publication: publication ?? NOT_STARTED, settings };
 }

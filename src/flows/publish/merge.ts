@@ -6,7 +6,6 @@ import { readAt } from "../../base/tree.ts";
 import { persist } from "../../engine/persist.ts";
 import { versionsIn } from "../../files/changelog/merged.ts";
 import { editFromContents } from "../../files/edit.ts";
-import { hasLogin } from "../../github/host.ts";
 import type { Pull } from "../../github/pulls.ts";
 import { say } from "../../messages/say.ts";
 import { isSameRelease } from "../../record/packages.ts";
@@ -15,6 +14,7 @@ import type { Result } from "../../record/publishing.ts";
 import { eventsOf } from "../../record/view.ts";
 import { joinNotes, withNotes } from "../../views/notes.ts";
 import { withSections } from "../../views/shown.ts";
+import { standingOf } from "../approvers.ts";
 import type { Run } from "../run.ts";
 import { reply, under } from "../run.ts";
 import { usesPull } from "./actions.ts";
@@ -56,7 +56,7 @@ const pullClosed = (pr: number): Failure => ({
 });
 
 async function acceptMerge(job: Job, pull: Pull, merge: NonNullable<Pull["merge"]>): Promise<Result> {
-  const { run, settings } = job;
+  const { run } = job;
   const pr = pull.number;
   const seen = job.publication.revision === job.proposal.revision;
   const atMerge = await descriptionAtMerge(run, pull);
@@ -72,12 +72,15 @@ async function acceptMerge(job: Job, pull: Pull, merge: NonNullable<Pull["merge"
   const result = await did(job, "merged", [say("done.pull_merged", { pr })], landed);
   if (job.approval?.revision === revision) return result;
   const wordsStood = atMerge !== null || joinNotes(documents).trim() === offered.trim();
-  if (seen && wordsStood && verdict === "ready" && hasLogin(settings.githubApprovers, merge.by)) {
+  if (seen && wordsStood && verdict === "ready" && (await isApprover(job, merge.by))) {
     job.approval = { revision, by: { via: "github", id: merge.by }, override: null };
     await run.log.append(`${run.step.path}/approval-by-merge`, "approval", job.approval);
   } else await reply(run, say("reply.merged_unapproved", { pr, revision, verdict }));
   return result;
 }
+
+const isApprover = ({ run, proposal: { repo, release } }: Job, login: string): Promise<boolean> =>
+  run.step("merger", async () => (await standingOf(run.world.repository(repo), login, release)).approver);
 
 /** A description can still be edited after the merge. Null when nothing says what it was then. */
 const descriptionAtMerge = ({ step, log }: Run, { number, body, merge }: Pull): Promise<string | null> =>

@@ -4,8 +4,9 @@ import { english } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
 import { pageOfTag } from "../../history/hosts.ts";
 import { releaseThatShipped } from "../../history/lookup.ts";
-import type { InputOf } from "../../record/inputs.ts";
+import type { InputOf, ReleaseRequest } from "../../record/inputs.ts";
 import type { Proposal } from "../../record/proposal.ts";
+import { unknownRepo } from "../../settings/nearest.ts";
 import { bullets, changeLink } from "../../views/markdown.ts";
 import { describeTests, releaseName } from "../../views/proposal.ts";
 import { findChange, findRelease } from "../propose/facts.ts";
@@ -59,8 +60,20 @@ export function proposalOf({ before }: Run): Proposal {
 export function repoMeant({ before }: Run, { repos }: InputOf<"message">, named?: string): string | undefined {
   const repo = findRepo(named ?? before.request?.repo ?? (repos.length === 1 ? (repos[0] ?? "") : ""), repos);
   if (repo || !named) return repo;
-  throw new ReleaseError("unknown_repo", {
-    problem: `This channel has no repository ${named}.`,
-    fix: `It has ${repos.join(", ")}.`,
+  throw unknownRepo("This channel has", named, repos);
+}
+
+/** In a channel that is for some packages only, a request means one of those. */
+export function packageMeant(
+  { packages }: InputOf<"message">,
+  { repo, path, tags }: ReleaseRequest,
+): string | undefined {
+  const own = packages?.[repo];
+  if (!own) return path;
+  const meant = path ? findRepo(path, own) : own.length === 1 ? own[0] : undefined;
+  if (meant && !tags) return meant;
+  throw new ReleaseError("unknown_package", {
+    problem: `Of ${repo}, this channel has ${own.join(", ")}.`,
+    fix: `Name one package, as in \`prepare package ${own[0]}\`.`,
   });
 }

@@ -5,17 +5,17 @@ import type { Decision, Revision } from "../../../agents/plan.ts";
 import { STANDARD_BRIEFS } from "../../../agents/plan.ts";
 import { ReleaseError } from "../../base/errors.ts";
 import type { Said } from "../../base/said.ts";
+import { newEvent } from "../../engine/log.ts";
 import { readLog } from "../../engine/stored-log.ts";
-import { hasLogin } from "../../github/host.ts";
 import { say } from "../../messages/say.ts";
 import type { Actor, Input, InputOf, ReleaseRequest, Trigger } from "../../record/inputs.ts";
 import { APPROVABLE_STATES, OPEN_STATES } from "../../record/states.ts";
+import { eventsOf } from "../../record/view.ts";
 import type { RunRow, Store } from "../../store/types.ts";
-import { describeChanges } from "../../views/changes.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { describeOpenRuns, describeStatus } from "../../views/status.ts";
+import { standingOf } from "../approvers.ts";
 import { reportToGitHub } from "../follow/report.ts";
-import { findRelease } from "../propose/facts.ts";
 import { prepare } from "../propose/prepare.ts";
 import type { Plan } from "../propose/propose.ts";
 import { refresh, revise } from "../propose/revise.ts";
@@ -23,11 +23,12 @@ import { tellWhatIsThere } from "../publish/found.ts";
 import { askForReview } from "../review/ask.ts";
 import type { Run } from "../run.ts";
 import { reply, under } from "../run.ts";
-import { explainChange, explainTests, repoMeant, whereShipped } from "./answers.ts";
+import { explainChange, explainTests, packageMeant, repoMeant, whereShipped } from "./answers.ts";
 import { forget, listRules, remember } from "./memory.ts";
 import type { Command } from "./parse.ts";
 import { findRepo, parseCommand } from "./parse.ts";
 import { askedWhatIsMeant } from "./unclear.ts";
+import { answerUnreleased } from "./unreleased.ts";
 
 type Order = Command | Decision;
 type Message = InputOf<"message">;
@@ -72,7 +73,8 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
   prepare: {
     inSlack: (run, order, message, warning) =>
       inRepo(run, message, order.repo, async (repo) => {
-        const { version, tags, from, to, path } = order;
+        const { version, tags, from, to } = order;
+        const path = packageMeant(message, { ...order, repo });
         if (await askedWhatIsMeant(run, { repo, version, to, from, path }, message.text)) return;
         const briefs = "briefs" in order ? order.briefs : warning && STANDARD_BRIEFS;
         return prepareInThread(run, { repo, version, tags, from, to, path }, briefs ? { briefs, warning } : undefined);
@@ -117,9 +119,10 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
     inSlack(run, { about, change = "", repo: named }, message) {
       if (about === "tests") return reply(run, explainTests(run));
       if (about === "change") return reply(run, explainChange(run, change));
-      const answer = async (repo: string): Promise<string> =>
-        about === "shipped" ? whereShipped(run, repo, change) : describeChanges(await findRelease(run, { repo }));
-      return inRepo(run, message, named, async (repo) => reply(run, await run.step("answer", () => answer(repo))));
+      if (about === "unreleased") return answerUnreleased(run, message, named);
+      return inRepo(run, message, named, async (repo) =>
+        reply(run, await run.step("answer", () => whereShipped(run, repo, change))),
+      );
     },
   },
   remember: {
@@ -145,20 +148,41 @@ export const obeyInSlack = async (run: Run, message: Message, order: Order, warn
 export async function obeyOnGitHub(run: Run, repo: string, comment: Comment): Promise<void> {
   const { command, trusted } = comment;
   const login = run.input.by.id;
-  const { approvers, writes } = await run.step("access", async () => {
-    const { config, github } = run.world.repository(repo);
-    return { approvers: config.githubApprovers, writes: trusted || ((await github?.hasWriteAccess(login)) ?? null) };
+  const { approvers, approver, writes } = await run.step("access", async () => {
+    const repository = run.world.repository(repo);
+    const standing = await standingOf(repository, login, run.before.proposal?.release);
+    return {
+      ...standing,
+      writes: trusted || standing.approver || ((await repository.github?.hasWriteAccess(login)) ?? null),
+    };
   });
   const asked = parseCommand(command, [repo]);
   const { approversOnly, onGitHub } = handlingOf(asked);
-  const approver = hasLogin(approvers, login);
 
   if (asked && approversOnly && !approver)
     return reply(run, say("reply.may_not", { login, act: asked.kind, approvers }));
+  const decision = approver && run.before.request ? inputFor(asked, run.input.by) : null;
+  if (approversOnly && decision && (await run.step("in-time", () => isInTime(run, decision))))
+    return passOn(run, decision);
   if (writes === null) return reply(run, say("reply.access_unknown", { login }));
   if (!writes) return reply(run, say("reply.no_access", { login, repo }));
   const obeying = asked && onGitHub?.(run, asked, repo, { ...comment, approver });
   return obeying ?? reply(run, say(run.before.request ? "reply.help_on_github" : "reply.none_on_issue"));
+}
+
+/** The webhook passes on the decision of a listed login. Only here is a team's member known, or a package's approver. */
+async function passOn(run: Run, decision: Input): Promise<void> {
+  const name = `decision:${run.id}:${run.number}`;
+  const input = newEvent(`input/${name}`, "input", decision);
+  await run.step("pass-on", () => run.world.store?.receive(name, { id: run.id }, [input]));
+}
+
+/** An approval counts only for the revision that stood when the comment came. */
+function isInTime({ log, number, before }: Run, decision: Input): boolean {
+  if (decision.kind !== "approve") return true;
+  const came = eventsOf(log.events, "input")[number - 1]?.seq ?? 0;
+  const shown = eventsOf(log.events, "proposal").findLast(({ seq }) => seq < came)?.data.revision;
+  return decision.revision === shown && shown === before.proposal?.revision;
 }
 
 function inRepo(

@@ -1,5 +1,6 @@
 import { parseTag } from "../../history/tags.ts";
 import type { ReleaseQuery, Route } from "../../record/inputs.ts";
+import { nearestRepo } from "../../settings/nearest.ts";
 import { namesToDismiss } from "./names.ts";
 
 /** A request that code understands without a model. */
@@ -23,6 +24,7 @@ const APPROVAL = /^approve +(?:revision +|r)?(\d{1,6})(?: +(merge-back|pull-requ
 const PREPARE = /^(?:(?:prepare|release|ship|cut)(?: |$)|准备(?:发布|发版|发)?|发布|发版)(.*)$/i;
 const REVIEW =
   /^(?:review|审查|评审) ?(?:(?:pr|pull request) )?(?:(?<before>[\w./-]+?)(?: #?|#)|#)?(?<pr>\d{1,9})(?: (?:in|of|for) (?<after>[\w./-]+))?$/i;
+const UNRELEASED = /^(?:(?:what(?:['’]?s| is) )?unreleased|未发布)(?: (?:(?:in|for|of) )?([\w./-]+))?\??$/i;
 const PULL_PAGE = /(?:https?:\/\/)?[\w.:-]+\/([\w.-]+\/[\w.-]+)\/pull\/(\d+)\S*$/;
 const FILLER = /^(?:a|an|the|new|next|release|version|branch|please|版本|分支)$/i;
 const PREPOSITIONS: Record<string, "to" | "from" | "path" | "repo"> = {
@@ -69,6 +71,9 @@ export function parseCommand(text: string, repos: string[] = []): Command | null
   const dismiss = /^dismiss /i.test(plain) && namesToDismiss(text.normalize("NFKC"));
   if (dismiss) return { kind: "revise", dismiss };
   if (/^(?:review|审查|评审)/i.test(plain)) return parseReview(plain, repos);
+  const unreleased = UNRELEASED.exec(plain);
+  if (unreleased && (!unreleased[1] || isLikeRepo(unreleased[1], repos)))
+    return { kind: "ask", about: "unreleased", repo: unreleased[1] };
 
   const version = plain.match(/^(?:make it|改成|改为) ?(?:an? )?(\S+)$/i)?.[1];
   if (version && isVersion(version)) return { kind: "revise", version };
@@ -153,6 +158,9 @@ export function findRepo(name: string, repos: string[]): string | undefined {
   return matches.length === 1 ? matches[0] : undefined;
 }
 
+/** One that is mistyped, or is not this channel's, is passed on to be refused by name. */
+const isLikeRepo = (word: string, repos: string[]): boolean => word.includes("/") || !!nearestRepo(word, repos);
+
 /** The likeliest reading of a common sentence, for when there is no model to ask. None of these changes a release. */
 export function guessCommand(message: string, repos: string[]): Command | null {
   const text = message.slice(0, LONGEST_SENTENCE);
@@ -160,7 +168,8 @@ export function guessCommand(message: string, repos: string[]): Command | null {
   const words = text.match(/[\w./-]*\w/g) ?? [];
   const known = words.map((word) => findRepo(word, repos)).find(Boolean);
   // One that is not this channel's is passed on, to be refused by name and not answered for another.
-  const repo = known ?? text.match(/\b(?:prepare|release|ship|cut|in|for|of) ([\w.-]+\/[\w.-]*\w)/i)?.[1];
+  const placed = [...text.matchAll(/\b(?:prepare|release|ship|cut|in|for|of) (?=([\w./-]*\w))/gi)];
+  const repo = known ?? placed.map(([, word = ""]) => word).find((word) => !isVersion(word) && isLikeRepo(word, repos));
   if (change && /which|what|when|哪/i.test(text) && /release|version|ship|版本/i.test(text)) {
     return { kind: "ask", about: "shipped", change, repo };
   }
