@@ -44,7 +44,9 @@ const optional = (description: string) =>
 const repo = z.string().describe("owner/name, one of this channel's repositories");
 const branch = optional("Only if the person named one; otherwise the default branch is used");
 const path = optional("A package's name or folder, only if the person named one");
-const version = optional("Such as 2.3.0, major, minor or patch. Leave it out to have it inferred from the changes");
+const version = optional(
+  "Such as 2.3.0, major, minor, patch, beta or rc. Leave it out to have it inferred from the changes",
+);
 const change = z.string().describe("A pull request such as #812, or a commit's SHA");
 
 const planTool = (checkTarget: Desk["checkTarget"]): Tool<Decision & { kind: "prepare" }> =>

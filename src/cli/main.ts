@@ -33,7 +33,10 @@ function whole(text: string): number {
 
 // Commands other than `prepare` are loaded only when they are used.
 command(program, "prepare", "Propose a release of a local repository.", "prepare v2.3 --write")
-  .argument("[version...]", "2.3.0, v2.3, major, minor or patch, or a tag for each package; inferred if left out")
+  .argument(
+    "[version...]",
+    "2.3.0, v2.3, major, minor, patch, alpha, beta or rc, or a tag for each package; inferred if left out",
+  )
   .option("--repo <dir>", "the repository", ".")
   .option("--from <ref>", "where the release starts; the previous release if left out")
   .option("--to <ref>", "the commit to release; HEAD if left out")

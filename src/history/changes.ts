@@ -11,6 +11,7 @@ import { readOwnEntries } from "./entries.ts";
 import { type Group, groupCommits, isMerge } from "./group.ts";
 import { touchesNoCode } from "./paths.ts";
 import type { Range } from "./range.ts";
+import { releaseAsIn } from "./release-as.ts";
 import { readReleaseConfig } from "./release-config.ts";
 import { findCancelled } from "./reverts.ts";
 import { findShipped } from "./shipped.ts";
@@ -105,7 +106,12 @@ async function judge(
     const idle = commits.every(isMerge) ? say("skip.merge") : isOthers ? say("skip.other_package") : null;
     const gone = shipped.get(group) ?? cancelled.get(group) ?? idle;
     if (gone) Object.assign(meaning, { skipped: gone, breaking: false });
-    return Object.assign({ id, pr, commits: commits.map(({ sha }) => sha), authors }, meaning);
+    const releaseAs = gone ? undefined : releaseAsIn([...own.map(({ body }) => body), pull?.body ?? ""]);
+    return Object.assign(
+      { id, pr, commits: commits.map(({ sha }) => sha), authors },
+      meaning,
+      releaseAs && { releaseAs },
+    );
   });
   return followHabit(judged, groups, entries);
 }

@@ -4,6 +4,7 @@ import type { ReleaseQuery } from "../record/inputs.ts";
 import { bumped } from "./bump.ts";
 import { withShortYears } from "./calendar.ts";
 import { findPackage, type Package } from "./packages.ts";
+import { stageIn } from "./prerelease.ts";
 import { findPrevious, highestAncestor } from "./previous.ts";
 import { type Repository, type Revision, resolve } from "./repository.ts";
 import {
@@ -132,7 +133,7 @@ export function parseRequest(typed = ""): { request: Request; named: TagName | n
   const text = typed.trim();
   const word = text.toLowerCase();
   if (word === "major" || word === "minor" || word === "patch") return { request: word, named: null };
-  if (text === "") return { request: null, named: null };
+  if (text === "" || stageIn(text)) return { request: null, named: null };
   const named = parseTag(/^v\d+$/i.test(text) ? `${text}.0` : text);
   if (!named) throw notAVersion(text);
   return { request: named.version, named };
@@ -141,7 +142,7 @@ export function parseRequest(typed = ""): { request: Request; named: TagName | n
 const notAVersion = (text: string): ReleaseError =>
   new ReleaseError("bad_version", {
     problem: `"${text}" is not a version.`,
-    fix: "Write one such as 2.3.0 or 2.3.0-rc.1, say major, minor or patch, or leave it out.",
+    fix: "Write one such as 2.3.0 or 2.3.0-rc.1, say major, minor, patch, beta or rc, or leave it out.",
   });
 
 /** `2.3` means `2.3.0`, unless the project's own versions have two numbers. */

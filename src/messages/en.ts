@@ -102,6 +102,13 @@ export const EN = {
   // Why this version.
   "version.tagged": ({ tag }: Tag) => `${tag} is already tagged at this commit.`,
   "version.asked": ({ asked }: { asked: string }) => `The request was for ${asked}.`,
+  "version.footer": ({ change, version }: { change: string; version: string }) =>
+    `${change} has the footer Release-As: ${version}.`,
+  "version.branch_stage": ({ branch, stage }: { branch: string; stage: string }) =>
+    `The branch ${branch} makes ${stage} prereleases.`,
+  "version.branch_stable": ({ branch }: { branch: string }) => `The branch ${branch} makes stable releases.`,
+  "history.stale_footer": ({ change, version }: { change: string; version: string }) =>
+    `The footer Release-As: ${version} of ${change} is ignored, since that version is taken or lower than the last.`,
   "version.first": () => "This is the first release.",
   "version.first_stated": () => "This is the first release, and its manifest states this version.",
   "version.prerelease": ({ previous }: { previous: string }) => `It continues the prereleases after ${previous}.`,
@@ -526,11 +533,11 @@ export const EN = {
   // Replies.
   "reply.help": ({ repos }: { repos: string[] }) =>
     `I prepare releases, and publish them once an approver clicks Approve.\n\n${list([
-      "`prepare`, `prepare v2.3`, `prepare 3.1.4 from stable`, `prepare minor package ui`, `prepare ui@2.0.0 core@1.4.1`",
+      "`prepare`, `prepare v2.3`, `prepare beta`, `prepare 3.1.4 from stable`, `prepare minor package ui`, `prepare ui@2.0.0 core@1.4.1`",
       "`make it 3.0`, `drop #812`, `add #12`, `undo`, or say what to change in the notes",
       "`dismiss Client.close`, if that API break affects nobody",
       "`review #12`, for a pull request's changelog line, bump and likely bugs",
-      "`what's unreleased?`, `why is #790 left out?`, `which release shipped #655?`",
+      "`unreleased`, `why is #790 left out?`, `which release shipped #655?`",
       "`status`, `refresh`, `retry`, `cancel`",
       "`remember: we say workspace, never project`, `memory`, `forget 3`",
     ])}\n\nIn this channel: ${repos.join(", ")}.`,

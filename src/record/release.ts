@@ -28,6 +28,8 @@ const change = z.object({
   skipped: saidSchema.nullable(),
   /** The project lists such changes, by its settings or its habit, though users may not notice them. */
   wanted: z.boolean().optional(),
+  /** The version that its `Release-As:` footer asks for. */
+  releaseAs: z.string().optional(),
   /** The public names that it removes, or whose parameters it changes. */
   breaksApi: z.array(z.string()).optional(),
 });

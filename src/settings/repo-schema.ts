@@ -48,6 +48,11 @@ const settings = group({
     .optional(),
   addMissingEntries: flag.optional(),
   api: flag.optional(),
+  prereleases: z
+    .record(text, text.regex(/^[a-z]+$/, "must be a word in small letters, such as beta"), {
+      error: 'must hold a word for each branch, such as "next: beta"',
+    })
+    .optional(),
   version: group({ command: text.optional(), files: listOf(path).optional(), learn: flag.optional() }).prefault({}),
   release: group({ commit: form.optional(), tagMessage: form.optional() }).prefault({}),
 });

@@ -42,6 +42,8 @@ export interface RepoSettings {
   api?: boolean;
   /** The changes that are listed, or left out, whatever rules make of them. */
   changes?: { include?: string[]; exclude?: string[] };
+  /** The branches that make prereleases, each with its word, such as `beta`. All others then make stable releases. */
+  prereleases?: Record<string, string>;
   version: { command?: string; files?: string[]; learn?: boolean };
   /** Forms for the release commit's subject and the tag's message, with `$VERSION` and `$TAG`. */
   release: { commit?: string; tagMessage?: string };

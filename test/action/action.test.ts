@@ -84,6 +84,15 @@ test("when the merge's own job is dropped, the next one publishes the merge and 
   expect(hosted.pulls[1]).toMatchObject({ state: "open", title: expect.stringContaining("2.3.1") });
 });
 
+test("a workflow that asks for betas publishes the beta that it offered", async () => {
+  const { hosted, job } = await stage();
+  const inputs = { version: "beta" };
+  await job({ inputs });
+  await hosted.merge(101, "test-writer");
+  await job({ inputs });
+  expect(hosted.releases).toMatchObject([{ tag_name: "v2.3.0-beta.1", prerelease: true, draft: false }]);
+});
+
 test("a job that failed after it had pushed the tag finishes when it is run again", async () => {
   const { github, hosted, job } = await stage();
   await job();

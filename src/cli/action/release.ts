@@ -1,10 +1,16 @@
 import { STANDARD_BRIEFS } from "../../../agents/plan.ts";
 import { ReleaseError } from "../../base/errors.ts";
 import { escapeMarkdown } from "../../base/markdown.ts";
+import { loadRelease } from "../../flows/propose/facts.ts";
+import { findMerged } from "../../flows/propose/merged.ts";
 import { prepare } from "../../flows/propose/prepare.ts";
+import { withVersion } from "../../flows/propose/renumber.ts";
 import { prepareAndOffer } from "../../flows/publish/offer.ts";
 import { notesIn, runIn } from "../../flows/publish/pull-text.ts";
+import { type Run, under } from "../../flows/run.ts";
 import type { Pull } from "../../github/pulls.ts";
+import { parseVersion } from "../../history/version.ts";
+import type { ReleaseRequest } from "../../record/inputs.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { type RunView, viewOf } from "../../record/view.ts";
 import { describeRun } from "../../views/comment.ts";
@@ -53,7 +59,7 @@ async function publishMerge(at: Branch, pull: MergedPull, isTip: boolean): Promi
   // The words are settled, so no model is asked.
   const { run, proposal } = await proposeHere({ ...world, model: null }, request, {
     door: DOOR,
-    handle: (current) => prepare(current, request, plan),
+    handle: async (current) => prepare(current, await asOffered(current, request, inputs.version), plan),
   });
   const { verdict, revision, edits, release } = proposal;
   const override = inputs.override ?? (inputs.tests ? null : WITHOUT_TESTS);
@@ -83,6 +89,16 @@ async function publishMerge(at: Branch, pull: MergedPull, isTip: boolean): Promi
     });
   }
   return view;
+}
+
+/** `prepare` keeps an offered version only if the changes call for no more. One that was asked for stands anyway. */
+async function asOffered(run: Run, request: ReleaseRequest, asked?: string): Promise<ReleaseRequest> {
+  const look = under(run, "offered");
+  const release = await loadRelease(look, request);
+  const { merged } = await findMerged(look, request.repo, release);
+  if (!merged?.offered) return { ...request, version: asked };
+  const wasAsked = asked || parseVersion(merged.offered)?.prerelease.length;
+  return wasAsked ? withVersion(request, release, merged.chosen ?? merged.offered) : request;
 }
 
 async function isOut({ world, repo }: Branch, { announced }: Proposal): Promise<boolean> {

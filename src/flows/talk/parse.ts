@@ -15,10 +15,10 @@ export type Command =
   | { kind: "forget"; repo?: string; id: number }
   | { kind: "ask"; repo?: string; about: "unreleased" | "tests" | "change" | "shipped"; change?: string };
 
-const VERSION = /^(?:(?:\S+[@/-])?v?\d+(?:\.\w+)*(?:[-+][\w.+-]+)?|major|minor|patch)$/i;
+const VERSION = /^(?:(?:\S+[@/-])?v?\d+(?:\.\w+)*(?:[-+][\w.+-]+)?|major|minor|patch|alpha|beta|rc|prerelease)$/i;
 const LONGEST_TAG = 255;
 const LONGEST_SENTENCE = 1000;
-const BUMP = /^(?:major|minor|patch)$/i;
+const BUMP = /^(?:major|minor|patch|alpha|beta|rc|prerelease)$/i;
 const CHANGE = /#\d+|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b/g;
 const APPROVAL = /^approve +(?:revision +|r)?(\d{1,6})(?: +(merge-back|pull-request))?(?:[.,:;]?(?: +(?! )(.*))?)$/i;
 const PREPARE = /^(?:(?:prepare|release|ship|cut)(?: |$)|准备(?:发布|发版|发)?|发布|发版)(.*)$/i;

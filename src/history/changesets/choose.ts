@@ -5,6 +5,7 @@ import { addTo } from "../../base/groups.ts";
 import { type Changeset, type Changesets, planChangesets, type Step } from "../../packages/changesets.ts";
 import type { Member } from "../../packages/types.ts";
 import { bumped } from "../bump.ts";
+import { stageIn } from "../prerelease.ts";
 import { parseRequest } from "../range.ts";
 import { parseVersion } from "../version.ts";
 import type { Inquiry, Subject } from "../workspace/types.ts";
@@ -18,6 +19,8 @@ export async function chooseSteps(
 ): Promise<{ steps: Step[]; used: Changeset[]; asked: Map<string, Wanted> }> {
   const { layout, query } = inquiry;
   const { members } = layout;
+  const stage = stageIn(query.version);
+  if (stage && !(setup.pre?.mode === "pre" && [setup.pre.tag, "prerelease"].includes(stage))) throw notInPreMode(stage);
   const waiting = named.length > 0 && setup.pre?.mode !== "exit" ? concerning(setup.waiting, named) : setup.waiting;
   const plan = (wanted: Wanted[]) => planChangesets({ ...setup, waiting }, members, versionsIn(wanted));
   const overrides = await findTagged(inquiry, query.overrides ?? []);
@@ -46,6 +49,13 @@ export async function chooseSteps(
   }
   return { steps, used, asked };
 }
+
+/** Outside that mode a prerelease would use up the changesets that the stable release needs. */
+const notInPreMode = (stage: string): ReleaseError =>
+  new ReleaseError("not_in_pre_mode", {
+    problem: `With changesets, .changeset/pre.json decides on prereleases, and it does not ask for ${stage}.`,
+    fix: `Run \`npx changeset pre enter ${stage === "prerelease" ? "beta" : stage}\`, commit that, and prepare again.`,
+  });
 
 /** A changeset is used whole, so one that also names another package brings that package's changesets along. */
 function concerning(waiting: Changeset[], named: Wanted[]): Changeset[] {

@@ -5,11 +5,13 @@ import { type Contents, firstVersion, type Inferred, inferVersion } from "../bum
 import { type History, readChanges } from "../changes.ts";
 import { breaksOf, withInsight } from "../insight.ts";
 import { readNews } from "../news.ts";
+import { stageIn } from "../prerelease.ts";
 import { withAncestry } from "../previous.ts";
 import { parseRequest, type Range, rangeOf } from "../range.ts";
 import type { Part } from "../split.ts";
 import { compareVersions, isStable, parseVersion } from "../version.ts";
 import { isDue, withDependents } from "./dependents.ts";
+import { impliedBy, isCalledFor, stagingOf, staleFooters } from "./implied.ts";
 import { groupOf, isForUsers } from "./lockstep.ts";
 import { byProminence, foldersOf } from "./packages.ts";
 import type { Inquiry, Plan, Share, Subject } from "./types.ts";
@@ -17,18 +19,19 @@ import { ambiguous, findTagged, type Wanted } from "./wanted.ts";
 
 type Shares = Omit<Plan, "fragments" | "nothingToRelease">;
 
-export async function planFromCommits(inquiry: Inquiry, named: Wanted[]): Promise<Plan> {
+export async function planFromCommits(inquiry: Inquiry, named: Wanted[], implied: Wanted[] = []): Promise<Plan> {
   const { layout, query } = inquiry;
   const overrides = await findTagged(inquiry, query.overrides ?? []);
-  const asked = new Map([...named, ...overrides].map((wanted) => [wanted.subject.path, wanted]));
+  const asked = new Map([...named, ...implied, ...overrides].map((wanted) => [wanted.subject.path, wanted]));
   const led = new Set([...asked.values()].flatMap(({ subject }) => subject.followers.map(({ member }) => member.path)));
   const others = [layout.main ?? [], layout.separate].flat().filter(({ path }) => !asked.has(path) && !led.has(path));
   const everyone = [...asked.values(), ...others.map((subject) => ({ subject, request: null, typed: "" }))];
 
   // Where packages are named, the others' history is read only if one of them must follow.
   let read = await readShares(inquiry, named.length > 0 ? [...asked.values()] : everyone);
+  const staging = await stagingOf(inquiry);
   const chosen = read.shares
-    .filter((share) => asked.has(share.subject.path) || isDue(share))
+    .filter((share) => asked.has(share.subject.path) || isDue(share) || isCalledFor(share, staging))
     .map(({ subject }) => subject);
   const { request } = parseRequest(query.version);
   if (named.length === 0 && request) {
@@ -50,8 +53,16 @@ export async function planFromCommits(inquiry: Inquiry, named: Wanted[]): Promis
   const shares = planned?.length
     ? planned
     : byProminence(inquiry.repo, read.shares, ({ subject }) => subject).slice(0, 1);
-  const nothingToRelease = !shares.some((share) => share.range.asked || isDue(share));
-  const warnings = [...read.warnings, ...(named.length === 0 && !layout.main ? neverReleased(inquiry) : [])];
+  const isWanted = (share: Share): boolean => !!share.range.asked || isDue(share) || isCalledFor(share, staging);
+  const nothingToRelease = !shares.some(isWanted) && !stageIn(query.version);
+  const more = nothingToRelease || implied.length > 0 ? [] : shares.flatMap((share) => impliedBy(share, staging));
+  // Another version may have another previous release, and other dependents.
+  if (more.length > 0) return planFromCommits(inquiry, named, more);
+  const warnings = [
+    ...read.warnings,
+    ...staleFooters(shares),
+    ...(named.length === 0 && !layout.main ? neverReleased(inquiry) : []),
+  ];
   return { ...read, warnings, shares, fragments: shares.flatMap(({ fragments }) => fragments), nothingToRelease };
 }
 
@@ -67,7 +78,7 @@ export async function readShares(inquiry: Inquiry, wanted: Wanted[]): Promise<Sh
     ranges.map((range) => ({ ...range, adopted: [] })),
   );
   const shares: Share[] = [];
-  for (const [index, { subject, typed }] of wanted.entries()) {
+  for (const [index, { subject, typed, why }] of wanted.entries()) {
     const [range, own = []] = [ranges[index], split[index]];
     if (!range) continue;
     const news =
@@ -82,6 +93,7 @@ export async function readShares(inquiry: Inquiry, wanted: Wanted[]): Promise<Sh
       subject,
       range,
       ...chooseVersion(range, subject, { changes, lost }, typed),
+      ...(why && { why }),
       isTagged: true,
       changes,
       fragments,

@@ -1,5 +1,6 @@
 // Which packages a query names.
 import { failureOf, ReleaseError } from "../../base/errors.ts";
+import type { Said } from "../../base/said.ts";
 import { listSome } from "../../base/text.ts";
 import type { ReleaseQuery } from "../../record/inputs.ts";
 import { readPackage } from "../packages.ts";
@@ -15,6 +16,8 @@ export interface Wanted {
   request: Request;
   /** As the person wrote it. */
   typed: string;
+  /** Where a footer or a branch asks for the version. */
+  why?: Said;
 }
 
 /** What `tags`, `path` or a tag in the query names. It is empty when the packages are for Slipway to find. */
