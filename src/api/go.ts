@@ -29,7 +29,12 @@ function foldersIn({ paths }: Tree, folder: string): { own: Map<string, string[]
 }
 
 export async function whyOff(tree: Tree, folder: string): Promise<Said | null> {
-  const files = [...foldersIn(tree, folder).own].flatMap(([dir, paths]) => (NOT_OFFERED.test(dir) ? [] : paths));
+  const { own } = foldersIn(tree, folder);
+  const offered = [...own].flatMap(([dir, paths]) => (NOT_OFFERED.test(dir) ? [] : paths));
+  const atTop = [...(await tree.digest(own.get(".") ?? [], packageOf)).values()];
+  // `go install` of the module gives a program, and its other packages are the parts of that.
+  const isProgram = atTop.includes("main") && !atTop.some(isLibrary);
+  const files = isProgram ? [] : offered;
   const names = await tree.digest(files, packageOf);
   return [...names.values()].some(isLibrary) ? null : say("api.application", { folder });
 }
@@ -37,12 +42,13 @@ export async function whyOff(tree: Tree, folder: string): Promise<Said | null> {
 const isLibrary = (name: string | null): boolean => name !== null && name !== "main";
 
 export async function readGo(tree: Tree, folder: string): Promise<Surface | { off: Said }> {
+  const off = await whyOff(tree, folder);
+  if (off) return { off };
   const { own, nested } = foldersIn(tree, folder);
   const surface: Surface = { names: [], unseen: [] };
   const packageIn = remembering((dir) => readPackage(tree, own.get(dir) ?? [], surface.unseen));
   const dirs = [...own.keys()].filter((dir) => !NOT_OFFERED.test(dir));
   const [module, packages] = await Promise.all([modulePath(tree, folder), Promise.all(dirs.map(packageIn))]);
-  if (!packages.some(Boolean)) return { off: say("api.application", { folder }) };
 
   const load: Import = async (path) => {
     if (!`${path}/`.startsWith(`${module}/`)) return undefined;

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { say } from "../messages/say.ts";
-import { type Entry, entriesOf } from "./javascript/entries.ts";
+import { type Entry, entriesOf, offersBuild } from "./javascript/entries.ts";
 import { linker, loadModules, type View } from "./javascript/link.ts";
 import { type Module, outlineOf, readModule } from "./javascript/module.ts";
 import { type Namer, namer, reconcile } from "./javascript/names.ts";
@@ -48,7 +48,8 @@ export const read: ReadSurface = async (tree, folder) => {
     ...[...modules].filter(([, { unread }]) => unread.length > 0).map(([file]) => say("api.unparsed", { path: file })),
     ...parts.flatMap((part) => part.unseen),
   ];
-  return { ...main, names: names.length > 0 ? [SUBPATHS, ...names] : [], unseen };
+  const subpaths = { ...SUBPATHS, open: offersBuild(manifest, found.files) };
+  return { ...main, names: names.length > 0 ? [subpaths, ...names] : [], unseen };
 };
 
 export const whyOff: Reader["whyOff"] = async (tree, folder) => {
@@ -60,8 +61,12 @@ export const isSame: Reader["isSame"] = async (trees, folder, changed) => {
   const [before, after] = await Promise.all(trees.map((tree) => packageIn(tree, folder)));
   if (!before || !after || offBecause(before) || offBecause(after) || canRun(after)) return false;
   const promised = (found: Package): unknown[] => [found.manifest.name, found.manifest.imports, entriesIn(found)];
-  const hasSource = entriesIn(after).some(({ code, typings }) => code.length + typings.length > 0);
-  if (!hasSource || !isDeepStrictEqual(promised(before), promised(after))) return false;
+  const sources = entriesIn(after).flatMap(({ code, typings }) => [...code, ...typings]);
+  if (sources.length === 0 || !isDeepStrictEqual(promised(before), promised(after))) return false;
+  // The body of any function may be what makes the names of such an entry point.
+  const mayBeComputed = ({ exports }: Module): boolean =>
+    !!exports.open || exports.links.some(({ kind }) => kind !== "names");
+  if ([...(await trees[1].digest(sources, readModule)).values()].some(mayBeComputed)) return false;
   const files = changed.filter((file) => file !== after.path);
   const [olds, news] = await Promise.all(trees.map((tree) => tree.digest(files, readModule)));
   return files.every((file) => {
@@ -105,7 +110,7 @@ function readFiles(files: string[], name: string | null, { modules, viewOf, name
   const unseen = roots.flatMap((root) => {
     const { open, outside } = viewOf(root);
     if (outside.length > 0) return say("api.outside", { path: root.file, names: [...new Set(outside)] });
-    return open ? say("api.dynamic", { path: root.file }) : [];
+    return open ? say("api.computed", { entry: root.file }) : [];
   });
   return {
     names: namesOf(roots, name),

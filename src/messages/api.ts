@@ -1,3 +1,4 @@
+// What the comparison of public APIs says. The rules at the top of en.ts hold here too.
 import { clip, count, listSome } from "../base/text.ts";
 
 type Path = { path: string };
@@ -33,6 +34,7 @@ export const API = {
   "api.unparsed": ({ path }: Path) => `${path} could not be parsed in full.`,
   "api.too_large": ({ path }: Path) => `${path} is too large to parse.`,
   "api.dynamic": ({ path }: Path) => `${path} makes names at run time, which cannot be seen.`,
+  "api.computed": ({ entry }: { entry: string }) => `${entry} makes its exports at run time, so some cannot be seen.`,
   "api.macros": ({ path }: Path) => `${path} makes names with macros, which cannot be seen.`,
   "api.outside": ({ path, names }: Path & Names) =>
     `${path} re-exports ${code({ names })}, whose names cannot be seen.`,

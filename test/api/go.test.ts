@@ -86,3 +86,8 @@ test("a module of commands is an application", async () => {
   };
   expect(await compare(files, { "main.go": source("main") })).toEqual({ off: ["api.application"] });
 });
+
+test("a module with a program at its top is an application, whatever its other packages export", async () => {
+  const files = { ...MODULE, "main.go": source("main"), "ui/ui.go": source("ui", "func Draw() {}", "func Fill() {}") };
+  expect(await compare(files, { "ui/ui.go": source("ui", "func Draw() {}") })).toEqual({ off: ["api.application"] });
+});

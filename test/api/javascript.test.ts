@@ -154,7 +154,7 @@ describe("JavaScript", () => {
       ["exports.a = 1;", "for (const k of ['b']) exports[k] = 2;"],
     );
     expect(found.removed).toBeUndefined();
-    expect(found.unseen).toContain("index.js makes names at run time, which cannot be seen.");
+    expect(found.unseen).toContain("index.js makes its exports at run time, so some cannot be seen.");
   });
 });
 
@@ -227,4 +227,26 @@ test("a wildcard that only opens the build's folder promises nothing", async () 
     "src/env.ts": "export const DEBUG = true;",
   };
   expect(await compare(files, { "src/env.ts": null })).toEqual({});
+});
+
+test("an entry point that a function makes is not called unchanged when only that function's body changes", async () => {
+  const factory = (names) => ({ "create.js": `module.exports = function () { return { ${names} }; };` });
+  const files = {
+    "package.json": npm({ main: "index.js" }),
+    "index.js": lines('module.exports = require("./create")();', "module.exports.version = 1;"),
+    ...factory("spy, stub"),
+  };
+  expect(await compare(files, factory("spy"))).toEqual({
+    unseen: ["index.js makes its exports at run time, so some cannot be seen."],
+  });
+});
+
+test("files that a wildcard offers are not removed by becoming a build's", async () => {
+  const sources = (folder, text) => ({ [`${folder}/index.js`]: text, [`${folder}/spy.js`]: text });
+  const manifest = npm({ files: ["lib"], exports: { ".": "./lib/index.js", "./*": "./*" } });
+  const found = await compare(
+    { "package.json": manifest, ...sources("lib", "exports.a = 1;") },
+    { ...sources("lib", null), ...sources("src", "exports.a = 1;") },
+  );
+  expect(found).toEqual({ unseen: [expect.stringMatching(/`kit\/lib\/spy.js`.* can no longer be seen/)] });
 });

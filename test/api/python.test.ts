@@ -106,6 +106,12 @@ test.each([
   expect((await python([...before, ...tombstones, ...body], ["def a(): ..."])).removed).toEqual(["kit.old"]);
 });
 
+test("a stream supplies the methods of a stream, and no others", async () => {
+  const head = ["import io", "class Body(io.IOBase):"];
+  const found = await python([...head, "    def tell(self): ...", "    def headers(self): ..."], [...head, "    pass"]);
+  expect(found).toEqual({ removed: ["kit.Body.headers"] });
+});
+
 test("an outside base or a metaclass may supply a member, and a standard base supplies only its own", async () => {
   const classes = (body) => [
     "from other import Model, Meta",

@@ -41,6 +41,12 @@ export function targetsOf(manifest: PackageJson): Map<string, string[]> {
 /** `./dist/*` only keeps deep imports working, and a bundler's files are not those of the source. */
 const opensBuild = (subpath: string): boolean => OUTPUT.test(subpath.split("/")[1] ?? "");
 
+/** Whether `"./*": "./*"` offers files that only a build makes, so that git cannot say which there are. */
+export function offersBuild(manifest: PackageJson, files: Set<string>): boolean {
+  const targets = targetsOf(manifest);
+  return !!targets.get("./*")?.includes("*") && !targets.get(".")?.some((target) => files.has(target));
+}
+
 /** The main one first, and those of wildcards last. `files` are from the package's folder. */
 export function entriesOf(manifest: PackageJson, files: Set<string>): Entry[] {
   const declared = targetsOf(manifest);
