@@ -250,3 +250,16 @@ test("files that a wildcard offers are not removed by becoming a build's", async
   );
   expect(found).toEqual({ unseen: [expect.stringMatching(/`kit\/lib\/spy.js`.* can no longer be seen/)] });
 });
+
+test("the options inside an option are compared", async () => {
+  const options = (retry) => [`export interface Options { retry?: ${retry} }`];
+  const before = options("{ limit: number; delay: number } | false");
+  expect(await typescript(before, options("{ limit: number }"))).toEqual({ removed: ["Options.retry.delay"] });
+  expect((await typescript(before, options("Retry"))).removed).toBeUndefined();
+});
+
+test("a package with a command is a library too if Node finds an index.js that exports something", async () => {
+  const files = { "package.json": npm({ main: undefined, bin: "bin/kit.js" }), "bin/kit.js": "run();" };
+  const found = await compare({ ...files, "index.js": "exports.a = exports.b = 1;" }, { "index.js": "exports.a = 1;" });
+  expect(found).toEqual({ removed: ["b"] });
+});

@@ -81,13 +81,27 @@ function addMember(holder: Shape, name: string | null, node: Node): Shape | null
 function readMember(holder: Shape, node: Node): void {
   if (node.type === "index_signature") holder.open = true;
   if (node.type === "index_signature" || accessOf(node) === "private") return;
-  const member = addMember(holder, nameIn(field(node, "name") ?? field(node, "property")), node);
+  const name = nameIn(field(node, "name") ?? field(node, "property"));
+  const isNew = !holder.members.has(name ?? "");
+  const member = addMember(holder, name, node);
   if (!member) return;
+  const inline = isNew && inlineType(partsOf(field(node, "type"))[0]);
+  if (inline) {
+    member.open = false;
+    for (const part of partsOf(inline)) readMember(member, part);
+  }
   const value = field(node, "value");
   // What is optional or abstract is for users to supply, and they may ignore a new parameter.
   const isMethod = /^method_/.test(node.type) && !isAccessor(node) && !hasToken(node, "?");
   if (isMethod) addSignature(member, node);
   else if (value && isFunction(value) && !field(node, "type")) addSignature(member, value);
+}
+
+/** The `{ limit: number }` of a nested option, which may also be `| undefined` or `| false`. */
+function inlineType(node: Node | undefined): Node | undefined {
+  if (node?.type !== "union_type") return node?.type === "object_type" ? node : undefined;
+  const [only, ...others] = partsOf(node).filter(({ type }) => !PLAIN_TYPES.includes(type));
+  return others.length === 0 ? inlineType(only) : undefined;
 }
 
 export function readInterface(shape: Shape, node: Node, scope: Scope): void {

@@ -39,9 +39,10 @@ export function offBecause({ folder, manifest, files }: Package): Said | null {
   const targets = [...targetsOf(manifest).values()].flat().filter((target) => !target.endsWith(".json"));
   // `npm init` writes this `main` whether or not there is such a file.
   const isImplied = targets.every((target) => target === "index.js");
+  const isByDefault = files.has("index.js") && !programs.includes("index.js");
   const hasEntry = isImplied
     ? [...files].some((file) => /^((src|source|lib)\/)?index\.(d\.)?[cm]?[jt]sx?$/.test(file)) &&
-      (targets.length > 0 || programs.length === 0)
+      (targets.length > 0 || programs.length === 0 || isByDefault)
     : [...files].some((file) => CODE.test(file) && !backstageOf([file]));
   const isProgram = targets.length > 0 && targets.every((target) => programs.includes(target));
   return !hasEntry || isProgram || Object(manifest.engines).vscode ? say("api.application", { folder }) : null;
