@@ -1,7 +1,7 @@
 // The maintainers' own words, from the pending section or a fragment, come before any title.
 import type { Written } from "../../src/files/types.ts";
 import { isCancelled } from "../../src/history/insight.ts";
-import { asCategory, asNoise } from "../../src/history/title.ts";
+import { asCategory, asNoise } from "../../src/history/kinds.ts";
 import { says } from "../../src/messages/say.ts";
 import type { Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
@@ -50,7 +50,7 @@ export function unsaid(job: WriterJob, form: Form, { entries, skipped }: Content
 }
 
 const isKeptOut = ({ skipped }: Change): boolean =>
-  says(skipped, "skip.label", "skip.excluded", "skip.unlisted_fragment");
+  says(skipped, "skip.label", "skip.marker", "skip.by_settings", "skip.excluded", "skip.unlisted_fragment");
 
 /** Whether an entry that rules wrote is still what they would write: the maintainers may have written since. */
 export function isCurrent(job: WriterJob, form: Form, entry: Entry): boolean {

@@ -1,5 +1,5 @@
 import type { Said } from "../base/said.ts";
-import type { Kind } from "../history/title.ts";
+import type { Kind } from "../history/kinds.ts";
 import type { Category } from "../record/categories.ts";
 import type { FileEdit } from "../record/proposal.ts";
 

@@ -1,17 +1,22 @@
 import { clip } from "../base/text.ts";
-import { type Described, readMessages } from "./evidence.ts";
+import type { Described } from "./evidence.ts";
+import { readOnly } from "./commits.ts";
+import { readDescription } from "./message/description.ts";
 
-const LONGEST_ADVICE = 600;
-// The footer runs to the end of its paragraph, or to the next trailer.
-const ADVICE = /^BREAKING[ -]CHANGES?:\s*(.+?)(?=\n[^\S\n]*\n|\n[A-Z][\w-]*(?: CHANGE)?(?:: | #)|(?!.))/gms;
+const LONGEST_ADVICE = 1000;
 
 /** What the authors of breaking changes tell users to do, by change. */
 export async function readAdvice(dir: string, release: Described, ids: string[]): Promise<Record<string, string>> {
-  const messages = await readMessages(dir, release, ids);
+  const changes = release.changes.filter(({ id }) => ids.includes(id));
+  const commits = await readOnly(dir, changes.flatMap((change) => change.commits));
+  const bySha = new Map(commits.map((commit) => [commit.sha, commit]));
   return Object.fromEntries(
-    [...messages].map(([id, message]) => {
-      const footers = [...message.replaceAll("\r", "").matchAll(ADVICE)].map(([, text = ""]) => text.trim());
-      return [id, clip([...new Set(footers.map((text) => text.replace(/\s+/g, " ")))].join(" "), LONGEST_ADVICE)];
+    changes.map(({ id, title, commits: shas }) => {
+      const texts = [readDescription(release.descriptions[id] ?? "", title), ...shas.flatMap((sha) => bySha.get(sha) ?? [])];
+      const footers = texts.flatMap((text) => [text, ...text.listed]).flatMap(({ breaks }) => breaks);
+      return [id, asAdvice([...new Set(footers)].join(" "))];
     }),
   );
 }
+
+export const asAdvice = (footers: string): string => clip(footers.trim(), LONGEST_ADVICE);

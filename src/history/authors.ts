@@ -1,52 +1,95 @@
 import { git } from "../base/git.ts";
+import { listFiles } from "../base/tree.ts";
 import type { Author } from "../record/release.ts";
+import { isBot } from "./bots.ts";
+import type { Commit } from "./commits.ts";
 import { type Group, isMerge } from "./group.ts";
 
 const QUICK_LOOK = 1_000;
 
-export const isBot = (name: string): boolean =>
-  /\[bot\]|[-_ ](ro)?bot$|^(dependabot|renovate|greenkeeper|github[- ]actions|pre-commit-ci)/i.test(name);
+type Identity = Pick<Commit, "name" | "email">;
 
-/** The names and addresses of all who wrote `commit` or its ancestors; null if a quick look could not reach them all. */
-export async function earlierAuthors(dir: string, commit: string, thorough: boolean): Promise<Set<string> | null> {
-  const limit = thorough ? [] : [`--max-count=${QUICK_LOOK + 1}`];
-  const format = "--format=%x00%an%n%ae%n%(trailers:key=Co-authored-by,valueonly)";
-  const commits = (await git(dir, ["log", format, ...limit, commit, "--"])).split("\0").slice(1);
-  if (!thorough && commits.length > QUICK_LOOK) return null;
-  return new Set(
-    commits
-      .flatMap((text) =>
-        text
-          .toLowerCase()
-          .split(/[\n<>]/)
-          .map((part) => part.trim()),
-      )
-      .filter(Boolean),
-  );
+/** One person, under all the names and addresses that they wrote with. */
+interface Person extends Omit<Author, "firstTime"> {
+  keys: string[];
 }
 
-const coAuthorsOf = (body: string): { name: string; email: string }[] =>
-  (body.match(/^co-authored-by:[^<\n]*<[^>\n]*/gim) ?? []).map((line) => {
-    const [name = "", email = ""] = line.slice("co-authored-by:".length).split("<");
-    return { name: name.trim(), email };
-  });
+export type People = (identity: Identity) => Person | undefined;
+
+/** The names and addresses of all who wrote `commit` or its ancestors; null if a quick look could not reach them all. */
+export async function earlierAuthors(
+  dir: string,
+  commit: string,
+  mailmapAt: string,
+  thorough: boolean,
+): Promise<Set<string> | null> {
+  const limit = thorough ? [] : [`--max-count=${QUICK_LOOK + 1}`];
+  const format = "--format=%x00%aN%n%aE%n%(trailers:key=Co-authored-by,valueonly)";
+  const log = await git(dir, [...withMailmap(mailmapAt), "log", format, ...limit, commit, "--"]);
+  if (!thorough && log.split("\0").length > QUICK_LOOK + 1) return null;
+  return new Set(log.split(/[\0\n<>]/).map((part) => part.trim().toLowerCase()));
+}
+
+const withMailmap = (commit: string): string[] => ["-c", `mailmap.blob=${commit}:.mailmap`];
+const asContact = ({ name, email }: Identity): string => `${name} <${email}>`;
+
+function fromContact(contact: string): Identity[] {
+  const [name = "", email] = contact.split(/[<>]/);
+  return email === undefined ? [] : [{ name: name.trim() || email, email }];
+}
 
 /** Those who wrote a change. Whoever only merged it is not among them. */
-export function authorsOf({ commits, pull }: Group, earlier: Set<string> | null): Author[] {
+function writersOf({ commits }: Group): Identity[] {
   const written = commits.filter((commit) => !isMerge(commit));
-  const people = (written.length > 0 ? written : commits).flatMap((commit) => [commit, ...coAuthorsOf(commit.body)]);
-  const authors: Author[] = [];
-  const seen = new Set<string>();
-  for (const { name, email } of people) {
-    const byName = name.toLowerCase();
-    const byEmail = email.toLowerCase() || byName;
-    if (seen.has(byName) || seen.has(byEmail)) continue;
-    seen.add(byName).add(byEmail);
-    const login = /^(?:\d+\+)?([^@]+)@users\.noreply\.github\.com$/i.exec(email)?.[1] ?? null;
-    const bot = isBot(name) || isBot(login ?? "");
-    const firstTime = !bot && earlier !== null && !earlier.has(byName) && !earlier.has(byEmail);
-    authors.push({ name, login, bot, firstTime });
+  return (written.length > 0 ? written : commits).flatMap((commit) => [
+    commit,
+    ...commit.trailers.flatMap(([key, value]) => (key === "co-authored-by" ? fromContact(value) : [])),
+  ]);
+}
+
+/** Who is who among the writers of `groups`, by the `.mailmap` of `commit` and by the names and addresses that they share. */
+export async function readPeople(dir: string, commit: string, groups: Group[]): Promise<People> {
+  const identities = new Map(groups.flatMap(writersOf).map((identity) => [asContact(identity), identity]));
+  const input = [...identities.keys()].map((contact) => `${contact}\n`).join("");
+  const hasMailmap = input && (await listFiles(dir, commit)).paths.includes(".mailmap");
+  const mapped = hasMailmap ? await git(dir, [...withMailmap(commit), "check-mailmap", "--stdin"], { input }) : "";
+  return peopleAmong([...identities.values()], mapped.split("\n").map((line) => fromContact(line)[0]));
+}
+
+/** `proper` has what the mailmap makes of each identity. */
+export function peopleAmong(identities: Identity[], proper: (Identity | undefined)[] = []): People {
+  const byKey = new Map<string, Person>();
+  for (const [place, written] of identities.entries()) {
+    const { name, email } = proper[place] ?? written;
+    const login = loginIn(email) ?? loginIn(written.email);
+    const bot = isBot(name, email) || isBot(written.name, written.email);
+    // An address such as noreply@github.com is anyone's, and an assistant may have a person's name.
+    const own = [name, login ?? "", /^no-?reply@|^[^@]*$/i.test(email) ? "" : email].filter(Boolean);
+    const keys = [asContact(written), ...(bot ? [] : own.map((key) => key.toLowerCase()))];
+    const all = [...new Set(keys.flatMap((key) => byKey.get(key) ?? [])), { name, login, bot, keys }];
+    const person: Person = {
+      name: all.find((each) => each.name.includes(" "))?.name ?? all[0]?.name ?? name,
+      login: all.find((each) => each.login)?.login ?? null,
+      bot,
+      keys: [...new Set(all.flatMap((each) => each.keys))],
+    };
+    for (const key of person.keys) byKey.set(key, person);
   }
-  if (authors[0] && pull && !authors.some(({ login }) => login === pull.author)) authors[0].login ??= pull.author;
+  return (identity) => byKey.get(asContact(identity));
+}
+
+const loginIn = (email: string): string | null =>
+  /^(?:\d+\+)?([^@]+)@users\.noreply\.github\.com$/i.exec(email)?.[1] ?? null;
+
+export function authorsOf(group: Group, people: People, earlier: Set<string> | null): Author[] {
+  const writers = new Set(writersOf(group).flatMap((identity) => people(identity) ?? []));
+  const authors = [...writers].map(({ name, login, bot, keys }) => ({
+    name,
+    login,
+    bot,
+    firstTime: !bot && earlier !== null && !keys.some((key) => earlier.has(key)),
+  }));
+  const opener = group.pull?.author;
+  if (authors[0] && opener && !isBot(opener) && !authors.some(({ login }) => login === opener)) authors[0].login ??= opener;
   return authors;
 }

@@ -4,8 +4,13 @@ import { shortSha } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import type { PullRequest } from "../record/inputs.ts";
 import type { Change, Release } from "../record/release.ts";
-import { authorsOf, earlierAuthors } from "./authors.ts";
-import { classify } from "./classify.ts";
+import { readRepoSettings } from "../settings/repo.ts";
+import type { RepoSettings } from "../settings/types.ts";
+import { authorsOf, earlierAuthors, type People, readPeople } from "./authors.ts";
+import { isAutomation } from "./bots.ts";
+import { interpret } from "./classify.ts";
+import { withHabits } from "./habits.ts";
+import { readPrecedents, type Sample, sampleOf } from "./habits/precedents.ts";
 import type { Commit } from "./commits.ts";
 import { readOwnEntries } from "./entries.ts";
 import { type Group, groupCommits, isMerge } from "./group.ts";
@@ -27,7 +32,9 @@ export interface History extends Pick<Release, "descriptions" | "warnings"> {
 
 interface Evidence {
   theirs: Commit[];
+  people: People;
   earlier: Set<string> | null;
+  choices: RepoSettings["changes"];
   config: Awaited<ReturnType<typeof readReleaseConfig>>;
   /** Whether a file is the package's. */
   inside(file: string): boolean;
@@ -46,7 +53,7 @@ export async function readChanges(
   const [{ to, start }] = parts;
   const reading = readSpan(dir, parts);
   // The slowest question, so it is asked early and its answer is needed last.
-  const knowing = start && earlierAuthors(dir, start.commit, findPullRequests !== undefined);
+  const knowing = start && earlierAuthors(dir, start.commit, to.commit, findPullRequests !== undefined);
   knowing?.catch(() => {});
   const span = await reading;
   const homeOf = homesAmong([...folders, ...parts.map(({ path }) => path)]);
@@ -61,14 +68,21 @@ export async function readChanges(
   const split = splitGroups(all, span, parts, homeOf);
   const groups = split.flat();
   const config = groups.some(({ pull }) => pull) ? await readReleaseConfig(dir, to.commit, warnings) : null;
-  const earlier = await knowing;
+  const settings = await readRepoSettings(dir, to.commit);
+  const busiest = parts.flatMap((part, index) => (split[index]?.length ? { part, size: split[index].length } : []));
+  const teachers = busiest.sort((a, b) => b.size - a.size).map(({ part }) => part);
+  const [earlier, people, precedents] = await Promise.all([
+    knowing,
+    readPeople(dir, to.commit, groups),
+    readPrecedents(dir, teachers, homeOf, settings),
+  ]);
   const changes: Change[][] = [];
   for (const [index, part] of parts.entries()) {
     const inside = (file: string): boolean => homeOf(file) === part.path;
     const beside = (file: string): boolean => homeOf(file) !== part.path && homeOf(file) !== "";
-    changes.push(
-      await judge(dir, part, split[index] ?? [], { theirs: span.theirs(part), earlier, config, inside, beside }),
-    );
+    const evidence = { theirs: span.theirs(part), people, earlier, choices: settings.changes, config, inside, beside };
+    const samples = await judge(dir, part, split[index] ?? [], evidence);
+    changes.push(withHabits(samples, precedents, { isAsked: part.asked !== null, isAlone: parts.length === 1 }));
   }
   const descriptions = Object.fromEntries(groups.flatMap(({ id, pull }) => (pull?.body ? [[id, pull.body]] : [])));
   return { changes, order: all.map(({ id }) => id), descriptions, warnings };
@@ -78,26 +92,29 @@ async function judge(
   dir: string,
   { start, path, scheme }: Range,
   groups: Group[],
-  { theirs, earlier, config, inside, beside }: Evidence,
-): Promise<Change[]> {
+  { theirs, people, earlier, choices, config, inside, beside }: Evidence,
+): Promise<Sample<Change>[]> {
   const [shipped, entries] = await Promise.all([
     findShipped(dir, groups, theirs, scheme.tags, start?.tag ?? shortSha(start?.commit ?? "")),
     readOwnEntries(dir, groups, path),
   ]);
   const cancelled = findCancelled(groups, shipped);
-  const judged = groups.map((group): Change => {
+  const judged = groups.map((group): Sample<Change> => {
     const { id, pr, commits, title, pull, paths } = group;
-    const authors = authorsOf(group, earlier);
+    const authors = authorsOf(group, people, earlier);
     const ruling = pull && config?.(pull);
     // A merged branch may break one package and only mend another.
     const own = commits.filter((commit) => isMerge(commit) || commit.paths.length === 0 || commit.paths.some(inside));
     const ownPaths = paths.filter(inside).map((file) => (path ? file.slice(path.length + 1) : file));
-    const meaning = classify({
+    const author = pull?.author ?? authors[0]?.name ?? null;
+    const { meaning, ...rest } = interpret({
       title,
-      body: own.reduce((text, { subject, body }) => `${text}\n${subject}\n${body}`, pull?.body ?? ""),
+      body: pull?.body ?? "",
+      messages: own,
       labels: pull?.labels ?? [],
       paths: ownPaths,
-      author: pull?.author ?? authors[0]?.name ?? null,
+      author,
+      choices,
       stated: ruling ?? entries.get(group),
     });
     // Work on one package often brushes the manifests of the others. An update of dependencies is meant for all.
@@ -105,32 +122,32 @@ async function judge(
     const isOthers = meaning.scope !== "deps" && others.length > 0 && !touchesNoCode(others) && touchesNoCode(ownPaths);
     const idle = commits.every(isMerge) ? say("skip.merge") : isOthers ? say("skip.other_package") : null;
     const gone = shipped.get(group) ?? cancelled.get(group) ?? idle;
-    if (gone) Object.assign(meaning, { skipped: gone, breaking: false });
-    const releaseAs = gone ? undefined : releaseAsIn([...own.map(({ body }) => body), pull?.body ?? ""]);
-    return Object.assign(
-      { id, pr, commits: commits.map(({ sha }) => sha), authors },
-      meaning,
-      releaseAs && { releaseAs },
-    );
+    const change: Change = { id, pr, commits: commits.map(({ sha }) => sha), authors, ...meaning };
+    if (gone) Object.assign(change, { skipped: gone, breaking: false });
+    const releaseAs = gone ? undefined : releaseAsIn([...own.map(({ prose }) => prose), pull?.body ?? ""]);
+    if (releaseAs) change.releaseAs = releaseAs;
+    return sampleOf({ ...rest, meaning: change, isOpen: rest.isOpen && !gone }, ownPaths, author);
   });
-  return followHabit(judged, groups, entries);
+  const unwritten = findUnwritten(judged.map(({ meaning }) => meaning), groups, entries);
+  for (const change of unwritten) change.skipped = say("skip.no_entry");
+  return judged;
 }
 
 /**
  * Where nearly every change brings its own changelog entry, one without is taken for internal, unless a person marked
  * it with a prefix or a label, or it adds, fixes or takes away something.
  */
-function followHabit(changes: Change[], groups: Group[], entries: Map<Group, unknown>): Change[] {
+function findUnwritten(changes: Change[], groups: Group[], entries: Map<Group, unknown>): Change[] {
   const written = new Set([...entries.keys()].map(({ id }) => id));
-  const listed = changes.filter(({ skipped, authors }) => !skipped && !authors[0]?.bot);
+  const isByBot = ({ authors }: Change): boolean => isAutomation(authors[0]?.name ?? "");
+  const listed = changes.filter((change) => !change.skipped && !isByBot(change));
   const withEntry = listed.filter(({ id }) => written.has(id)).length;
-  if (withEntry < 5 || withEntry < 0.7 * listed.length) return changes;
-  return changes.map((change, index) => {
-    const { id, skipped, breaking, category, authors } = change;
-    if (skipped || breaking || category === "security" || written.has(id)) return change;
+  if (withEntry < 5 || withEntry < 0.7 * listed.length) return [];
+  return changes.filter((change, index) => {
+    const { id, skipped, breaking, category, wanted } = change;
+    if (skipped || breaking || wanted || category === "security" || written.has(id)) return false;
     const marked = parseTitle(groups[index]?.title ?? "").kind || groups[index]?.pull?.labels.length;
-    const internal = authors[0]?.bot || (!marked && category === "changed");
-    return internal ? { ...change, skipped: say("skip.no_entry") } : change;
+    return isByBot(change) || (!marked && category === "changed");
   });
 }
 

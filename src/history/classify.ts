@@ -1,132 +1,157 @@
+// What a change means to users. What people state outranks its files, and its files outrank its wording.
 import type { Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
 import type { Category } from "../record/categories.ts";
-import type { Change } from "../record/release.ts";
-import { isBot } from "./authors.ts";
-import { backstageOf, touchesCodeAndTests, touchesNoCode } from "./paths.ts";
+import type { Change, ChangePart } from "../record/release.ts";
+import type { RepoSettings } from "../settings/types.ts";
+import { isAutomation } from "./bots.ts";
+import { asCategory, type Kind, kindOf, type Noise } from "./kinds.ts";
+import { asksForNoEntry, kindOfLabel } from "./labels.ts";
+import { type Description, readDescription } from "./message/description.ts";
+import type { Message } from "./message.ts";
+import { isUpdate, noiseIn, type Signs } from "./noise.ts";
+import { commitsIn, isBreaking, partsOf } from "./parts.ts";
+import { backstageOf, touchesNoCode } from "./paths.ts";
 import { revertedTitle } from "./reverts.ts";
-import type { Noise } from "./title.ts";
-import { asCategory, asNoise, boundedTitle, type Kind, kindOf, kindOfLabel, parseTitle, type Title } from "./title.ts";
-import {
-  categoryIn,
-  changesSupport,
-  housekeepingIn,
-  isDependencyUpdate,
-  mentionedIn,
-  soundsInternal,
-} from "./wording.ts";
+import { boundedTitle, parseTitle, skipMarkerIn } from "./title.ts";
+import { categoryIn, soundsUnsafe } from "./wording/category.ts";
+import { housekeepingIn } from "./wording/housekeeping.ts";
+import { sentenceOf } from "./wording/sentence.ts";
 
 export type Stated = Kind | "listed" | "excluded";
 
 /** What is known of one change, merged or not. */
 export interface Evidence {
   title: string;
+  /** Its pull request's description. */
   body: string;
+  messages?: Message[];
   labels: string[];
   paths: string[];
   /** A login or a name. */
   author: string | null;
   /** What the project itself says, in the change's own changelog entry or in `.github/release.yml`. */
   stated?: Stated;
+  /** The kinds of housekeeping that its settings list, or leave out. */
+  choices?: RepoSettings["changes"];
 }
 
-type Meaning = Pick<Change, "title" | "scope" | "category" | "breaking" | "skipped">;
+export type Meaning = Pick<Change, "title" | "scope" | "category" | "breaking" | "skipped" | "wanted" | "parts">;
 
-const BREAKING_FOOTER =
-  /^[ \t*#-]*BREAKING[ -]CHANGES?\**:(?![\s*]*(?:none|no|n\/a)\W*$)|^(?:[*-] )?\w+(?:\([^()\n]*\))?!: /m;
+export interface Interpretation {
+  meaning: Meaning;
+  /** The kind of housekeeping that it is, listed or not. */
+  noise: Noise | null;
+  /** The word of its prefix. */
+  type: string | null;
+  /** Only the rules skipped it, so the project's habit may list it. */
+  isOpen: boolean;
+}
+
 const ADVISORY = /\b(CVE-\d{4}-\d+|GHSA(-\w{4}){3}|RUSTSEC-\d{4})/i;
-const SECURITY_WORDS =
-  /\[security\]|^Merge commit from fork|\bvulnerab|\bsecurity (fix|issue|hole|bug|patch|update|flaw|advisor)|\b(redos|prototype pollution|(path|directory) traversal|(sql|command|code|header) injection|denial.of.service)\b|\b(fix|prevent)\w* .*\b(xss|ssrf)\b/i;
-const NO_ENTRY_LABEL =
-  /(skip|no|ignore|exclude).*(change ?log|release|news)|(change ?log|release.?notes?).*(skip|none|ignore)/i;
 
-/** What a change means to users. People's explicit statements outrank paths, and paths outrank guesses from wording. */
-export function classify(given: Evidence): Meaning {
+export const classify = (evidence: Evidence): Meaning => interpret(evidence).meaning;
+
+export function interpret(given: Evidence): Interpretation {
   const evidence = { ...given, title: boundedTitle(given.title) };
   const reverted = revertedTitle(evidence.title);
-  if (reverted) return classifyRevert(evidence, reverted);
-  const title = parseTitle(evidence.title);
-  const { stated, paths } = evidence;
-  const labels = evidence.labels.map(kindOfLabel);
+  if (reverted) return interpretRevert(evidence, reverted);
+  const signs = signsOf(evidence);
+  const { title, words, labels, housekeeping, isByBot } = signs;
+  // All that a bot writes below an update is another project's.
+  const isQuoted = isByBot && (isUpdate(signs) || touchesNoCode(evidence.paths));
+  const messages = isQuoted ? [] : (evidence.messages ?? []);
+  const pull = readDescription(isQuoted ? "" : evidence.body, evidence.title);
+  const texts = [pull, ...messages];
+  const prose = [...messages.map(({ subject }) => subject), ...texts.map((text) => text.prose)].join("\n");
+  const stated = evidence.stated ?? statedIn(texts);
+
   const said = [stated, title.kind, ...labels];
-  const housekeeping = housekeepingIn(title.text);
-  // The description of a bot's update quotes another project's release notes.
-  const isUpdate = isBot(evidence.author ?? "") && touchesNoCode(paths);
-  const body = isUpdate ? "" : evidence.body.replace(/<!--[\s\S]*?(-->|$)/g, "");
-  const breaking = title.breaking || said.includes("breaking") || BREAKING_FOOTER.test(body);
-  const soundsUnsafe =
-    title.scope === "security" || SECURITY_WORDS.test(title.text) || ADVISORY.test(`${title.text} ${body}`);
+  const isStatedBreak = title.breaking || said.includes("breaking") || pull.breaks.length > 0;
+  const breaking = isStatedBreak || [...pull.listed, ...commitsIn(messages)].some(isBreaking);
+  const isUnsafe =
+    title.scope === "security" || soundsUnsafe(words) || /\[security\]/i.test(title.text) || ADVISORY.test(`${title.text} ${prose}`);
   // A release commit only repeats the advisories that other changes fixed.
-  const security = housekeeping !== "release" && (said.includes("security") || (soundsUnsafe && !isOnlyAbout(paths)));
+  const security = housekeeping !== "release" && (said.includes("security") || (isUnsafe && !isOnlyAbout(evidence.paths)));
   const declared = [stated, security ? "security" : null, ...said].map(asCategory).find(Boolean);
-  const category = declared ?? categoryIn(title.text) ?? categoryOfBody(body);
-  const skipped = breaking || security ? null : whySkipped(evidence, title, labels, housekeeping);
-  return { title: title.text, scope: title.scope, category, breaking, skipped };
+  const category = declared ?? categoryIn(words) ?? (/\b(fix(e[sd])?|bug|regression)\b/i.test(prose) ? "fixed" : "changed");
+  const plain = { title: title.text, scope: title.scope, category, breaking, skipped: null };
+
+  const found = noiseIn(signs, stated);
+  const noise = found ?? (isUpdate(signs) ? "dependencies" : null);
+  const refusal = refusalOf(evidence, stated, prose, noise);
+  const own: ChangePart = { ...plain, breaking: isStatedBreak, advice: pull.breaks.join(" ") };
+  const hasCode = !backstageOf(evidence.paths) && (!found || !touchesNoCode(evidence.paths));
+  const parts = hasCode && !security ? partsOf(found && !isStatedBreak ? null : own, messages) : [];
+  const result = (meaning: Meaning, isOpen = false): Interpretation => ({ meaning, noise, type: title.type, isOpen });
+
+  if (refusal && !breaking && !security) return result({ ...plain, skipped: refusal });
+  if (parts.length > 0) return result({ ...plain, category: leadingCategory(found ? null : category, parts), parts });
+  if (breaking || security) return result(plain);
+  if (evidence.choices?.include?.some((topic) => topic === noise)) return result(found ? asWanted(plain) : { ...plain, wanted: true });
+  return found ? result({ ...plain, skipped: say(`skip.${found}`) }, true) : result(plain);
+}
+
+/** Housekeeping that is listed after all. "Add a guide" is still no feature, and calls for no minor version. */
+export const asWanted = <T extends Meaning>(meaning: T): T => ({
+  ...meaning,
+  category: "changed",
+  skipped: null,
+  wanted: true,
+});
+
+function signsOf({ title: written, labels, paths, author }: Evidence): Signs {
+  const title = parseTitle(written);
+  const words = sentenceOf(title.text);
+  const housekeeping = /^(fixup|squash|amend)! /.test(title.text) ? "fixup" : housekeepingIn(words);
+  return { title, words, housekeeping, paths, labels: labels.map(kindOfLabel), isByBot: isAutomation(author ?? "") };
+}
+
+/** GitLab's trailer, as in `Changelog: fixed`. */
+function statedIn(texts: Description[]): Stated | undefined {
+  const value = texts.flatMap(({ trailers }) => trailers).find(([key]) => key === "changelog")?.[1];
+  return asCategory(kindOf(value ?? ""));
+}
+
+/** Why a person wants it left out. */
+function refusalOf({ labels, title, messages = [], choices }: Evidence, stated: Stated | undefined, prose: string, noise: Noise | null): Said | null {
+  const label = labels.find(asksForNoEntry);
+  if (label) return say("skip.label", { label });
+  // In a branch, a marker speaks for its own commit. A template that tells of one has it in a sentence.
+  const whole = messages.length === 1 ? messages : [];
+  const lines = messages.length > 1 ? [] : (prose.match(/^[[#]\S.{3,30}$/gm) ?? []);
+  const marker =
+    [title, ...lines].map(skipMarkerIn).find(Boolean) ??
+    whole.flatMap(({ trailers }) => trailers.map((trailer) => trailer.join(": "))).find(asksForNoEntry);
+  if (marker) return say("skip.marker", { marker });
+  if (stated === "excluded") return say("skip.excluded");
+  return choices?.exclude?.some((topic) => topic === noise) ? say("skip.by_settings") : null;
+}
+
+/** The category that decides the version: a fix that brings a feature along is a minor one. */
+function leadingCategory(own: Category | null, parts: ChangePart[]): Category {
+  const categories = [own ?? [], parts.map(({ category }) => category)].flat();
+  return categories.find((each) => ["added", "removed", "deprecated"].includes(each)) ?? categories[0] ?? "changed";
 }
 
 /** Undoing something matters as much as doing it did. */
-function classifyRevert(evidence: Evidence, reverted: string): Meaning {
+function interpretRevert(evidence: Evidence, reverted: string): Interpretation {
   const twice = revertedTitle(reverted);
-  if (/^reapply/i.test(evidence.title)) return classify({ ...evidence, title: reverted });
-  if (twice && !/^reapply/i.test(reverted)) return classify({ ...evidence, title: twice });
+  if (/^reapply/i.test(evidence.title)) return interpret({ ...evidence, title: reverted });
+  if (twice && !/^reapply/i.test(reverted)) return interpret({ ...evidence, title: twice });
   const own = parseTitle(evidence.title);
-  const original = classify({ ...evidence, title: reverted });
+  const { meaning: original, ...rest } = interpret({ ...evidence, title: reverted });
   const undone = original.category === "added" ? "removed" : original.category === "security" ? "security" : "changed";
-  return {
+  const meaning: Meaning = {
     title: /^revert\w* ["“]/i.test(evidence.title) || own.kind ? `Revert "${original.title}"` : own.text,
     scope: own.scope ?? original.scope,
     category: asCategory(evidence.stated) ?? undone,
     breaking: own.breaking || original.breaking,
     skipped: own.breaking ? null : original.skipped,
   };
+  return { ...rest, type: own.type, meaning };
 }
 
 /** A page or a test about a vulnerability does not fix it, but a lock file may. */
 const isOnlyAbout = (paths: string[]): boolean =>
   paths.length > 0 && paths.every((path) => ["documentation", "tests", "CI"].includes(backstageOf([path]) ?? ""));
-
-function whySkipped(
-  evidence: Evidence,
-  title: Title,
-  labels: (Kind | null)[],
-  housekeeping: Noise | null,
-): Said | null {
-  const label = evidence.labels.find((name) => NO_ENTRY_LABEL.test(name));
-  if (label) return say("skip.label", { label });
-  const { stated } = evidence;
-  if (stated === "excluded") return say("skip.excluded");
-  const noise = noiseIn({ ...evidence, stated }, title, labels, housekeeping);
-  return noise && say(`skip.${noise}`);
-}
-
-function noiseIn(
-  { paths, author, stated }: Evidence & { stated?: Kind | "listed" },
-  { text, kind, scope }: Title,
-  labels: (Kind | null)[],
-  housekeeping: Noise | null,
-): Noise | null {
-  const backstage = backstageOf(paths);
-  if (housekeeping === "release" && !asCategory(kind)) return housekeeping;
-  if (stated === "listed" || asCategory(stated)) return null;
-  if (changesSupport(text) && kind !== "CI" && kind !== "tests") return null;
-  if (asCategory(kind)) {
-    const scopeKind = kindOf(scope ?? "");
-    if (scopeKind === "documentation" || scopeKind === "tests" || scopeKind === "CI")
-      return paths.length === 0 || touchesNoCode(paths) ? scopeKind : null;
-    return housekeeping || mentionedIn(text) || /test/i.test(text) ? backstage : null;
-  }
-  if (kind) return kind === "build" && isDependencyUpdate(text) ? "dependencies" : asNoise(kind);
-  if (backstage) return backstage;
-  if (labels.some(asCategory)) return null;
-  if (isDependencyUpdate(text)) return "dependencies";
-  if (isBot(author ?? "") && (paths.length === 0 || touchesNoCode(paths))) return "bot";
-  const mentioned = mentionedIn(text);
-  if (mentioned && !touchesCodeAndTests(paths)) return mentioned;
-  return asNoise(stated ?? labels.find(Boolean)) ?? housekeeping ?? (soundsInternal(text) ? "refactoring" : null);
-}
-
-/** A squashed pull request lists its commits, and a fix tends to say so. */
-function categoryOfBody(body: string): Category {
-  if (/^(\* )?feat(\(.*\))?:/m.test(body)) return "added";
-  return /\b(fix(e[sd])?|bug|regression)\b/i.test(body) ? "fixed" : "changed";
-}

@@ -1,17 +1,16 @@
 import { ReleaseError } from "../base/errors.ts";
 import { git, tryGit } from "../base/git.ts";
-import { boundedTitle } from "./title.ts";
+import { type Message, readMessage } from "./message.ts";
 
-export interface Commit {
+export interface Commit extends Message {
   sha: string;
+  tree: string;
   parents: string[];
   name: string;
   email: string;
   /** The author's date, which a cherry-pick keeps. */
   written: string;
   committerEmail: string;
-  subject: string;
-  body: string;
   /** Empty for a merge. */
   paths: string[];
 }
@@ -45,19 +44,26 @@ export async function readBetween(dir: string, tips: string[], whole: boolean): 
   return (await readLog(dir, ["--topo-order", ...tips, ...(base ? [`^${base}`] : [])])).ours;
 }
 
-async function readLog(dir: string, range: string[]): Promise<Sides> {
+/** The latest commits that `tip` has. */
+export const readLatest = async (dir: string, tip: string, count: number): Promise<Commit[]> =>
+  (await readLog(dir, [`--max-count=${count}`, tip])).ours;
+
+export const readOnly = async (dir: string, shas: string[]): Promise<Commit[]> =>
+  shas.length > 0 ? (await readLog(dir, ["--no-walk=unsorted", "--stdin"], `${shas.join("\n")}\n`)).ours : [];
+
+async function readLog(dir: string, range: string[], input?: string): Promise<Sides> {
   // No message or path can hold a NUL, and no path is empty: an empty field therefore starts a commit.
-  const format = "--format=%x00%m%x00%H %P%x00%an%x00%ae%x00%at%x00%ce%x00%B";
+  const format = "--format=%x00%m%x00%H %T %P%x00%an%x00%ae%x00%at%x00%ce%x00%B";
   const options = ["-z", format, "--name-only", "--no-notes", `--max-count=${COMMIT_LIMIT + 1}`];
-  const fields = (await git(dir, ["log", ...options, ...PLAIN_DIFF, ...range, "--"])).split("\0");
+  const fields = (await git(dir, ["log", ...options, ...PLAIN_DIFF, ...range, "--"], { input })).split("\0");
   const sides: Sides = { ours: [], theirs: [] };
   let at = 1;
   const next = (): string => fields[at++] ?? "";
   while (at < fields.length - 1) {
     const side = next() === "<" ? sides.theirs : sides.ours;
-    const parents = next().trim().split(" ");
-    const commit = { sha: parents.shift() ?? "", parents, name: next(), email: next(), written: next() };
-    const full: Commit = Object.assign(commit, { committerEmail: next(), paths: [] }, splitMessage(next()));
+    const [sha = "", tree = "", ...parents] = next().trim().split(" ");
+    const commit = { sha, tree, parents, name: next(), email: next(), written: next(), committerEmail: next() };
+    const full: Commit = Object.assign(commit, { paths: [] }, readMessage(next()));
     for (let path = next().slice(1); path; path = next()) full.paths.push(path);
     side.push(full);
   }
@@ -82,14 +88,4 @@ export async function readMergedBack(
   while (fork && firstParents.has(fork)) fork = firstParents.get(fork);
   if (!fork || fork === start || fork === end || theirs.some(({ parents }) => parents.includes(fork))) return theirs;
   return (await readCommits(dir, fork, start)).ours;
-}
-
-export function splitMessage(message: string): { subject: string; body: string } {
-  // Patterns take Unicode's separators for line ends, and git does not.
-  const text = message
-    .replace(/\r\n?/g, "\n")
-    .replace(/[\u2028\u2029]/g, " ")
-    .trim();
-  const end = text.includes("\n") ? text.indexOf("\n") : text.length;
-  return { subject: boundedTitle(text.slice(0, end).trim()), body: text.slice(end).trim() };
 }

@@ -3,7 +3,7 @@ import type { Stated } from "./classify.ts";
 import { readPatches } from "./evidence.ts";
 import type { Group } from "./group.ts";
 import { backstageOf, isChangelog, isFragment } from "./paths.ts";
-import { asCategory, type Kind, kindOf, kindOfHeading } from "./title.ts";
+import { asCategory, type Kind, kindOf, kindOfHeading } from "./kinds.ts";
 
 // Enough to reach the heading above a new entry.
 const CONTEXT_LINES = 120;

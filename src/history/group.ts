@@ -1,7 +1,11 @@
 import { shortSha } from "../base/text.ts";
 import type { PullRequest } from "../record/inputs.ts";
-import { type Commit, splitMessage } from "./commits.ts";
-import { asCategory, boundedTitle, parseTitle } from "./title.ts";
+import type { Commit } from "./commits.ts";
+import { asCategory } from "./kinds.ts";
+import type { Message } from "./message.ts";
+import { boundedTitle, parseTitle } from "./title.ts";
+import { housekeepingIn } from "./wording/housekeeping.ts";
+import { sentenceOf } from "./wording/sentence.ts";
 
 /** The commits of one change, before it is judged. */
 export interface Group {
@@ -15,32 +19,31 @@ export interface Group {
   pull: PullRequest | undefined;
 }
 
-/** The pull request whose branch is being walked. */
-type Outer = { number: number; gathers: boolean } | null;
+/** The merge whose branch is being walked, by its pull request or else its SHA. */
+type Outer = { key: string; gathers: boolean } | null;
 
-const MERGED_PULL = /^(?:Merge pull request|Merge PR|Merged PR|Auto merge of|Rollup merge of|Merge) #?(\d+)(?=$|[\s:])/;
-const NUMBER_AT_END = /\((?:#|GH-|gh-)(\d+)\)\.?(?:\s*\[[^[\]]*\])?$/;
-const PULL_TRAILER = /^(?:PR-URL|Pull-Request|Reviewed-on): \S+\/pulls?\/(\d+)/im;
-const LONG_LIVED_BRANCH = /from \S*?\b(dev|develop|development|next|staging|stable|main|master|release\S*)$/;
+const LONG_LIVED_BRANCH = /\b(dev|develop|development|next|staging|stable|main|master|release\S*)$/;
 
 export const isMerge = (commit: Pick<Commit, "parents">): boolean => commit.parents.length > 1;
-
-/** The pull request that a commit's own message names. */
-export function numberIn({ subject, body }: Pick<Commit, "subject" | "body">): number | null {
-  const found = MERGED_PULL.exec(subject) ?? NUMBER_AT_END.exec(subject) ?? PULL_TRAILER.exec(body);
-  return found ? Number(found[1]) : null;
-}
 
 /** A pull request such as "Merge develop into main" is no change itself: it carries others. */
 const gathers = (commit: Commit): boolean =>
   isMerge(commit) &&
-  LONG_LIVED_BRANCH.test(commit.subject) &&
-  /^(merge|release|sync|dev|next|staging|promote|v?\d|$)/i.test(commit.body);
+  LONG_LIVED_BRANCH.test(commit.branch ?? "") &&
+  /^(merge|release|sync|dev|next|staging|promote|v?\d|$)/i.test(commit.title);
+
+/** A merge without a pull request is a change too, if its author wrote it up as one. */
+function speaksForBranch(commit: Commit): boolean {
+  if (!isMerge(commit)) return false;
+  const { kind, breaking, text } = parseTitle(commit.title);
+  return breaking || commit.breaks.length > 0 || (asCategory(kind) !== undefined && !/^(merge|sync)\b|conflict/i.test(text));
+}
 
 /** Puts every commit in exactly one group, oldest first. */
 export function groupCommits(commits: Commit[], tip: string, pulls: Map<string, PullRequest>): Group[] {
   const unvisited = new Map(commits.map((commit) => [commit.sha, commit]));
   const groups = new Map<string, Commit[]>();
+  const numbers = new Map<string, string>();
 
   // Oldest first, so that what a branch merged in from the trunk has been claimed before the branch is walked.
   function* walk(from: string, outer: Outer): Generator<[parent: string, own: Outer]> {
@@ -50,10 +53,13 @@ export function groupCommits(commits: Commit[], tip: string, pulls: Map<string, 
       unvisited.delete(commit.sha);
       // Inside a feature branch, `(#12)` names an issue, unless GitHub itself squashed that commit.
       const trusted = !outer || outer.gathers || isMerge(commit) || commit.committerEmail === "noreply@github.com";
-      const number = pulls.get(commit.sha)?.number ?? (trusted ? numberIn(commit) : null);
-      const own = number === null || number === outer?.number ? outer : { number, gathers: gathers(commit) };
+      const known = pulls.get(commit.sha);
+      const cited = trusted && !isAnother(commit, groups.get(commit.pull ?? "")) ? commit.pull : null;
+      const named = known ? `#${known.number}` : (cited ?? (!outer && speaksForBranch(commit) ? commit.sha : null));
+      const own = named === null || named === outer?.key ? outer : { key: named, gathers: gathers(commit) };
       for (const parent of commit.parents.slice(1)) yield [parent, own];
-      const key = own && (own !== outer || !own.gathers) ? `#${own.number}` : commit.sha;
+      const key = own && (own !== outer || !own.gathers) ? own.key : commit.sha;
+      if (trusted && key === commit.sha && commit.pull) numbers.set(key, commit.pull);
       const members = groups.get(key) ?? [];
       members.push(commit);
       groups.set(key, members);
@@ -70,34 +76,34 @@ export function groupCommits(commits: Commit[], tip: string, pulls: Map<string, 
   const byNumber = new Map([...pulls.values()].map((pull) => [pull.number, pull]));
   const ids = new Set<string>();
   return [...groups].map(([key, members]) => {
-    const pr = key.startsWith("#") ? Number(key.slice(1)) : null;
-    const id = pr !== null || ids.has(shortSha(key)) ? key : shortSha(key);
+    const isPull = /^[#!]/.test(key);
+    const number = isPull ? key : numbers.get(key);
+    const pr = number ? Number(number.slice(1)) : null;
+    const id = isPull || ids.has(shortSha(key)) ? key : shortSha(key);
     ids.add(id);
-    const pull = byNumber.get(pr ?? -1);
+    const pull = isPull ? byNumber.get(pr ?? -1) : undefined;
     const paths = [...new Set(members.flatMap((commit) => commit.paths))];
-    return { id, pr, commits: members, title: boundedTitle(pull?.title ?? titleOf(members, pr)), paths, pull };
+    return { id, pr, commits: members, title: boundedTitle(pull?.title ?? titleOf(members, key)), paths, pull };
   });
 }
 
-function concernsUsers(subject: string): boolean {
-  const { kind } = parseTitle(subject);
-  return kind === null || asCategory(kind) !== undefined;
+/** Two pieces of news with one number cite an issue, or were rebased. Either way each needs its line. */
+const isAnother = (commit: Commit, earlier: Commit[] | undefined): boolean =>
+  earlier !== undefined && !isMerge(commit) && concernsUsers(commit) && earlier.some(concernsUsers);
+
+function concernsUsers({ title }: Pick<Message, "title">): boolean {
+  const { kind, text, breaking } = parseTitle(title);
+  return breaking || (kind ? asCategory(kind) !== undefined : !housekeepingIn(sentenceOf(text)));
 }
 
-export function titleOf(commits: Pick<Commit, "parents" | "subject" | "body">[], pr: number | null): string {
+export function titleOf(commits: (Message & Pick<Commit, "sha" | "parents">)[], key: string | null): string {
   // A rebased pull request may begin with a refactoring, and a merged one ends with its merge.
-  const named = commits.length > 1 ? commits.filter((commit) => numberIn(commit) === pr) : [];
-  const own = named.find(isMerge) ?? named.find(({ subject }) => concernsUsers(subject)) ?? named[0] ?? commits[0];
+  const named = commits.length > 1 ? commits.filter(({ pull, sha }) => pull === key || sha === key) : commits;
+  const own = named.find(isMerge) ?? (named[1] && named.find(concernsUsers)) ?? named[0] ?? commits[0];
   if (!own) return "";
-  // GitHub gives this subject to the fix of a private advisory.
-  if (own.subject === "Merge commit from fork" && own.body)
-    return `security: ${parseTitle(splitMessage(own.body.replace(/^\* /, "")).subject).text}`;
-  const quoted = /^Merge pull request '(.+)' \(#\d+\)|^Merged? (?:PR )?#?\d+: (.+)/.exec(own.subject);
-  if (quoted || !MERGED_PULL.test(own.subject)) return quoted?.[1] ?? quoted?.[2] ?? own.subject;
-  const { subject } = splitMessage(
-    own.body.replace(/^\d+: (.+?) r=\S+ a=\S+/, "$1").replace(/^(\* )?[\w-]+: [^<\n]*<[^>\n]*>$/gim, ""),
-  );
-  const first = commits.find((commit) => !isMerge(commit))?.subject;
+  if (own.title && !own.title.endsWith("…")) return own.title;
+  const carried = [...commits.filter((commit) => commit !== own && commit.title && !isMerge(commit)), ...own.listed];
   // GitHub cuts a long title that it took from the first commit.
-  return (subject.endsWith("…") && first?.startsWith(subject.slice(0, -1)) ? first : subject) || first || own.subject;
+  if (own.title) return carried.find(({ title }) => title.startsWith(own.title.slice(0, -1)))?.title ?? own.title;
+  return (carried.find(concernsUsers) ?? carried[0])?.title ?? own.subject;
 }

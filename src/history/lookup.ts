@@ -1,7 +1,7 @@
 import { git } from "../base/git.ts";
 import type { PackageRelease } from "../record/packages.ts";
-import { splitMessage } from "./commits.ts";
-import { numberIn, titleOf } from "./group.ts";
+import { titleOf } from "./group.ts";
+import { type Message, readMessage } from "./message.ts";
 import { commitOf, openRepository } from "./repository.ts";
 import { ownerOf, parseTag, schemeLike, versionTags } from "./tags.ts";
 import { parseTitle } from "./title.ts";
@@ -49,7 +49,7 @@ export async function releaseThatShipped(
   const search = ["--branches", "--remotes", "--tags", "--reverse", "--fixed-strings"];
   const found = number
     ? (await readLog(dir, [...search, `--grep=${number}`])).filter(
-        (commit) => numberIn(commit) === Number(number) || commit.subject.includes(`(#${number}) (#`),
+        (commit) => Number(commit.pull?.slice(1)) === Number(number) || commit.subject.includes(`(#${number}) (#`),
       )
     : [
         ...(await readLog(dir, ["-1", `${sha}`])),
@@ -72,19 +72,19 @@ export async function releaseThatShipped(
   const plain = tags.filter(({ prefix }) => !ownerOf(prefix));
   const own = plain.length > 0 ? plain : tags.filter(({ prefix }) => !/nightly/.test(prefix));
   const tag = own.find(({ version }) => isStable(version)) ?? own[0];
-  return { commit: first.sha, title: parseTitle(titleOf([first], numberIn(first))).text, tag: tag?.name ?? null };
+  return { commit: first.sha, title: parseTitle(titleOf([first], first.pull)).text, tag: tag?.name ?? null };
 }
 
 async function readLog(
   dir: string,
   selection: string[],
-): Promise<{ sha: string; parents: string[]; subject: string; body: string }[]> {
+): Promise<(Message & { sha: string; parents: string[] })[]> {
   const log = await git(dir, ["log", "-z", "--no-notes", "--format=%H %P%n%B", ...selection, "--"]);
   return log
     .split("\0")
     .filter(Boolean)
     .map((entry) => {
       const [sha = "", ...parents] = entry.slice(0, entry.indexOf("\n")).trim().split(" ");
-      return { sha, parents, ...splitMessage(entry.slice(entry.indexOf("\n"))) };
+      return { sha, parents, ...readMessage(entry.slice(entry.indexOf("\n"))) };
     });
 }

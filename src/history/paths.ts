@@ -1,4 +1,4 @@
-import type { Noise } from "./title.ts";
+import type { Noise } from "./kinds.ts";
 
 /** The parts of a repository that its users never run. The first that fits names a path. */
 const BACKSTAGE: [reason: Noise, path: RegExp][] = [
@@ -26,6 +26,9 @@ const BACKSTAGE: [reason: Noise, path: RegExp][] = [
 const MANIFEST =
   /(^|\/)(package\.json|pnpm-workspace\.yaml|Cargo\.toml|pyproject\.toml|setup\.(py|cfg)|go\.mod|pom\.xml|build\.gradle(\.kts)?|composer\.json|[\w-]+\.(gemspec|csproj))$/;
 
+/** Other files that name the version of something that the product is built on. */
+const PINS = /(^|\/)(Dockerfile[\w.-]*|[\w.-]*compose\.ya?ml|libs\.versions\.toml|mix\.exs|pubspec\.yaml|[\w.]+\.props)$/;
+
 export const isChangelog = (path: string): boolean =>
   /(^|\/)(change-?log|changes|history|news|releases|release[-_]notes)(\.(md|markdown|rst|txt))?$/i.test(path);
 
@@ -44,8 +47,8 @@ export function backstageOf(paths: string[]): Noise | null {
   return BACKSTAGE.find(([reason]) => roles.has(reason))?.[0] ?? null;
 }
 
-export const touchesCodeAndTests = (paths: string[]): boolean =>
-  !touchesNoCode(paths) && paths.some((path) => roleOf(path) === "tests");
+export const touchesPins = (paths: string[]): boolean =>
+  paths.some((path) => MANIFEST.test(path) || PINS.test(path) || roleOf(path) === "dependencies");
 
 export const touchesNoCode = (paths: string[]): boolean =>
   paths.length > 0 && paths.every((path) => MANIFEST.test(path) || roleOf(path));

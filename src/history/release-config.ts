@@ -5,7 +5,7 @@ import { readFiles } from "../base/tree.ts";
 import { say } from "../messages/say.ts";
 import type { PullRequest } from "../record/inputs.ts";
 import type { Stated } from "./classify.ts";
-import { kindOfHeading } from "./title.ts";
+import { kindOfHeading } from "./kinds.ts";
 
 type Ruling = (pull: Pick<PullRequest, "labels" | "author">) => Stated | undefined;
 

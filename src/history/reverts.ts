@@ -6,7 +6,10 @@ import { type Group, isMerge } from "./group.ts";
 import { parseTitle, withoutNumbers } from "./title.ts";
 
 const REVERT = /^(?:(?:⏪\ufe0f?|:rewind:) *)?(?:revert(?:s|ed)?|reapply)(?:\([^)]*\))?!?(?::? +|:)(.+)/i;
-const REVERTED_PULLS = /^Reverts [\w./-]*#\d+(?:(?:,|,? and) [\w./-]*#\d+)*/gm;
+const REVERTED_PULLS = /^(?:Reverts|This reverts (?:merge|pull) request) [\w./-]*[#!]\d+(?:(?:,|,? and) [\w./-]*[#!]\d+)*/gm;
+const REVERTED_COMMITS = /\breverts(?: commits?)?:?(?:(?:,?\s{1,3}and|,)?\s{1,3}[0-9a-f]{7,64}\b)+/gi;
+/** Conventional Commits has a revert name its commits in `Refs`. */
+const CITING = ["ref", "refs", "references", "reverts"];
 const QUOTED_PULLS = /^(?:PRs? )?#\d+(?:(?:,|,? and) #\d+)*$|\(#\d+\)$/g;
 
 /** The title that a revert quotes; null for any other title. */
@@ -16,7 +19,7 @@ export function revertedTitle(title: string): string | null {
 }
 
 const isRevert = ({ title, commits }: Group): boolean =>
-  (REVERT.test(title) || commits.every((commit) => isMerge(commit) || commit.body.startsWith("This reverts commit"))) &&
+  (REVERT.test(title) || commits.every((commit) => isMerge(commit) || commit.prose.startsWith("This reverts commit"))) &&
   commits.some((commit) => !isMerge(commit)) &&
   !/^[^"]*\bpart(ial|ially|ly|s? of)\b/i.test(title);
 
@@ -35,22 +38,25 @@ export function findCancelled(groups: Group[], shipped: Map<Group, Said>): Map<G
   const undone = new Set<string>();
   let namesakes: Map<Group, Group | undefined> | undefined;
 
+  const numbered = (text: string): (Group | undefined)[] => (text.match(/[#!]\d+/g) ?? []).map((id) => byId.get(id));
+
   function targetsOf(revert: Group): (Group | undefined)[] {
     const quoted = revertedTitle(revert.title) ?? "";
-    const text = [revert.pull?.body, ...revert.commits.map(({ body }) => body)].join("\n");
-    const shas = [...text.matchAll(/This reverts commit\s+([0-9a-f]{7,})/g)].flatMap(([, sha = ""]) => [
-      sha,
-      ...broughtBy(sha, commits),
-    ]);
+    const text = [revert.pull?.body, ...revert.commits.map(({ prose }) => prose)].join("\n");
+    const cited = revert.commits.flatMap(({ trailers }) => trailers).filter(([key]) => CITING.includes(key));
+    const refs = cited.map(([, value]) => value).join(" ");
+    const written = [...(text.match(REVERTED_COMMITS) ?? []), refs].join(" ").match(/\b[0-9a-f]{7,64}\b/g) ?? [];
+    const shas = written.flatMap((sha) => [sha, ...broughtBy(sha, commits)]);
     const named = shas.map((sha) => byCommit.get(shortSha(sha))).filter((group) => group !== revert);
     if (named.some(Boolean)) {
       for (const sha of shas) undone.add(shortSha(sha));
       return named.map((group) => (group && isWhollyIn(group, undone) ? group : undefined));
     }
     const lists = text.match(REVERTED_PULLS) ?? quoted.match(QUOTED_PULLS);
-    if (lists) return (lists.join().match(/#\d+/g) ?? []).map((number) => byId.get(number));
+    if (lists) return numbered(lists.join());
     namesakes ??= namesakesOf(groups);
-    return [namesakes.get(revert)];
+    const namesake = namesakes.get(revert);
+    return namesake ? [namesake] : numbered(refs);
   }
 
   for (const revert of reverts.reverse()) {

@@ -18,14 +18,15 @@ export async function findShipped(
   const shipped = new Map<Group, Said>();
   if (theirs.length === 0) return shipped;
   const releaseOf = releasesOf(theirs, tags);
-  const reverted = new Set(theirs.flatMap(({ body }) => /^This reverts commit (\w+)/m.exec(body)?.[1] ?? []));
+  const reverted = new Set(theirs.flatMap(({ prose }) => /^This reverts commit (\w+)/m.exec(prose)?.[1] ?? []));
   const kept = theirs.filter(({ sha }) => !reverted.has(sha));
   const copies = new Map(
     kept.flatMap((commit) => [...marksOf(commit), ...numbersOf(commit)].map((mark) => [mark, commit])),
   );
   const ours = groups.flatMap(({ commits }) => commits);
+  const squashOf = squashesAmong(kept, ours);
   const marked = new Map(
-    ours.map((commit) => [commit, copies.get(marksOf(commit).find((mark) => copies.has(mark)) ?? "")]),
+    ours.map((commit) => [commit, copies.get(marksOf(commit).find((mark) => copies.has(mark)) ?? "") ?? squashOf(commit)]),
   );
   const copyOf = (commit: Commit): Commit | undefined => marked.get(commit);
   const matched = new Set([...marked.values(), ...groups.map(({ id }) => copies.get(id))]);
@@ -45,11 +46,23 @@ export async function findShipped(
   return shipped;
 }
 
+/** Gives the commit of `theirs` that one of ours was squashed into: it lists its title, or has a descendant's very files. */
+function squashesAmong(theirs: Commit[], ours: Commit[]): (commit: Commit) => Commit | undefined {
+  const byTitle = new Map(theirs.toReversed().flatMap((squash) => squash.listed.map(({ title }) => [title, squash])));
+  const byTree = new Map(theirs.map((commit) => [commit.tree, commit]));
+  const ends = ours.flatMap(({ sha, tree }) => (byTree.has(tree) ? { commit: sha, name: byTree.get(tree) } : []));
+  const holders = firstHolders(ours, ends);
+  return ({ sha, subject, written }) => {
+    const listing = byTitle.get(subject);
+    return holders.get(sha) ?? (listing && Number(written) <= Number(listing.written) ? listing : undefined);
+  };
+}
+
 /** What a commit and its cherry-pick have in common. */
-const marksOf = ({ sha, email, written, subject, body }: Commit): string[] => [
+const marksOf = ({ sha, email, written, subject, prose }: Commit): string[] => [
   sha,
   `${email} ${written} ${subject}`,
-  ...(body.includes("picked from") ? (body.match(/(?<=cherry.picked from commit )\w+/g) ?? []) : []),
+  ...(prose.includes("picked from") ? (prose.match(/(?<=cherry.picked from commit )\w+/g) ?? []) : []),
 ];
 
 /** A backport names the original pull request, often beside its own. */
@@ -58,18 +71,23 @@ function numbersOf({ subject }: Commit): string[] {
   return subject.match(/(?<=^Merge pull request |\(|backport (?:of |PR )?)#\d+/gi) ?? [];
 }
 
-function releasesOf(commits: Commit[], tags: Tag[]): Map<string, string> {
+/** The first version among `tags`, which come highest first, that has each commit. */
+export const releasesOf = (commits: Commit[], tags: Tag[]): Map<string, string> =>
+  firstHolders(commits, tags.toReversed().map(({ commit, version }) => ({ commit, name: version.text })));
+
+/** For each of `commits`, the name of the first of `tips` that has it. */
+function firstHolders<Name>(commits: Commit[], tips: { commit: string; name: Name }[]): Map<string, Name> {
   const parents = new Map(commits.map((commit) => [commit.sha, commit.parents]));
-  const releases = new Map<string, string>();
-  for (const { commit, version } of tags.toReversed()) {
+  const holders = new Map<string, Name>();
+  for (const { commit, name } of tips) {
     const pending = [commit];
     for (const sha of pending) {
-      if (!parents.has(sha) || releases.has(sha)) continue;
-      releases.set(sha, version.text);
+      if (!parents.has(sha) || holders.has(sha)) continue;
+      holders.set(sha, name);
       pending.push(...(parents.get(sha) ?? []));
     }
   }
-  return releases;
+  return holders;
 }
 
 /** Finds copies that were reworded. Only commits that touch the very same files are worth a diff. */

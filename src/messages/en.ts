@@ -7,7 +7,6 @@ import type { Said } from "../base/said.ts";
 import { english } from "../base/said.ts";
 import { clip, count, listSome, shortSha } from "../base/text.ts";
 import { API } from "./api.ts";
-import { HISTORY } from "./history.ts";
 import { NOTICES } from "./notices.ts";
 import { READING } from "./reading.ts";
 
@@ -70,7 +69,6 @@ const HELP_ON_GITHUB =
 export const EN = {
   ...API,
   ...READING,
-  ...HISTORY,
   ...NOTICES,
   // Why users need not read about a change.
   "skip.documentation": () => "documentation",
@@ -86,6 +84,8 @@ export const EN = {
   "skip.tooling": () => "project tooling",
   "skip.bot": () => "made by a bot",
   "skip.label": ({ label }: { label: string }) => `labelled ${label}`,
+  "skip.marker": ({ marker }: { marker: string }) => `marked ${marker}`,
+  "skip.by_settings": () => "left out by changes.exclude",
   "skip.excluded": () => "excluded by .github/release.yml",
   "skip.merge": () => "only merges other changes",
   "skip.no_entry": () => "has no changelog entry, unlike the changes around it",
@@ -190,6 +190,8 @@ export const EN = {
   "history.config_empty": () => "it has no `changelog` section",
   "history.hidden_break": ({ version, previous, changes }: Changes & { version: string; previous: string | null }) =>
     `${version} looks compatible with ${previous}, but it has breaking changes: ${changes.join(", ")}.`,
+  "history.go_major": ({ path, module, wanted, version }: Record<"path" | "module" | "wanted" | "version", string>) =>
+    `Go cannot fetch ${version} while ${path} names the module ${module}. Change that and its imports to ${wanted} first, or keep the major version.`,
   "history.no_commits": () => "There are no commits in this release's range.",
   "news.unknown_type": ({ path, types }: { path: string; types: string[] }) =>
     `${path} was left out, since its name has no known type. Rename it to ISSUE.TYPE, with one of ${types.join(", ")}.`,
@@ -238,6 +240,8 @@ export const EN = {
     `${path}: the unreleased section for ${from} becomes ${to}.`,
 
   // Warnings about version files.
+  "bump.lock": ({ path }: { path: string }) =>
+    `${path} is in version.files, but the package's own entry was not found there. Update it with version.command.`,
   "bump.no_match": ({ glob }: { glob: string }) => `No file matches ${glob} in version.files.`,
   "bump.unreadable": ({ path, problem }: Path & Problem) =>
     `${path} is ${problem}, so a version in it may be left as it is.`,

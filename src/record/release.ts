@@ -12,9 +12,19 @@ const author = z.object({
   firstTime: z.boolean(),
 });
 
+/** One of several entries that a change makes. */
+const part = z.object({
+  title: z.string(),
+  scope: z.string().nullable(),
+  category: z.enum(CATEGORIES),
+  breaking: z.boolean(),
+  /** What its breaking footer says. */
+  advice: z.string(),
+});
+
 /** What a maintainer would call one change: a pull request, or a direct commit. */
 const change = z.object({
-  /** `#12`, or the short SHA of a direct commit. Unique in a release, and stable when the range grows. */
+  /** `#12` (`!12` on GitLab and Azure), or the short SHA of a direct commit. Unique in a release, and stable when the range grows. */
   id: z.string(),
   /** Plain text, without its Conventional Commits prefix, gitmoji or pull request number. */
   title: z.string(),
@@ -30,6 +40,10 @@ const change = z.object({
   wanted: z.boolean().optional(),
   /** The version that its `Release-As:` footer asks for. */
   releaseAs: z.string().optional(),
+  /** Its entries, where its commits hold a break, a feature or a fix that its title does not cover. */
+  parts: z.array(part).optional(),
+  /** How the project's changelog has written such changes: under which heading, and what Markdown opens the line. */
+  listedAs: z.object({ heading: z.string(), opening: z.string(), isCapital: z.boolean() }).partial().optional(),
   /** The public names that it removes, or whose parameters it changes. */
   breaksApi: z.array(z.string()).optional(),
 });
@@ -108,6 +122,7 @@ export const releaseSchema = z.object({
 
 export type Author = z.infer<typeof author>;
 export type Change = z.infer<typeof change>;
+export type ChangePart = z.infer<typeof part>;
 export type Fragment = z.infer<typeof fragment>;
 export type Bumped = z.infer<typeof bumped>;
 export type Tagged = z.infer<typeof withTag>;

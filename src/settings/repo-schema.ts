@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import type { RepoSettings } from "./types.ts";
+import { type RepoSettings, TOPICS } from "./types.ts";
 import { flag, group, listOf, parseYaml, text } from "./yaml.ts";
 
 const DURATION_PART = /(?<!\d)(\d+(?:\.\d+)?) *(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?)(?![a-z]) */g;
@@ -33,6 +33,14 @@ const form = text.refine(
   "can use only the variables $VERSION and $TAG",
 );
 
+/** As prefixes have them. */
+const SHORT: Record<string, string> = { ci: "CI", docs: "documentation", deps: "dependencies", test: "tests", refactor: "refactoring", chores: "chore" };
+
+const topic = text
+  .toLowerCase()
+  .transform((typed) => SHORT[typed] ?? typed)
+  .pipe(z.enum(TOPICS, { error: `must be one of ${TOPICS.join(", ")}` }));
+
 const settings = group({
   tests: group({
     setup: text.optional(),
@@ -48,6 +56,9 @@ const settings = group({
     .optional(),
   addMissingEntries: flag.optional(),
   api: flag.optional(),
+  changes: group({ include: listOf(topic).optional(), exclude: listOf(topic).optional() })
+    .refine(({ include, exclude }) => !include?.some((each) => exclude?.includes(each)), "cannot both include and exclude a kind")
+    .optional(),
   prereleases: z
     .record(text, text.regex(/^[a-z]+$/, "must be a word in small letters, such as beta"), {
       error: 'must hold a word for each branch, such as "next: beta"',

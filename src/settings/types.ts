@@ -29,6 +29,10 @@ export interface Config {
   repos: RepoConfig[];
 }
 
+/** The kinds of housekeeping that a project may list. */
+export const TOPICS = ["documentation", "dependencies", "CI", "tests", "build", "refactoring", "style", "tooling", "chore"] as const;
+export type Topic = (typeof TOPICS)[number];
+
 /** A repository's own `.github/slipway.yml`. It never grants a permission. */
 export interface RepoSettings {
   tests: { setup?: string; command?: string; reports?: string[]; timeoutMs?: number; diagnosisMs?: number };
@@ -40,8 +44,8 @@ export interface RepoSettings {
   addMissingEntries?: boolean;
   /** False leaves the public API uncompared. */
   api?: boolean;
-  /** The changes that are listed, or left out, whatever rules make of them. */
-  changes?: { include?: string[]; exclude?: string[] };
+  /** The housekeeping that is listed, or left out, whatever the project has done so far. */
+  changes?: { include?: Topic[]; exclude?: Topic[] };
   /** The branches that make prereleases, each with its word, such as `beta`. All others then make stable releases. */
   prereleases?: Record<string, string>;
   version: { command?: string; files?: string[]; learn?: boolean };

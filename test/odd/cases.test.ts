@@ -2,8 +2,8 @@ import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { escapeMarkdown } from "../../src/base/markdown.ts";
 import { classify } from "../../src/history/classify.ts";
-import { splitMessage } from "../../src/history/commits.ts";
-import { groupCommits, numberIn } from "../../src/history/group.ts";
+import { readMessage } from "../../src/history/message.ts";
+import { groupCommits } from "../../src/history/group.ts";
 import { readManifest } from "../../src/packages/manifest.ts";
 import { readRepoSettings } from "../../src/settings/repo.ts";
 import { write } from "../files/write.ts";
@@ -36,9 +36,9 @@ describe("a subject of many pages", () => {
   });
 
   test("shows that it was cut, and keeps its number", () => {
-    const message = splitMessage(`fix: ${"word ".repeat(20_000)}(#7)`);
+    const message = readMessage(`fix: ${"word ".repeat(20_000)}(#7)`);
     expect(message.subject).toMatch(/^fix: word .{1800,1900}….{90,100}\(#7\)$/);
-    expect(numberIn(message)).toBe(7);
+    expect(message.pull).toBe("#7");
   });
 });
 
@@ -74,8 +74,7 @@ describe("more than the call stack holds", () => {
     const commits = Array.from({ length: 20_000 }, (_, n) => ({
       sha: `${n}`.padEnd(40, "x"),
       parents: ["released", `${n + 1}`.padEnd(40, "x")],
-      subject: "Merge branch 'main'",
-      body: "",
+      ...readMessage("Merge branch 'main'"),
       paths: [],
     }));
     expect(groupCommits(commits, commits[0].sha, new Map())).toHaveLength(commits.length);

@@ -16,9 +16,9 @@ import { declaresVersion, wordsOf } from "../../src/files/versions/learn/owner.t
 import { slotsIn } from "../../src/files/versions/learn/slots.ts";
 import { mentionsOf } from "../../src/files/versions/named.ts";
 import { guessCommand, parseCommand } from "../../src/flows/talk/parse.ts";
-import { authorsOf } from "../../src/history/authors.ts";
+import { authorsOf, peopleAmong } from "../../src/history/authors.ts";
 import { classify } from "../../src/history/classify.ts";
-import { splitMessage } from "../../src/history/commits.ts";
+import { readMessage as parseMessage } from "../../src/history/message.ts";
 import { groupCommits } from "../../src/history/group.ts";
 import { partsOf } from "../../src/history/news/parts.ts";
 import { readFragment } from "../../src/history/news/read.ts";
@@ -31,12 +31,12 @@ import { releaseOf } from "../files/release.ts";
 import { FIX } from "../files/write.ts";
 
 function readMessage(message) {
-  const commit = { sha: "a".repeat(40), parents: [], name: "A", email: "", paths: [], ...splitMessage(message) };
+  const commit = { sha: "a".repeat(40), parents: [], name: "A", email: "", paths: [], ...parseMessage(message) };
   const [group] = groupCommits([commit], commit.sha, new Map());
-  authorsOf(group, null);
+  authorsOf(group, peopleAmong([commit]), null);
   findCancelled([group], new Map());
-  const { title } = classify({ title: group.title, body: commit.body, labels: [], paths: [], author: null });
-  readable(commit.body, title);
+  const { title } = classify({ title: group.title, body: message, messages: [commit], labels: [], paths: [], author: null });
+  readable(message, title);
   return toRst(escapeMarkdown(withoutCredits(withoutReferences(title))));
 }
 

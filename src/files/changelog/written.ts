@@ -1,6 +1,7 @@
 // What the maintainers have written for a release, as the writers need it.
 import { clip } from "../../base/text.ts";
-import { type Kind, kindOfHeading, parseTitle } from "../../history/title.ts";
+import { type Kind, kindOfHeading } from "../../history/kinds.ts";
+import { parseTitle } from "../../history/title.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { Written } from "../types.ts";
 import { categoryOf, nestedBulletOf } from "./categories.ts";

@@ -2,7 +2,8 @@ import { git } from "../../base/git.ts";
 import { say } from "../../messages/say.ts";
 import type { Change, Fragment } from "../../record/release.ts";
 import { bumpFor } from "../bump.ts";
-import { type Kind, kindOf, kindOfHeading, parseTitle } from "../title.ts";
+import { type Kind, kindOf, kindOfHeading } from "../kinds.ts";
+import { parseTitle } from "../title.ts";
 import { partsOf } from "./parts.ts";
 import type { NewsType } from "./settings.ts";
 

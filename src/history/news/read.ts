@@ -5,7 +5,7 @@ import type { CommittedFile } from "../../base/tree.ts";
 import { entriesAt, textAt } from "../../packages/document.ts";
 import { parseYaml } from "../../packages/parsers.ts";
 import type { Fragment } from "../../record/release.ts";
-import { kindOf } from "../title.ts";
+import { kindOf } from "../kinds.ts";
 import { withoutComments } from "./parts.ts";
 import type { NewsSettings } from "./settings.ts";
 

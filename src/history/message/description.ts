@@ -1,0 +1,120 @@
+// What stands below a title, in a commit or a pull request.
+import { asCategory } from "../kinds.ts";
+import { parseTitle } from "../title.ts";
+import { updateIn } from "../wording/hints.ts";
+import { sentenceOf } from "../wording/sentence.ts";
+
+/** A commit that a squash lists. */
+export interface Listed {
+  title: string;
+  breaks: string[];
+}
+
+export interface Description {
+  /** Without what it quotes of other people. */
+  prose: string;
+  /** What each breaking footer says, on one line. Those of a listed commit are with that commit. */
+  breaks: string[];
+  listed: Listed[];
+  /** With their keys in lower case. */
+  trailers: [key: string, value: string][];
+}
+
+interface Line {
+  text: string;
+  /** It is in a fence, where it can be an example but no footer. */
+  isCode: boolean;
+}
+
+const FOOTER = /^[ \t*#_-]{0,8}(breaking(?:[ _-]changes?)?)[*_]{0,2} ?(?:[:：][*_]{0,2}|$)(.*)/i;
+/** "None, the old flag still works", but neither "None of the old flags work" nor "No longer reads it". */
+const DENIAL =
+  /^\W{0,8}(?:(?:there (?:are|is) )?(?:none|no|nope|nothing|n\/?a|nil|false|not applicable)(?: breaking)?(?: changes?)?(?: (?:expected|known|intended|here))?[*_`]{0,2} ?(?:$|[.,;:!(—–]|- )|$)/i;
+/** One word and a colon is a trailer only if it is a usual one, since advice says "Before: …" too. */
+const TRAILER =
+  /^([a-z]+(?:-[a-z]+)+|refs?|references|closes|fixes|resolves|reverts|see|cc|issue|changelog|related work items)(?:: *| (?=#\d))(.+)/i;
+const ENDS_FOOTER = /^(?:#{1,6} |-{3,}$|🤖)/u;
+const UPSTREAM = /^[#*_ ]{0,8}(?:upstream )?(?:release notes|change ?log|what's changed)\b/i;
+const BULLET = /^\s*(?:[-*+]|\d+\.) +/;
+const FENCE = /^\s*(?:```|~~~)/;
+
+export const NO_DESCRIPTION: Description = { prose: "", breaks: [], listed: [], trailers: [] };
+
+export function readDescription(body: string, title: string): Description {
+  if (!body.trim()) return NO_DESCRIPTION;
+  const lines = ownLines(body, title);
+  const prose = lines.map(({ text }) => text).join("\n");
+  const found: Description = { prose, breaks: [], listed: [], trailers: [] };
+  let footer: { lines: Line[]; isLoud: boolean } | null = null;
+  const endFooter = (): void => {
+    const advice = footer ? onOneLine(footer.lines) : "";
+    if (footer && (advice ? !DENIAL.test(advice) : footer.isLoud)) (found.listed.at(-1) ?? found).breaks.push(advice);
+    footer = null;
+  };
+  for (const [place, line] of lines.entries()) {
+    const { text, isCode } = line;
+    const opensParagraph = !lines[place - 1]?.text;
+    const opened = isCode || !text ? null : footerIn(text, opensParagraph);
+    const listed = isCode || opened ? null : listedIn(text, opensParagraph, footer?.lines);
+    const trailer = isCode ? null : TRAILER.exec(text);
+    if (opened || listed || trailer || (!isCode && ENDS_FOOTER.test(text))) endFooter();
+    if (opened) footer = opened;
+    else if (listed) found.listed.push({ title: listed, breaks: [] });
+    else if (trailer) found.trailers.push([(trailer[1] ?? "").toLowerCase(), trailer[2] ?? ""]);
+    else footer?.lines.push(line);
+  }
+  endFooter();
+  return found;
+}
+
+/** Leaves out comments, quotations, folded sections, and the release notes that an update brings along. */
+function ownLines(body: string, title: string): Line[] {
+  const all = body.replace(/<!--[\s\S]*?(?:-->|$)/g, "").split(/\r\n?|\n/);
+  // What is never closed hides nothing.
+  const lastFence = all.findLastIndex((text) => FENCE.test(text));
+  const lastFold = all.findLastIndex((text) => text.includes("</details>"));
+  const lines: Line[] = [];
+  let [isCode, folds] = [false, 0];
+  let isUpdate: boolean | undefined;
+  for (const [place, text] of all.entries()) {
+    if (text.startsWith("<details") && place <= lastFold) folds++;
+    if (folds > 0) folds -= Number(text.includes("</details>"));
+    else if (FENCE.test(text)) isCode = !isCode && place < lastFence;
+    else if (isCode || !text.startsWith(">")) lines.push({ text: text.trimEnd(), isCode });
+    if (UPSTREAM.test(text)) isUpdate ??= updateIn(sentenceOf(parseTitle(title).text)) !== null;
+    if (isUpdate) break;
+  }
+  return lines;
+}
+
+function footerIn(text: string, opensParagraph: boolean): { lines: Line[]; isLoud: boolean } | null {
+  const [, words, advice = ""] = FOOTER.exec(text) ?? [];
+  if (!words) return null;
+  const [isLoud, hasColon] = [words === words.toUpperCase(), /[:：]/.test(text)];
+  // A wrapped sentence may go on with "breaking change: …", and a template's heading is there whatever follows.
+  const counts = isLoud || (hasColon && !text.startsWith("#") && (opensParagraph || words.startsWith("B")));
+  return counts ? { lines: [{ text: advice, isCode: false }], isLoud: isLoud && !text.startsWith("#") } : null;
+}
+
+/** The title, if the line is that of a squashed commit. In a footer, a list is more likely part of the advice. */
+function listedIn(text: string, opensParagraph: boolean, footer: Line[] | undefined): string | null {
+  const hasBullet = text.startsWith("* ") || text.startsWith("- ");
+  const title = hasBullet ? text.slice(2).trim() : text;
+  if (hasBullet && !footer) return title;
+  if (!hasBullet && !/^[a-z]+(\(|!|:)/.test(title)) return null;
+  const { type, kind, breaking } = parseTitle(title);
+  if (type && (hasBullet || breaking || (opensParagraph && asCategory(kind)))) return title;
+  const above = footer?.findLast((line) => line.text)?.text ?? "";
+  return text.startsWith("* ") && opensParagraph && above && !above.endsWith(":") && !BULLET.test(above) ? title : null;
+}
+
+function onOneLine(lines: Line[]): string {
+  const filled = lines.filter(({ text }) => text.trim());
+  const pieces = filled.map(({ text, isCode }, place) => {
+    if (isCode) return text.includes("`") ? ` ${text}` : ` \`${text.trim()}\``;
+    const continues = BULLET.test(text) && /[^:.;,]$/.test(filled[place - 1]?.text ?? "");
+    const endsList = BULLET.test(filled[place - 1]?.text ?? "") && /^[A-Z]/.test(text) && /[^:.;,]$/.test(filled[place - 1]?.text ?? "");
+    return `${continues ? ";" : endsList ? "." : ""} ${text.replace(BULLET, "")}`;
+  });
+  return pieces.join("").replace(/\s+/g, " ").trim();
+}

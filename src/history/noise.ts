@@ -1,0 +1,52 @@
+// Whether a change is housekeeping. When in doubt it is not, since a line too many costs less than a hidden change.
+import { asCategory, asNoise, type Kind, kindOf, type Noise } from "./kinds.ts";
+import { backstageOf, touchesNoCode, touchesPins } from "./paths.ts";
+import type { Title } from "./title.ts";
+import { changesSupport } from "./wording/category.ts";
+import { mentionedIn, updateIn } from "./wording/hints.ts";
+
+export interface Signs {
+  title: Title;
+  words: string[];
+  /** What the title says outright. */
+  housekeeping: Noise | null;
+  labels: (Kind | null)[];
+  paths: string[];
+  isByBot: boolean;
+}
+
+const OF_DEPENDENCIES = /^(dev-?)?dep(s|endency|endencies)?(-dev)?$/i;
+
+/** It updates a dependency, by its prefix or by words that its author or its files bear out. */
+export function isUpdate({ title: { type, scope }, words, paths, isByBot }: Signs): boolean {
+  if (OF_DEPENDENCIES.test(scope ?? "") || OF_DEPENDENCIES.test(type ?? "")) return true;
+  const update = updateIn(words);
+  if (!update) return false;
+  return isByBot || paths.length === 0 || (touchesPins(paths) && (update === "stated" || touchesNoCode(paths)));
+}
+
+export function noiseIn(signs: Signs, stated: Kind | "listed" | "excluded" | undefined): Noise | null {
+  const { title, words, housekeeping, labels, paths, isByBot } = signs;
+  const { kind, scope } = title;
+  if (housekeeping === "release" && !asCategory(kind) && !OF_DEPENDENCIES.test(scope ?? "")) return housekeeping;
+  if (stated === "listed" || asCategory(stated)) return null;
+  if (changesSupport(words) && kind !== "CI" && kind !== "tests") return null;
+  const backstage = backstageOf(paths);
+  const hasCode = paths.length > 0 && !backstage && !touchesNoCode(paths);
+  if (asCategory(kind)) {
+    const area = kindOf(scope ?? "");
+    if (area === "documentation" || area === "tests" || area === "CI") return hasCode ? null : area;
+    return backstage && (housekeeping || mentionedIn(words)) ? backstage : null;
+  }
+  const isVague = !kind || kind === "build" || kind === "chore";
+  if (isVague && (kind || !labels.some(asCategory) || backstage) && isUpdate(signs))
+    return backstage === "CI" ? backstage : "dependencies";
+  if (kind) return asNoise(kind);
+  if (backstage) return backstage;
+  if (labels.some(asCategory)) return null;
+  const said = stated === "excluded" ? null : asNoise(stated);
+  const labelled = labels.map(asNoise).filter((noise) => noise !== null);
+  // Labels such as `documentation` are often set by a bot, for any one file that fits.
+  if (hasCode) return said ?? labelled.find((noise) => noise === "chore" || noise === "refactoring") ?? housekeeping;
+  return isByBot ? "bot" : (said ?? labelled[0] ?? housekeeping ?? mentionedIn(words));
+}

@@ -1,0 +1,68 @@
+// A squash or a merged branch may hold more than its title says.
+import type { ChangePart } from "../record/release.ts";
+import { asCategory } from "./kinds.ts";
+import type { Listed } from "./message/description.ts";
+import type { Message } from "./message.ts";
+import { parseTitle } from "./title.ts";
+import { categoryIn } from "./wording/category.ts";
+import { housekeepingIn } from "./wording/housekeeping.ts";
+import { sentenceOf, setOf } from "./wording/sentence.ts";
+
+const MOST_PARTS = 50;
+const EMPTY_WORDS = setOf("add fix the and for with from when that use not support allow make update");
+/** A commit that says no more than these mends the pull request itself. */
+const AFTERTHOUGHTS = setOf(`address apply review reviews reviewer comment comments feedback suggestion suggestions code pr
+  merge conflict conflicts rebase build compile compilation type types typing import imports error errors warning warnings
+  test tests lint format formatting ci wip oops again more minor small issue issues bug bugs it fix fixes update the a , and`);
+
+export const stemsOf = (text: string): Set<string> =>
+  new Set(
+    (text.toLowerCase().match(/[\p{L}\d]{3,}/gu) ?? []).flatMap((word) =>
+      EMPTY_WORDS.has(word) ? [] : word.replace(/(ing|ed|es|s|e)$/, ""),
+    ),
+  );
+
+/** The share of `stems` that `others` has too. */
+export const shareIn = (stems: Set<string>, others: Set<string>): number =>
+  [...stems].filter((stem) => others.has(stem)).length / Math.max(stems.size, 1);
+
+/** The commits that make up a change, whether they are still there or only listed. */
+export const commitsIn = (messages: Message[]): Listed[] =>
+  messages.flatMap((message) => [message, ...message.listed]);
+
+export const isBreaking = ({ title, breaks }: Listed): boolean => breaks.length > 0 || parseTitle(title).breaking;
+
+/**
+ * The entries of a change: `own`, unless it is null, and one for each break, feature or fix that `own` does not cover.
+ * Empty when the title says it all.
+ */
+export function partsOf(own: ChangePart | null, messages: Message[]): ChangePart[] {
+  const isBundle = messages.some((message) => message.isBundle);
+  const parts = own ? [{ ...own }] : [];
+  for (const commit of commitsIn(messages).slice(0, 10 * MOST_PARTS)) {
+    const part = parts.length < MOST_PARTS || isBreaking(commit) ? partOf(commit, isBundle) : null;
+    if (!part) continue;
+    const stems = stemsOf(part.title);
+    // A title sums up the commits of its own kind in its own words.
+    const covers = (other: ChangePart, place: number): boolean =>
+      other.title === part.title ||
+      shareIn(stems, stemsOf(other.title)) >=
+        (own && place === 0 && !isBundle && !part.breaking && other.category === part.category ? 0.2 : 0.75);
+    const same = parts.find(covers);
+    if (!same) parts.push(part);
+    else if (part.breaking) Object.assign(same, { breaking: true, advice: `${same.advice} ${part.advice}`.trim() });
+  }
+  return parts.length > (own ? 1 : 0) ? parts : [];
+}
+
+function partOf({ title: written, breaks }: Listed, isBundle: boolean): ChangePart | null {
+  if (!written) return null;
+  const title = parseTitle(written);
+  const breaking = title.breaking || breaks.length > 0;
+  const stated = title.type?.toLowerCase() === "revert" ? undefined : asCategory(title.kind);
+  if (!breaking && !stated && (title.kind || !isBundle)) return null;
+  const words = sentenceOf(title.text);
+  if (!breaking && (housekeepingIn(words) || words.every((word) => AFTERTHOUGHTS.has(word) || word === "NAME"))) return null;
+  const category = stated ?? categoryIn(words) ?? "changed";
+  return { title: title.text, scope: title.scope, category, breaking, advice: breaks.join(" ") };
+}

@@ -1,0 +1,28 @@
+// Words that only hint at housekeeping. They count where a change's files bear them out.
+import { type Noise, tableOf } from "../kinds.ts";
+import { tellsOfAnEffect } from "./housekeeping.ts";
+import { Phrases, VERSION } from "./sentence.ts";
+
+const MENTIONS = tableOf<Noise>({
+  documentation: "doc docs document documentation readme typo typos spelling grammar clarify mention copyright",
+  tests: "test tests testing flaky coverage benchmark benchmarks",
+  CI: "ci cicd actions codecov dependabot renovate pre-commit",
+  style: "lint lints linter linters linting clippy ruff flake8 mypy rubocop eslint prettier",
+  refactoring: "refactor cleanup tidy simplify unused unnecessary redundant internal",
+});
+
+const RAISES = new Phrases("bump, upgrade, pin, unpin, downgrade");
+const UPDATES = new Phrases("update, refresh");
+const DEPENDENCIES = new Phrases("dep, dependency, dev-dependency, requirement, lockfile, lock file, autoupdate");
+/** Users must act when the oldest supported version of something is raised. */
+const REQUIREMENTS = new Phrases("msrv, minimum, min, support, peer, require");
+
+export const mentionedIn = (words: string[]): Noise | null =>
+  words.map((word) => MENTIONS.get(word)).find(Boolean) ?? null;
+
+/** How surely a title is that of a dependency update: "Bump the timeout" only opens like one. */
+export function updateIn(words: string[]): "stated" | "hinted" | null {
+  const raises = RAISES.at(words);
+  if ((!raises && !UPDATES.at(words)) || REQUIREMENTS.in(words) || tellsOfAnEffect(words)) return null;
+  return words.includes(VERSION) || DEPENDENCIES.in(words) ? "stated" : raises ? "hinted" : null;
+}

@@ -1,0 +1,26 @@
+import { listFiles } from "../../base/tree.ts";
+import { namesOf, packagesAmong } from "../packages.ts";
+import type { Range } from "../range.ts";
+import { ownerOf, versionTags } from "../tags.ts";
+import type { Inquiry } from "./types.ts";
+
+/** The folders below `range`'s of packages that no workspace lists, and that are released under tags of their own. */
+export async function taggedApart({ repo, layout, root }: Inquiry, { to, scheme, path }: Range): Promise<string[]> {
+  const ours = new Set(scheme.tags.map(({ commit }) => commit));
+  // Lowest first, so that each owner keeps its highest.
+  const latest = new Map(versionTags(repo).toReversed().map((tag) => [ownerOf(tag.prefix), tag]));
+  const owners = [...latest].filter(([owner, { commit }]) => owner && !ours.has(commit) && !layout.memberNamed(owner));
+  if (owners.length === 0) return [];
+  const listed = new Set(layout.members.map((member) => member.path));
+  const { paths } = await listFiles(repo.dir, to.commit);
+  const below = paths.filter((file) => {
+    const folder = file.slice(0, Math.max(file.lastIndexOf("/"), 0));
+    return folder && !listed.has(folder) && (!path || folder.startsWith(`${path}/`));
+  });
+  return (await packagesAmong(repo.dir, to.commit, below)).flatMap((found) => {
+    const [, tag] = owners.find(([owner]) => namesOf(found).includes(owner)) ?? [];
+    // One that has since taken the root's version is released with it.
+    const keepsStep = found.version && found.version === root.version && found.version !== tag?.version.text;
+    return tag && !keepsStep && found.name !== root.name ? found.path : [];
+  });
+}
