@@ -2,8 +2,9 @@ import { escapeMarkdown } from "../../src/base/markdown.ts";
 import type { PackageRelease } from "../../src/record/packages.ts";
 import type { Author } from "../../src/record/release.ts";
 
-export function credits({ changes, previous }: PackageRelease): string[] {
-  const authors = changes.flatMap((change) => change.authors).filter(({ bot }) => !bot);
+/** The people behind the changes that are `described`. */
+export function credits({ changes, previous }: PackageRelease, described: Set<string>): string[] {
+  const authors = changes.flatMap(({ id, authors }) => (described.has(id) ? authors : [])).filter(({ bot }) => !bot);
   // One person may have a login on a pull request and none on a direct commit.
   const logins = new Map(authors.flatMap(({ name, login }) => (login ? [[name, login]] : [])));
   const people = new Map<string, Author>();

@@ -63,7 +63,10 @@ function carryOver(previous: Content, changes: Map<string, Change>): Content {
     entry.changes.every((id) => {
       const change = changes.get(id);
       if (!change || isCancelled(change) || (change.breaking && !flagged.has(id))) return false;
-      return entry.by === "model" || (!change.skipped && entry.breaking === change.breaking);
+      return (
+        entry.by === "model" ||
+        (!change.skipped && (entry.breaking === change.breaking || (change.breaking && "parts" in change)))
+      );
     });
   const stillSkipped = ({ changes: ids, reason }: Content["skipped"][number]): Content["skipped"] => {
     const left = ids.filter((id) => {

@@ -7,10 +7,11 @@ import { CATEGORIES } from "../../src/record/categories.ts";
 import type { PackageRelease } from "../../src/record/packages.ts";
 import type { Draft, Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
-import { byId } from "./changes.ts";
+import { byId, cited } from "./changes.ts";
 import { credits } from "./credits.ts";
 import { NOTES_HEADINGS } from "./forms.ts";
 import { citing, compareLink } from "./links.ts";
+import { capitalised } from "./style.ts";
 
 // A GitHub release holds 125,000 characters.
 const MOST_BREAKS = 300;
@@ -22,12 +23,15 @@ export function renderNotes(draft: Draft, release: PackageRelease): string {
     const references = entry.changes.flatMap((id) => changes.get(id) ?? []);
     return `- ${line(entry, references, release.webUrl)}`;
   };
-  const sections = Object.entries(NOTES_HEADINGS).flatMap(([name, heading]) =>
-    section(heading, draft.entries.filter((entry) => entry.section === name).map(bullet)),
+  // Housekeeping that a project lists is no improvement for its users.
+  const sectionOf = (entry: Entry): string =>
+    entry.section === "improvements" && entry.changes.some((id) => changes.get(id)?.wanted) ? "other" : entry.section;
+  const sections = Object.entries({ ...NOTES_HEADINGS, other: "Other changes" }).flatMap(([name, heading]) =>
+    section(heading, draft.entries.filter((entry) => sectionOf(entry) === name).map(bullet)),
   );
   const intro = draft.entries.filter((entry) => entry.section === "intro").map(({ text }) => escapeMarkdown(text));
   const body = intro.length + sections.length > 0 ? [...intro, ...sections] : withoutEntries(release);
-  return `${[...body, ...unnamedBreaks(draft, release), ...section("Contributors", credits(release)), ...compareLink(release)].join("\n\n")}\n`;
+  return `${[...body, ...unnamedBreaks(draft, release), ...section("Contributors", credits(release, cited(draft.entries))), ...compareLink(release)].join("\n\n")}\n`;
 }
 
 /** The CHANGELOG's lines. In each category the breaking ones come first. */
@@ -38,11 +42,23 @@ export function changelogEntries(draft: Draft, release: PackageRelease): Changel
     ordered
       .filter((entry) => entry.section === category)
       .map((entry) => {
-        const pulls = entry.changes.flatMap((id) => changes.get(id) ?? []).filter(({ pr }) => pr !== null);
-        const text = line(entry, pulls, draft.linked ? release.webUrl : null);
-        return { category, markdown: entry.breaking ? `**Breaking:** ${text}` : text };
+        const subjects = entry.changes.flatMap((id) => changes.get(id) ?? []);
+        const pulls = subjects.filter(({ pr }) => pr !== null);
+        const text = asListed(entry, subjects[0]) + citing(pulls, draft.linked ? release.webUrl : null);
+        const heading =
+          entry.breaking || category !== subjects[0]?.category ? undefined : subjects[0].listedAs?.heading;
+        return { category, markdown: entry.breaking ? `**Breaking:** ${text}` : text, heading };
       }),
   );
+}
+
+/** With its scope, or its whole prefix, as the project writes those. */
+function asListed({ text, by }: Entry, change?: Change): string {
+  const { opening, isCapital } = change?.listedAs ?? {};
+  const plain = change?.scope ? `${change.scope}: ` : "";
+  if (opening === undefined || !text.startsWith(plain) || (!plain && by === "model")) return escapeMarkdown(text);
+  const rest = text.slice(plain.length);
+  return opening + escapeMarkdown(isCapital ? capitalised(rest) : rest);
 }
 
 /** A break never ships unnamed: code lists those that the entries pass over. */

@@ -1,10 +1,10 @@
-import { readAdvice } from "../../src/history/advice.ts";
+import { asAdvice, readAdvice } from "../../src/history/advice.ts";
 import type { Entry } from "../../src/record/proposal.ts";
-import type { Change } from "../../src/record/release.ts";
+import type { Change, ChangePart } from "../../src/record/release.ts";
 import { cited } from "./changes.ts";
 import { inOwnWords } from "./own-words.ts";
 import { withoutReferences } from "./references.ts";
-import { styleOf } from "./style.ts";
+import { capitalised, styleOf } from "./style.ts";
 import type { Form, WriterJob } from "./types.ts";
 
 /** One line for each change, in the maintainers' words or from its title. `fallback` says why the model did not write them. */
@@ -15,18 +15,43 @@ export async function writeByRules(job: WriterJob, form: Form, changes: Change[]
   const { lowerCase, fullStop } = styleOf(job.survey.recentEntries);
   const theirs = inOwnWords(job, form, changes);
   const worded = cited(theirs);
-  const fromTitle = (change: Change): Entry => {
-    const title = withoutReferences(change.title).replace(/(?<=.)[,;]$/, "");
-    // Only a plain word is capitalised: `npm-shrinkwrap` and `useState` are names.
-    const capitalised = lowerCase ? title : title.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
-    const line = change.scope && change.scope !== change.category ? `${change.scope}: ${title}` : capitalised;
-    const text = fullStop ? ended(line) : line;
-    return { section: form.sectionOf(change), text, changes: [change.id], breaking: change.breaking, by: "rules" };
+  const entryOf = (id: string, part: ChangePart): Entry => {
+    const title = withoutReferences(part.title).replace(/(?<=.)[,;]$/, "");
+    const line =
+      part.scope && part.scope !== part.category ? `${part.scope}: ${title}` : lowerCase ? title : capitalised(title);
+    const text = withAdvice(fullStop ? ended(line) : line, form.quotesAdvice ? asAdvice(part.advice) : "");
+    return { section: form.sectionOf(part), text, changes: [id], breaking: part.breaking, by: "rules" };
   };
-  return [...theirs, ...changes.filter(({ id }) => !worded.has(id)).map(fromTitle)].map((entry) => {
-    const todo = entry.changes.map((id) => advice[id]).find((text) => text && !entry.text.includes(text));
-    return { ...entry, text: todo ? `${ended(entry.text)} ${todo}` : entry.text, fallback };
-  });
+  const titled = changes
+    .filter(({ id }) => !worded.has(id))
+    .flatMap((change) => linesOf(change, advice[change.id] ?? "").map((part) => entryOf(change.id, part)));
+  const advised = theirs.map((entry) => ({
+    ...entry,
+    text: entry.changes.reduce((text, id) => withAdvice(text, advice[id]), entry.text),
+  }));
+  return [...advised, ...withoutRepeats(titled)].map((entry) => ({ ...entry, fallback }));
 }
+
+/** A change that is breaking for a reason that none of its parts gives, such as a label, is so as a whole. */
+function linesOf(change: Change, advice: string): ChangePart[] {
+  const { parts = [], breaking } = change;
+  return parts.length > 0 && parts.some((part) => part.breaking) === breaking
+    ? parts
+    : [{ ...change, advice }, ...parts.filter(({ title }) => title !== change.title)];
+}
+
+/** Changes that read the same share one line. */
+function withoutRepeats(entries: Entry[]): Entry[] {
+  const lines = new Map<string, Entry>();
+  for (const entry of entries) {
+    const key = `${entry.section} ${entry.breaking} ${entry.text.toLowerCase().replace(/\.$/, "")}`;
+    const first = lines.get(key);
+    if (first) first.changes.push(...entry.changes);
+    else lines.set(key, entry);
+  }
+  return [...lines.values()];
+}
+
+const withAdvice = (text: string, advice = ""): string => (text.includes(advice) ? text : `${ended(text)} ${advice}`);
 
 const ended = (line: string): string => (/[a-z\d`)]$/i.test(line) ? `${line}.` : line);

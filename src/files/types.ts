@@ -7,6 +7,8 @@ export interface ChangelogEntry {
   category: Category;
   /** One finished line of Markdown, references included, without its bullet. */
   markdown: string;
+  /** Where the project lists such entries, if not under their category. */
+  heading?: string;
 }
 
 /** Something that the maintainers wrote for this release, in the pending section or in a fragment. */

@@ -1,6 +1,6 @@
 import { clip } from "../base/text.ts";
-import type { Described } from "./evidence.ts";
 import { readOnly } from "./commits.ts";
+import type { Described } from "./evidence.ts";
 import { readDescription } from "./message/description.ts";
 
 const LONGEST_ADVICE = 1000;
@@ -8,11 +8,17 @@ const LONGEST_ADVICE = 1000;
 /** What the authors of breaking changes tell users to do, by change. */
 export async function readAdvice(dir: string, release: Described, ids: string[]): Promise<Record<string, string>> {
   const changes = release.changes.filter(({ id }) => ids.includes(id));
-  const commits = await readOnly(dir, changes.flatMap((change) => change.commits));
+  const commits = await readOnly(
+    dir,
+    changes.flatMap((change) => change.commits),
+  );
   const bySha = new Map(commits.map((commit) => [commit.sha, commit]));
   return Object.fromEntries(
     changes.map(({ id, title, commits: shas }) => {
-      const texts = [readDescription(release.descriptions[id] ?? "", title), ...shas.flatMap((sha) => bySha.get(sha) ?? [])];
+      const texts = [
+        readDescription(release.descriptions[id] ?? "", title),
+        ...shas.flatMap((sha) => bySha.get(sha) ?? []),
+      ];
       const footers = texts.flatMap((text) => [text, ...text.listed]).flatMap(({ breaks }) => breaks);
       return [id, asAdvice([...new Set(footers)].join(" "))];
     }),

@@ -53,7 +53,10 @@ export async function readPeople(dir: string, commit: string, groups: Group[]): 
   const input = [...identities.keys()].map((contact) => `${contact}\n`).join("");
   const hasMailmap = input && (await listFiles(dir, commit)).paths.includes(".mailmap");
   const mapped = hasMailmap ? await git(dir, [...withMailmap(commit), "check-mailmap", "--stdin"], { input }) : "";
-  return peopleAmong([...identities.values()], mapped.split("\n").map((line) => fromContact(line)[0]));
+  return peopleAmong(
+    [...identities.values()],
+    mapped.split("\n").map((line) => fromContact(line)[0]),
+  );
 }
 
 /** `proper` has what the mailmap makes of each identity. */
@@ -90,6 +93,7 @@ export function authorsOf(group: Group, people: People, earlier: Set<string> | n
     firstTime: !bot && earlier !== null && !keys.some((key) => earlier.has(key)),
   }));
   const opener = group.pull?.author;
-  if (authors[0] && opener && !isBot(opener) && !authors.some(({ login }) => login === opener)) authors[0].login ??= opener;
+  if (authors[0] && opener && !isBot(opener) && !authors.some(({ login }) => login === opener))
+    authors[0].login ??= opener;
   return authors;
 }

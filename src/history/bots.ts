@@ -1,6 +1,7 @@
 // Who is no person.
 
-const BOT = /\[bot\]|[-_ ](ro)?bot$|^(dependabot|renovate|greenkeeper|github[- ]actions?|pre-commit-ci|slipway$|weblate$|hosted weblate)/i;
+const BOT =
+  /\[bot\]|[-_ ](ro)?bot$|^(dependabot|renovate|greenkeeper|github[- ]actions?|pre-commit-ci|slipway$|weblate$|hosted weblate)/i;
 
 /** Claude and Devin are people's names too, so most assistants are known by their addresses. */
 const ASSISTANT_ADDRESS =

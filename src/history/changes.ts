@@ -9,11 +9,12 @@ import type { RepoSettings } from "../settings/types.ts";
 import { authorsOf, earlierAuthors, type People, readPeople } from "./authors.ts";
 import { isAutomation } from "./bots.ts";
 import { interpret } from "./classify.ts";
-import { withHabits } from "./habits.ts";
-import { readPrecedents, type Sample, sampleOf } from "./habits/precedents.ts";
 import type { Commit } from "./commits.ts";
 import { readOwnEntries } from "./entries.ts";
 import { type Group, groupCommits, isMerge } from "./group.ts";
+import { readPrecedents, type Sample, sampleOf } from "./habits/precedents.ts";
+import { habitsOf } from "./habits.ts";
+import { readDescription } from "./message/description.ts";
 import { touchesNoCode } from "./paths.ts";
 import type { Range } from "./range.ts";
 import { releaseAsIn } from "./release-as.ts";
@@ -42,11 +43,15 @@ interface Evidence {
   beside(file: string): boolean;
 }
 
-/** Reads the history once for all `parts`, which end at one commit. `folders` are those of separately tagged packages. */
+/**
+ * Reads the history once for all `parts`, which end at one commit. `folders` are those of a workspace's separately
+ * tagged packages, and `apart` those of packages that are tagged and in no workspace.
+ */
 export async function readChanges(
   dir: string,
   parts: [Part, ...Part[]],
   folders: string[],
+  apart: string[],
   findPullRequests?: FindPullRequests,
 ): Promise<History> {
   const warnings: Said[] = [];
@@ -56,7 +61,7 @@ export async function readChanges(
   const knowing = start && earlierAuthors(dir, start.commit, to.commit, findPullRequests !== undefined);
   knowing?.catch(() => {});
   const span = await reading;
-  const homeOf = homesAmong([...folders, ...parts.map(({ path }) => path)]);
+  const homeOf = homesAmong([...folders, ...apart, ...parts.map(({ path }) => path)]);
   let pulls = new Map<string, PullRequest>();
   try {
     const wanted = findPullRequests ? worthAsking(span, parts, homeOf) : [];
@@ -67,6 +72,9 @@ export async function readChanges(
   const all = groupCommits(span.ours, to.commit, pulls);
   const split = splitGroups(all, span, parts, homeOf);
   const groups = split.flat();
+  for (const path of apart)
+    if (span.ours.some(({ paths }) => paths.some((file) => homeOf(file) === path)))
+      warnings.push(say("history.apart", { path }));
   const config = groups.some(({ pull }) => pull) ? await readReleaseConfig(dir, to.commit, warnings) : null;
   const settings = await readRepoSettings(dir, to.commit);
   const busiest = parts.flatMap((part, index) => (split[index]?.length ? { part, size: split[index].length } : []));
@@ -76,13 +84,14 @@ export async function readChanges(
     readPeople(dir, to.commit, groups),
     readPrecedents(dir, teachers, homeOf, settings),
   ]);
+  const withHabits = habitsOf(precedents);
   const changes: Change[][] = [];
   for (const [index, part] of parts.entries()) {
     const inside = (file: string): boolean => homeOf(file) === part.path;
     const beside = (file: string): boolean => homeOf(file) !== part.path && homeOf(file) !== "";
     const evidence = { theirs: span.theirs(part), people, earlier, choices: settings.changes, config, inside, beside };
     const samples = await judge(dir, part, split[index] ?? [], evidence);
-    changes.push(withHabits(samples, precedents, { isAsked: part.asked !== null, isAlone: parts.length === 1 }));
+    changes.push(withHabits(samples, { isAsked: part.asked !== null, isAlone: parts.length === 1 }));
   }
   const descriptions = Object.fromEntries(groups.flatMap(({ id, pull }) => (pull?.body ? [[id, pull.body]] : [])));
   return { changes, order: all.map(({ id }) => id), descriptions, warnings };
@@ -124,11 +133,15 @@ async function judge(
     const gone = shipped.get(group) ?? cancelled.get(group) ?? idle;
     const change: Change = { id, pr, commits: commits.map(({ sha }) => sha), authors, ...meaning };
     if (gone) Object.assign(change, { skipped: gone, breaking: false });
-    const releaseAs = gone ? undefined : releaseAsIn([...own.map(({ prose }) => prose), pull?.body ?? ""]);
+    const releaseAs = gone ? undefined : releaseAsIn([...own, readDescription(pull?.body ?? "", title)]);
     if (releaseAs) change.releaseAs = releaseAs;
     return sampleOf({ ...rest, meaning: change, isOpen: rest.isOpen && !gone }, ownPaths, author);
   });
-  const unwritten = findUnwritten(judged.map(({ meaning }) => meaning), groups, entries);
+  const unwritten = findUnwritten(
+    judged.map(({ meaning }) => meaning),
+    groups,
+    entries,
+  );
   for (const change of unwritten) change.skipped = say("skip.no_entry");
   return judged;
 }

@@ -70,11 +70,16 @@ export function interpret(given: Evidence): Interpretation {
   const isStatedBreak = title.breaking || said.includes("breaking") || pull.breaks.length > 0;
   const breaking = isStatedBreak || [...pull.listed, ...commitsIn(messages)].some(isBreaking);
   const isUnsafe =
-    title.scope === "security" || soundsUnsafe(words) || /\[security\]/i.test(title.text) || ADVISORY.test(`${title.text} ${prose}`);
+    title.scope === "security" ||
+    soundsUnsafe(words) ||
+    /\[security\]/i.test(title.text) ||
+    ADVISORY.test(`${title.text} ${prose}`);
   // A release commit only repeats the advisories that other changes fixed.
-  const security = housekeeping !== "release" && (said.includes("security") || (isUnsafe && !isOnlyAbout(evidence.paths)));
+  const security =
+    housekeeping !== "release" && (said.includes("security") || (isUnsafe && !isOnlyAbout(evidence.paths)));
   const declared = [stated, security ? "security" : null, ...said].map(asCategory).find(Boolean);
-  const category = declared ?? categoryIn(words) ?? (/\b(fix(e[sd])?|bug|regression)\b/i.test(prose) ? "fixed" : "changed");
+  const category =
+    declared ?? categoryIn(words) ?? (/\b(fix(e[sd])?|bug|regression)\b/i.test(prose) ? "fixed" : "changed");
   const plain = { title: title.text, scope: title.scope, category, breaking, skipped: null };
 
   const found = noiseIn(signs, stated);
@@ -88,7 +93,8 @@ export function interpret(given: Evidence): Interpretation {
   if (refusal && !breaking && !security) return result({ ...plain, skipped: refusal });
   if (parts.length > 0) return result({ ...plain, category: leadingCategory(found ? null : category, parts), parts });
   if (breaking || security) return result(plain);
-  if (evidence.choices?.include?.some((topic) => topic === noise)) return result(found ? asWanted(plain) : { ...plain, wanted: true });
+  if (evidence.choices?.include?.some((topic) => topic === noise))
+    return result(found ? asWanted(plain) : { ...plain, wanted: true });
   return found ? result({ ...plain, skipped: say(`skip.${found}`) }, true) : result(plain);
 }
 
@@ -114,7 +120,12 @@ function statedIn(texts: Description[]): Stated | undefined {
 }
 
 /** Why a person wants it left out. */
-function refusalOf({ labels, title, messages = [], choices }: Evidence, stated: Stated | undefined, prose: string, noise: Noise | null): Said | null {
+function refusalOf(
+  { labels, title, messages = [], choices }: Evidence,
+  stated: Stated | undefined,
+  prose: string,
+  noise: Noise | null,
+): Said | null {
   const label = labels.find(asksForNoEntry);
   if (label) return say("skip.label", { label });
   // In a branch, a marker speaks for its own commit. A template that tells of one has it in a sentence.

@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import type { Stated } from "./classify.ts";
 import { readPatches } from "./evidence.ts";
 import type { Group } from "./group.ts";
-import { backstageOf, isChangelog, isFragment } from "./paths.ts";
 import { asCategory, type Kind, kindOf, kindOfHeading } from "./kinds.ts";
+import { backstageOf, isChangelog, isFragment } from "./paths.ts";
 
 // Enough to reach the heading above a new entry.
 const CONTEXT_LINES = 120;

@@ -36,7 +36,9 @@ const gathers = (commit: Commit): boolean =>
 function speaksForBranch(commit: Commit): boolean {
   if (!isMerge(commit)) return false;
   const { kind, breaking, text } = parseTitle(commit.title);
-  return breaking || commit.breaks.length > 0 || (asCategory(kind) !== undefined && !/^(merge|sync)\b|conflict/i.test(text));
+  return (
+    breaking || commit.breaks.length > 0 || (asCategory(kind) !== undefined && !/^(merge|sync)\b|conflict/i.test(text))
+  );
 }
 
 /** Puts every commit in exactly one group, oldest first. */

@@ -1,5 +1,5 @@
 // What a project lists, and how, as its earlier releases show.
-import { commonest, addTo } from "../base/groups.ts";
+import { addTo, commonest } from "../base/groups.ts";
 import type { Change } from "../record/release.ts";
 import { TOPICS } from "../settings/types.ts";
 import { asWanted } from "./classify.ts";
@@ -26,7 +26,8 @@ export function habitsOf(precedents: Precedents): Habits {
   const chores = precedents.changes.filter(({ isOpen, noise }) => isOpen && isTopic(noise));
   const byNoise = new Map<Noise | null, Precedent[]>();
   for (const chore of chores) addTo(byNoise, chore.noise, chore);
-  const reworded = (noise: Noise | null): PastEntry[] => precedents.unclaimed.filter((entry) => noiseUnder(entry) === noise);
+  const reworded = (noise: Noise | null): PastEntry[] =>
+    precedents.unclaimed.filter((entry) => noiseUnder(entry) === noise);
   const listed = new Set([...byNoise].flatMap(([noise, all]) => (isUsual(all, reworded(noise)) ? [noise] : [])));
   const listsAll = listed.size >= MANY_KINDS && 2 * listed.size > byNoise.size;
 
@@ -55,7 +56,9 @@ export function habitsOf(precedents: Precedents): Habits {
 
   return (samples, { isAsked, isAlone }) => {
     // To list tests in a release is not to make a release for them. An update does reach users.
-    const isReleased = isAsked || samples.some((each) => !each.meaning.skipped || (isAlone && each.noise === "dependencies" && lists(each)));
+    const isReleased =
+      isAsked ||
+      samples.some((each) => !each.meaning.skipped || (isAlone && each.noise === "dependencies" && lists(each)));
     return samples.map((sample) => {
       const change = isReleased && lists(sample) ? asWanted(sample.meaning) : sample.meaning;
       if (change.skipped) return change;

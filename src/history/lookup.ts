@@ -75,10 +75,7 @@ export async function releaseThatShipped(
   return { commit: first.sha, title: parseTitle(titleOf([first], first.pull)).text, tag: tag?.name ?? null };
 }
 
-async function readLog(
-  dir: string,
-  selection: string[],
-): Promise<(Message & { sha: string; parents: string[] })[]> {
+async function readLog(dir: string, selection: string[]): Promise<(Message & { sha: string; parents: string[] })[]> {
   const log = await git(dir, ["log", "-z", "--no-notes", "--format=%H %P%n%B", ...selection, "--"]);
   return log
     .split("\0")

@@ -22,7 +22,8 @@ const FINISHED = /(?:[.!?。]|\([#!]\d+\)|\])$/;
 const UNFINISHED = /(?:,|\b(?:a|an|the|and|or|of|to|in|on|by|for|from|with|when|if|that|is|are))$/;
 /** A list, a trailer, another title or a new sentence. */
 const STANDS_ALONE = /^(?:\s*[-*+#>]|\d+\. |[\w-]+(?:\(.*\))?!?: |https?:|(?:fix|close|resolve)\w* #|breaking)/i;
-const NEW_SENTENCE = /^(?:This|The|These|It|We|I|If|When|In|Also|Now|Previously|See|Add\w*|Fix\w*|Update\w*|Remove\w*)\b/;
+const NEW_SENTENCE =
+  /^(?:This|The|These|It|We|I|If|When|In|Also|Now|Previously|See|Add\w*|Fix\w*|Update\w*|Remove\w*)\b/;
 
 export function readMessage(written: string): Message {
   const { subject, body } = splitMessage(written);

@@ -25,14 +25,7 @@ export async function findPackage({ dir, prefix }: Repository, commit: string, w
     const path = posix.join(base, typed).replace(/^\.?\/|^\.$|\/$/g, "");
     if (path === "" || files.some((file) => file.startsWith(`${path}/`))) return readPackage(dir, commit, path, files);
   }
-  const own = files.filter((file) => !/node_modules\/|fixtures?_*\//.test(file));
-  const manifests = own.filter((file) => MANIFESTS.includes(posix.basename(file)));
-  const packages = [
-    ...(await Promise.all((await readFiles(dir, commit, manifests)).map(packageOf))),
-    ...own
-      .filter((file) => UNREAD.test(file))
-      .map((file) => ({ path: posix.dirname(file), name: null, version: null })),
-  ];
+  const packages = await packagesAmong(dir, commit, files);
   const named = packages.filter(({ name }) => name === typed);
   const matches = named.length > 0 ? named : packages.filter((found) => namesOf(found).includes(typed));
   const folders = [...new Set(matches.map(({ path }) => path))];
@@ -42,6 +35,17 @@ export async function findPackage({ dir, prefix }: Repository, commit: string, w
     problem: `There is ${folders.length > 0 ? "more than one" : "no folder or"} package "${wanted}".`,
     fix: `Name its folder from the repository's root${known.length > 0 ? `, such as ${known.slice(0, 5).join(", ")}` : ""}.`,
   });
+}
+
+export async function packagesAmong(dir: string, commit: string, files: string[]): Promise<Package[]> {
+  const own = files.filter((file) => !/node_modules\/|fixtures?_*\//.test(file));
+  const manifests = own.filter((file) => MANIFESTS.includes(posix.basename(file)));
+  return [
+    ...(await Promise.all((await readFiles(dir, commit, manifests)).map(packageOf))),
+    ...own
+      .filter((file) => UNREAD.test(file))
+      .map((file) => ({ path: posix.dirname(file), name: null, version: null })),
+  ];
 }
 
 export async function readPackage(dir: string, commit: string, path: string, files?: string[]): Promise<Package> {

@@ -11,7 +11,8 @@ import { sentenceOf, setOf } from "./wording/sentence.ts";
 const MOST_PARTS = 50;
 const EMPTY_WORDS = setOf("add fix the and for with from when that use not support allow make update");
 /** A commit that says no more than these mends the pull request itself. */
-const AFTERTHOUGHTS = setOf(`address apply review reviews reviewer comment comments feedback suggestion suggestions code pr
+const AFTERTHOUGHTS =
+  setOf(`address apply review reviews reviewer comment comments feedback suggestion suggestions code pr
   merge conflict conflicts rebase build compile compilation type types typing import imports error errors warning warnings
   test tests lint format formatting ci wip oops again more minor small issue issues bug bugs it fix fixes update the a , and`);
 
@@ -27,8 +28,7 @@ export const shareIn = (stems: Set<string>, others: Set<string>): number =>
   [...stems].filter((stem) => others.has(stem)).length / Math.max(stems.size, 1);
 
 /** The commits that make up a change, whether they are still there or only listed. */
-export const commitsIn = (messages: Message[]): Listed[] =>
-  messages.flatMap((message) => [message, ...message.listed]);
+export const commitsIn = (messages: Message[]): Listed[] => messages.flatMap((message) => [message, ...message.listed]);
 
 export const isBreaking = ({ title, breaks }: Listed): boolean => breaks.length > 0 || parseTitle(title).breaking;
 
@@ -62,7 +62,8 @@ function partOf({ title: written, breaks }: Listed, isBundle: boolean): ChangePa
   const stated = title.type?.toLowerCase() === "revert" ? undefined : asCategory(title.kind);
   if (!breaking && !stated && (title.kind || !isBundle)) return null;
   const words = sentenceOf(title.text);
-  if (!breaking && (housekeepingIn(words) || words.every((word) => AFTERTHOUGHTS.has(word) || word === "NAME"))) return null;
+  if (!breaking && (housekeepingIn(words) || words.every((word) => AFTERTHOUGHTS.has(word) || word === "NAME")))
+    return null;
   const category = stated ?? categoryIn(words) ?? "changed";
   return { title: title.text, scope: title.scope, category, breaking, advice: breaks.join(" ") };
 }

@@ -27,7 +27,8 @@ const MANIFEST =
   /(^|\/)(package\.json|pnpm-workspace\.yaml|Cargo\.toml|pyproject\.toml|setup\.(py|cfg)|go\.mod|pom\.xml|build\.gradle(\.kts)?|composer\.json|[\w-]+\.(gemspec|csproj))$/;
 
 /** Other files that name the version of something that the product is built on. */
-const PINS = /(^|\/)(Dockerfile[\w.-]*|[\w.-]*compose\.ya?ml|libs\.versions\.toml|mix\.exs|pubspec\.yaml|[\w.]+\.props)$/;
+const PINS =
+  /(^|\/)(Dockerfile[\w.-]*|[\w.-]*compose\.ya?ml|libs\.versions\.toml|mix\.exs|pubspec\.yaml|[\w.]+\.props)$/;
 
 export const isChangelog = (path: string): boolean =>
   /(^|\/)(change-?log|changes|history|news|releases|release[-_]notes)(\.(md|markdown|rst|txt))?$/i.test(path);

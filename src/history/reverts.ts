@@ -6,7 +6,8 @@ import { type Group, isMerge } from "./group.ts";
 import { parseTitle, withoutNumbers } from "./title.ts";
 
 const REVERT = /^(?:(?:⏪\ufe0f?|:rewind:) *)?(?:revert(?:s|ed)?|reapply)(?:\([^)]*\))?!?(?::? +|:)(.+)/i;
-const REVERTED_PULLS = /^(?:Reverts|This reverts (?:merge|pull) request) [\w./-]*[#!]\d+(?:(?:,|,? and) [\w./-]*[#!]\d+)*/gm;
+const REVERTED_PULLS =
+  /^(?:Reverts|This reverts (?:merge|pull) request) [\w./-]*[#!]\d+(?:(?:,|,? and) [\w./-]*[#!]\d+)*/gm;
 const REVERTED_COMMITS = /\breverts(?: commits?)?:?(?:(?:,?\s{1,3}and|,)?\s{1,3}[0-9a-f]{7,64}\b)+/gi;
 /** Conventional Commits has a revert name its commits in `Refs`. */
 const CITING = ["ref", "refs", "references", "reverts"];
@@ -19,7 +20,8 @@ export function revertedTitle(title: string): string | null {
 }
 
 const isRevert = ({ title, commits }: Group): boolean =>
-  (REVERT.test(title) || commits.every((commit) => isMerge(commit) || commit.prose.startsWith("This reverts commit"))) &&
+  (REVERT.test(title) ||
+    commits.every((commit) => isMerge(commit) || commit.prose.startsWith("This reverts commit"))) &&
   commits.some((commit) => !isMerge(commit)) &&
   !/^[^"]*\bpart(ial|ially|ly|s? of)\b/i.test(title);
 

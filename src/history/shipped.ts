@@ -26,7 +26,10 @@ export async function findShipped(
   const ours = groups.flatMap(({ commits }) => commits);
   const squashOf = squashesAmong(kept, ours);
   const marked = new Map(
-    ours.map((commit) => [commit, copies.get(marksOf(commit).find((mark) => copies.has(mark)) ?? "") ?? squashOf(commit)]),
+    ours.map((commit) => [
+      commit,
+      copies.get(marksOf(commit).find((mark) => copies.has(mark)) ?? "") ?? squashOf(commit),
+    ]),
   );
   const copyOf = (commit: Commit): Commit | undefined => marked.get(commit);
   const matched = new Set([...marked.values(), ...groups.map(({ id }) => copies.get(id))]);
@@ -73,7 +76,10 @@ function numbersOf({ subject }: Commit): string[] {
 
 /** The first version among `tags`, which come highest first, that has each commit. */
 export const releasesOf = (commits: Commit[], tags: Tag[]): Map<string, string> =>
-  firstHolders(commits, tags.toReversed().map(({ commit, version }) => ({ commit, name: version.text })));
+  firstHolders(
+    commits,
+    tags.toReversed().map(({ commit, version }) => ({ commit, name: version.text })),
+  );
 
 /** For each of `commits`, the name of the first of `tips` that has it. */
 function firstHolders<Name>(commits: Commit[], tips: { commit: string; name: Name }[]): Map<string, Name> {

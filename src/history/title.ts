@@ -18,7 +18,7 @@ const PREFIX =
 const BRACKETED = /^\[(?<type>[a-z]+)(?:(?<=breaking)[ -]changes?)?\]:?\s*/i;
 /** A ticket's key, or any tag in brackets. It counts as one only before a prefix, since `UTF-8 names` looks the same. */
 const TICKET = /^(?:\[([^[\]]{1,40})\]|\(([\w#-]{1,40})\)|([A-Z][A-Z\d]{1,15}-\d+|[A-Z]{0,4}#\d+))[\s:|,/-]*/;
-const MARKER = /(?<!\s)\s*(?:\[([a-z -]{5,30})\]|(?<!\w)#([a-z]+-[a-z-]+))/gi;
+const MARKER = /(?<!\s)\s*(?<![`"'])(?:\[([a-z -]{5,30})\]|(?<!\w)#([a-z]+-[a-z-]+))/gi;
 const FOR_CI = /^(ci[ -]skip|(skip|no)[ -]ci)$/i;
 const MOST_OPENINGS = 6;
 

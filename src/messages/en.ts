@@ -192,6 +192,8 @@ export const EN = {
     `${version} looks compatible with ${previous}, but it has breaking changes: ${changes.join(", ")}.`,
   "history.go_major": ({ path, module, wanted, version }: Record<"path" | "module" | "wanted" | "version", string>) =>
     `Go cannot fetch ${version} while ${path} names the module ${module}. Change that and its imports to ${wanted} first, or keep the major version.`,
+  "history.apart": ({ path }: Path) =>
+    `${path} has its own manifest and tags, so its changes are left out. Name it to release it.`,
   "history.no_commits": () => "There are no commits in this release's range.",
   "news.unknown_type": ({ path, types }: { path: string; types: string[] }) =>
     `${path} was left out, since its name has no known type. Rename it to ISSUE.TYPE, with one of ${types.join(", ")}.`,

@@ -34,7 +34,14 @@ const form = text.refine(
 );
 
 /** As prefixes have them. */
-const SHORT: Record<string, string> = { ci: "CI", docs: "documentation", deps: "dependencies", test: "tests", refactor: "refactoring", chores: "chore" };
+const SHORT: Record<string, string> = {
+  ci: "CI",
+  docs: "documentation",
+  deps: "dependencies",
+  test: "tests",
+  refactor: "refactoring",
+  chores: "chore",
+};
 
 const topic = text
   .toLowerCase()
@@ -57,7 +64,10 @@ const settings = group({
   addMissingEntries: flag.optional(),
   api: flag.optional(),
   changes: group({ include: listOf(topic).optional(), exclude: listOf(topic).optional() })
-    .refine(({ include, exclude }) => !include?.some((each) => exclude?.includes(each)), "cannot both include and exclude a kind")
+    .refine(
+      ({ include, exclude }) => !include?.some((each) => exclude?.includes(each)),
+      "cannot both include and exclude a kind",
+    )
     .optional(),
   prereleases: z
     .record(text, text.regex(/^[a-z]+$/, "must be a word in small letters, such as beta"), {

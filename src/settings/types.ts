@@ -30,7 +30,17 @@ export interface Config {
 }
 
 /** The kinds of housekeeping that a project may list. */
-export const TOPICS = ["documentation", "dependencies", "CI", "tests", "build", "refactoring", "style", "tooling", "chore"] as const;
+export const TOPICS = [
+  "documentation",
+  "dependencies",
+  "CI",
+  "tests",
+  "build",
+  "refactoring",
+  "style",
+  "tooling",
+  "chore",
+] as const;
 export type Topic = (typeof TOPICS)[number];
 
 /** A repository's own `.github/slipway.yml`. It never grants a permission. */

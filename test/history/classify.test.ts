@@ -1,10 +1,6 @@
 import { expect, test } from "vitest";
 import { bumpFor } from "../../src/history/bump.ts";
-import { classify } from "../../src/history/classify.ts";
-import { inEnglish } from "../helpers/release.ts";
-
-const judge = (title, more = {}) =>
-  inEnglish(classify({ title, body: "", labels: [], paths: ["src/a.js"], author: null, ...more }));
+import { judge } from "./support.ts";
 
 test.each([
   ["feat(ui): dark mode (#1)", "dark mode", "added"],

@@ -1,5 +1,7 @@
+import { classify } from "../../src/history/classify.ts";
 import { readRelease as read } from "../../src/history/release.ts";
-import { flat } from "../helpers/release.ts";
+import { slipway } from "../helpers/cli.ts";
+import { flat, inEnglish } from "../helpers/release.ts";
 import { createRepo } from "../helpers/repo.ts";
 
 /** A repository with one release behind it. */
@@ -30,3 +32,10 @@ export const pull = (number, title, more = {}) => ({ number, title, body: "", la
 export const pullsOf = (pulls) => async () => new Map(Object.entries(pulls));
 
 export const readRelease = async (...args) => flat(await read(...args));
+
+export const judge = (title, more = {}) =>
+  inEnglish(classify({ title, body: "", labels: [], paths: ["src/a.js"], author: null, ...more }));
+
+/** What the built program proposes. */
+export const propose = async (repo) =>
+  (await slipway(["prepare", "--repo", repo.dir, "--no-model", "--no-tests", "--no-api", "--json"])).json;

@@ -18,8 +18,8 @@ import { mentionsOf } from "../../src/files/versions/named.ts";
 import { guessCommand, parseCommand } from "../../src/flows/talk/parse.ts";
 import { authorsOf, peopleAmong } from "../../src/history/authors.ts";
 import { classify } from "../../src/history/classify.ts";
-import { readMessage as parseMessage } from "../../src/history/message.ts";
 import { groupCommits } from "../../src/history/group.ts";
+import { readMessage as parseMessage } from "../../src/history/message.ts";
 import { partsOf } from "../../src/history/news/parts.ts";
 import { readFragment } from "../../src/history/news/read.ts";
 import { findCancelled } from "../../src/history/reverts.ts";
@@ -35,7 +35,14 @@ function readMessage(message) {
   const [group] = groupCommits([commit], commit.sha, new Map());
   authorsOf(group, peopleAmong([commit]), null);
   findCancelled([group], new Map());
-  const { title } = classify({ title: group.title, body: message, messages: [commit], labels: [], paths: [], author: null });
+  const { title } = classify({
+    title: group.title,
+    body: message,
+    messages: [commit],
+    labels: [],
+    paths: [],
+    author: null,
+  });
   readable(message, title);
   return toRst(escapeMarkdown(withoutCredits(withoutReferences(title))));
 }

@@ -3,7 +3,7 @@ import { splitAtCode } from "../../base/markdown.ts";
 import type { Category } from "../../record/categories.ts";
 import { CATEGORIES } from "../../record/categories.ts";
 import type { ChangelogEntry } from "../types.ts";
-import { headingOf } from "./categories.ts";
+import { headingOf, nameOf } from "./categories.ts";
 import type { Block, Outline, Span } from "./outline.ts";
 import { toRst } from "./rst.ts";
 import { bulletOf, type Style } from "./style.ts";
@@ -17,6 +17,11 @@ interface Part extends Pick<Block, "kind" | "text"> {
   old?: Block;
 }
 
+interface Batch extends Pick<ChangelogEntry, "category" | "heading"> {
+  breaking: boolean;
+  batch: string[];
+}
+
 export const numbers = ({ start, end }: Span): number[] => Array.from({ length: end - start }, (_, i) => start + i);
 
 export const blanks = (count: number): string[] => Array(count).fill("");
@@ -24,24 +29,19 @@ export const blanks = (count: number): string[] => Array(count).fill("");
 /** The lines below a release's heading: the blocks that people wrote, with the new entries merged in. */
 export function renderBody(outline: Outline, style: Style, written: Block[], entries: ChangelogEntry[]): Line[] {
   let parts = written.map((old): Part => ({ ...old, old, lines: numbers(old) }));
-  for (const category of CATEGORIES) {
-    const lines = entries.filter((entry) => entry.category === category).map(({ markdown }) => markdown);
-    for (const breaking of [true, false]) {
-      const batch = lines.filter((line) => /^\W*breaking/i.test(line) === breaking);
-      if (batch.length === 0) continue;
-      if (style.nested && !style.grouped) {
-        const { bullet, opening } = style.nested;
-        const nested = batch.map((markdown) => renderEntry(outline, markdown, bullet));
-        addToList(parts, opening(category, breaking), nested);
-        continue;
-      }
-      const at = endOfGroup(parts, style.grouped ? groupFor(parts, style, category, breaking) : -1);
-      const above = parts[at - 1];
-      const bullet = above?.kind === "entry" && style.bullet ? bulletOf(above.text) : style.bullet;
-      const rendered = batch.map((markdown) => renderEntry(outline, style.labelled(markdown, category), bullet));
-      const added = rendered.map((text): Part => ({ kind: "entry", text, lines: [text] }));
-      parts = [...parts.slice(0, at), ...added, ...parts.slice(at)];
+  for (const { category, breaking, heading, batch } of batchesOf(entries, style)) {
+    if (style.nested && !style.grouped) {
+      const { bullet, opening } = style.nested;
+      const nested = batch.map((markdown) => renderEntry(outline, markdown, bullet));
+      addToList(parts, opening(category, breaking), nested);
+      continue;
     }
+    const at = endOfGroup(parts, style.grouped ? groupFor(parts, style, category, breaking, heading) : -1);
+    const above = parts[at - 1];
+    const bullet = above?.kind === "entry" && style.bullet ? bulletOf(above.text) : style.bullet;
+    const rendered = batch.map((markdown) => renderEntry(outline, style.labelled(markdown, category), bullet));
+    const added = rendered.map((text): Part => ({ kind: "entry", text, lines: [text] }));
+    parts = [...parts.slice(0, at), ...added, ...parts.slice(at)];
   }
   return parts.flatMap((part, i) => {
     const above = parts[i - 1];
@@ -54,6 +54,25 @@ export function renderBody(outline: Outline, style: Style, written: Block[], ent
   });
 }
 
+/** By category with the breaking ones first, and then what has a heading of the project's own, in the project's order. */
+function batchesOf(entries: ChangelogEntry[], style: Style): Batch[] {
+  const own = [...new Set(entries.flatMap(({ heading }) => heading ?? []))];
+  const batches = [undefined, ...style.inOrder(own)].flatMap((heading) =>
+    CATEGORIES.flatMap((category) => {
+      const lines = entries.flatMap((entry) =>
+        entry.category === category && entry.heading === heading ? entry.markdown : [],
+      );
+      return [true, false].map((breaking) => ({
+        category,
+        breaking,
+        heading,
+        batch: lines.filter((line) => /^\W*breaking/i.test(line) === breaking),
+      }));
+    }),
+  );
+  return batches.filter(({ batch }) => batch.length > 0);
+}
+
 function addToList(parts: Part[], opening: string, lines: string[]): void {
   const list = parts.find(({ text }) => text.split("\n")[0] === opening);
   if (list) list.lines = [...list.lines, ...lines];
@@ -61,12 +80,15 @@ function addToList(parts: Part[], opening: string, lines: string[]): void {
 }
 
 /** The index of a category's heading, which is added if it is missing. */
-function groupFor(parts: Part[], style: Style, category: Category, breaking: boolean): number {
+function groupFor(parts: Part[], style: Style, category: Category, breaking: boolean, own?: string): number {
   const headings = parts.filter(({ kind }) => kind === "heading");
-  const existing = headingOf(category, breaking, headings);
+  const named = own === undefined ? undefined : style.headingNamed(own);
+  const existing = named
+    ? headings.find(({ text }) => nameOf(text) === nameOf(named.text))
+    : headingOf(category, breaking, headings);
   if (existing) return parts.indexOf(existing);
   const at = parts.findLastIndex(({ kind }) => kind !== "definition") + 1;
-  parts.splice(at, 0, { kind: "heading", ...style.heading(category, breaking) });
+  parts.splice(at, 0, { kind: "heading", ...(named ?? style.heading(category, breaking)) });
   return at;
 }
 

@@ -1,4 +1,5 @@
 // Some changelogs have no headings for categories, and open each entry with one: `[BUGFIX] Keep zeros`.
+import { parseTitle } from "../../history/title.ts";
 import type { Category } from "../../record/categories.ts";
 import { headingOf, isCategory, nameFor } from "./categories.ts";
 import { type Block, BULLET } from "./outline.ts";
@@ -19,7 +20,7 @@ export function labellerFor(known: Block[]): (markdown: string, category: Catego
   if (!like || lately.length < Math.max(FEWEST, SHARE * latest.length)) return (markdown) => markdown;
   const labels = entries.flatMap(labelOf).map((text) => ({ text }));
   return (markdown, category) => {
-    if (labelOf(markdown).length > 0) return markdown;
+    if (labelOf(markdown).length > 0 || parseTitle(markdown).type) return markdown;
     const name = nameFor(category, false, like);
     const made = like.replace(/[a-z]+( [a-z]+)*/i, like === like.toLowerCase() ? name.toLowerCase() : name);
     return (headingOf(category, false, labels)?.text ?? made) + markdown;

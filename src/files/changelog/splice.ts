@@ -1,3 +1,4 @@
+import { commonest } from "../../base/groups.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { FileEdit } from "../../record/proposal.ts";
 import { editFromContents, misfit } from "../edit.ts";
@@ -11,7 +12,7 @@ import { type Block, blocksOf, type Outline } from "./outline.ts";
 import type { Reading } from "./reading.ts";
 import { withRefrains } from "./refrain.ts";
 import { compare, contentOf, isOldestFirst, nearestTo, type Released, type Section } from "./sections.ts";
-import { commonest, type Style, styleOf } from "./style.ts";
+import { type Style, styleOf } from "./style.ts";
 import { isOpenComparison, type Pending } from "./unreleased.ts";
 
 /** Writes a release into a changelog. `preamble` opens the file if it is empty. */

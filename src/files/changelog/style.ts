@@ -1,5 +1,6 @@
+import { commonest } from "../../base/groups.ts";
 import type { Category } from "../../record/categories.ts";
-import { headingOf, isCategory, nameFor, nestedBulletOf } from "./categories.ts";
+import { headingOf, isCategory, nameFor, nameOf, nestedBulletOf } from "./categories.ts";
 import { labellerFor } from "./labels.ts";
 import { ADORNMENT, type Block, BULLET, type Outline } from "./outline.ts";
 import { contentOf, type Section } from "./sections.ts";
@@ -19,15 +20,13 @@ export interface Style {
   /** An entry with its category in front, where the file writes that. */
   labelled(markdown: string, category: Category): string;
   heading(category: Category, breaking: boolean): { text: string; lines: string[] };
+  /** A heading that an earlier release has, as it was written there. */
+  headingNamed(name: string): { text: string; lines: string[] } | undefined;
+  /** Headings in the order in which earlier releases have them. */
+  inOrder(names: string[]): string[];
 }
 
 export const bulletOf = (entry: string): string => BULLET.exec(entry)?.[0].replace(/\d+/, "1") ?? "- ";
-
-export function commonest<T>(values: T[]): T | undefined {
-  const times = new Map<T, number>();
-  for (const value of values) times.set(value, (times.get(value) ?? 0) + 1);
-  return [...times].sort(([, a], [, b]) => b - a)[0]?.[0];
-}
 
 /** Learns the style from what is `written` for this release, and then from the `nearest` releases. */
 export function styleOf(outline: Outline, nearest: Section[], written: Block[]): Style {
@@ -66,6 +65,22 @@ export function styleOf(outline: Outline, nearest: Section[], written: Block[]):
       usualGap(`${above} ${below}`) ??
       (above === "top" ? usualGap(above) : undefined) ??
       Number(above !== "entry" || below !== "entry"),
+    headingNamed(name) {
+      const found = headings.find(({ text }) => nameOf(text) === nameOf(name));
+      return found && { text: found.text, lines: outline.lines.slice(found.start, found.end) };
+    },
+    inOrder(names) {
+      const orders = examples.map(({ blocks }) =>
+        blocks.flatMap(({ kind, text }) => (kind === "heading" ? nameOf(text) : [])),
+      );
+      return names
+        .map((name) => [name, nameOf(name)] as const)
+        .sort(([, a], [, b]) => {
+          const both = orders.find((order) => order.includes(a) && order.includes(b));
+          return both ? both.indexOf(a) - both.indexOf(b) : 0;
+        })
+        .map(([name]) => name);
+    },
     heading(category, breaking) {
       const like = headings.find(({ text }) => isCategory(text));
       const text = headingOf(category, breaking, headings)?.text ?? nameFor(category, breaking, like?.text ?? "");
@@ -93,6 +108,8 @@ const bareStyle = (latest: { top: number; blocks: Block[] }[]): Style => ({
   gap: (above) =>
     above === "top" ? (commonest(latest.map(({ top, blocks }) => (blocks[0]?.start ?? top) - top)) ?? 0) : 0,
   heading: (text) => ({ text, lines: [text] }),
+  headingNamed: () => undefined,
+  inOrder: (names) => names,
 });
 
 /** A heading's lines with another name in the same markup. */

@@ -1,6 +1,5 @@
-import { addTo } from "../../base/groups.ts";
+import { addTo, commonest } from "../../base/groups.ts";
 import { BULLET } from "../changelog/outline.ts";
-import { commonest } from "../changelog/style.ts";
 import { ANY_SLOT, type Cited, fill, findReferences, isFilled, type Spellings } from "./references.ts";
 import { widthOf, wrapped } from "./wrapping.ts";
 

@@ -1,7 +1,7 @@
+import { commonest } from "../../base/groups.ts";
 import { blanks } from "../changelog/body.ts";
 import { nameOf } from "../changelog/categories.ts";
 import { ADORNMENT, DEFINITION } from "../changelog/outline.ts";
-import { commonest } from "../changelog/style.ts";
 import { blocksIn, type Precedent, UPDATED } from "./precedent.ts";
 
 const ORDERS_READ = 5;

@@ -1,4 +1,4 @@
-import { commonest } from "../changelog/style.ts";
+import { commonest } from "../../base/groups.ts";
 
 /** What an entry cites. In a template, each is one private character. */
 export const SLOTS = { issue: "\ue000", commit: "\ue001", login: "\ue002" } as const;

@@ -59,7 +59,9 @@ export async function readPrecedents(
   const fileOf = ({ path }: Range): string | undefined =>
     changelog && homeOf(changelog) === path
       ? changelog
-      : ["", "docs", "doc"].flatMap((folder) => logs.filter((log) => posix.dirname(log) === posix.join(path, folder)))[0];
+      : ["", "docs", "doc"].flatMap((folder) =>
+          logs.filter((log) => posix.dirname(log) === posix.join(path, folder)),
+        )[0];
   const found: Precedents = { changes: [], unclaimed: [] };
   const teachers = ranges.slice(0, 10 * PACKAGES_READ).filter((range) => range.start && fileOf(range));
   for (const range of teachers.slice(0, PACKAGES_READ)) {
@@ -80,12 +82,18 @@ async function readReleases(
   file: string,
 ): Promise<{ groups: Group[]; entries: PastEntry[] }[]> {
   if (!start) return [];
-  const [commits, bytes] = await Promise.all([readLatest(dir, start.commit, COMMITS_READ), readSoon(dir, to.commit, file)]);
+  const [commits, bytes] = await Promise.all([
+    readLatest(dir, start.commit, COMMITS_READ),
+    readSoon(dir, to.commit, file),
+  ]);
   const shas = new Set(commits.map(({ sha }) => sha));
   const tags = scheme.tags.filter(({ commit }) => shas.has(commit));
   const sections = entriesByRelease(bytes ? decodeText(bytes) : "", new Set(tags.map(({ version }) => version.text)));
   // A prerelease without a section is told of in the release that it led to.
-  const releases = releasesOf(commits, tags.filter(({ version }) => isStable(version) || sections.has(version.text)));
+  const releases = releasesOf(
+    commits,
+    tags.filter(({ version }) => isStable(version) || sections.has(version.text)),
+  );
   const byRelease = new Map<string | undefined, Group[]>();
   for (const group of groupCommits(commits, start.commit, new Map()))
     addTo(byRelease, releases.get(group.commits.at(-1)?.sha ?? ""), group);
@@ -98,7 +106,9 @@ async function readReleases(
 type Past = { group: Group; sample: Sample };
 
 function sampleIn(group: Group, folder: string, homeOf: (file: string) => string): Past[] {
-  const paths = group.paths.flatMap((file) => (homeOf(file) === folder ? file.slice(folder && folder.length + 1 || 0) : []));
+  const paths = group.paths.flatMap((file) =>
+    homeOf(file) === folder ? file.slice((folder && folder.length + 1) || 0) : [],
+  );
   if (paths.length === 0) return [];
   const author = group.commits.find((commit) => !isMerge(commit))?.name ?? null;
   const read = interpret({ title: group.title, body: "", messages: group.commits, labels: [], paths, author });
@@ -107,7 +117,9 @@ function sampleIn(group: Group, folder: string, homeOf: (file: string) => string
 
 /** By what an entry cites, and else by its words. News goes first, or a feature's entry would pass for that of its tests. */
 function pair(past: Past[], entries: PastEntry[]): Precedents {
-  const citing = new Map(entries.toReversed().flatMap((entry) => (entry.text.match(CITED) ?? []).map((id) => [id, entry])));
+  const citing = new Map(
+    entries.toReversed().flatMap((entry) => (entry.text.match(CITED) ?? []).map((id) => [id, entry])),
+  );
   const found = new Map(
     past.map(({ group: { pr, commits }, sample }) => [
       sample,

@@ -29,7 +29,7 @@ interface Line {
 const FOOTER = /^[ \t*#_-]{0,8}(breaking(?:[ _-]changes?)?)[*_]{0,2} ?(?:[:：][*_]{0,2}|$)(.*)/i;
 /** "None, the old flag still works", but neither "None of the old flags work" nor "No longer reads it". */
 const DENIAL =
-  /^\W{0,8}(?:(?:there (?:are|is) )?(?:none|no|nope|nothing|n\/?a|nil|false|not applicable)(?: breaking)?(?: changes?)?(?: (?:expected|known|intended|here))?[*_`]{0,2} ?(?:$|[.,;:!(—–]|- )|$)/i;
+  /^[\p{P}\s`]{0,8}(?:(?:there (?:are|is) )?(?:none|no|nope|nothing|n\/?a|nil|false|not applicable)(?: breaking)?(?: changes?)?(?: (?:expected|known|intended|here))?[*_`]{0,2} ?(?:$|[.,;:!(—–]|- )|$)/iu;
 /** One word and a colon is a trailer only if it is a usual one, since advice says "Before: …" too. */
 const TRAILER =
   /^([a-z]+(?:-[a-z]+)+|refs?|references|closes|fixes|resolves|reverts|see|cc|issue|changelog|related work items)(?:: *| (?=#\d))(.+)/i;
@@ -113,7 +113,10 @@ function onOneLine(lines: Line[]): string {
   const pieces = filled.map(({ text, isCode }, place) => {
     if (isCode) return text.includes("`") ? ` ${text}` : ` \`${text.trim()}\``;
     const continues = BULLET.test(text) && /[^:.;,]$/.test(filled[place - 1]?.text ?? "");
-    const endsList = BULLET.test(filled[place - 1]?.text ?? "") && /^[A-Z]/.test(text) && /[^:.;,]$/.test(filled[place - 1]?.text ?? "");
+    const endsList =
+      BULLET.test(filled[place - 1]?.text ?? "") &&
+      /^[A-Z]/.test(text) &&
+      /[^:.;,]$/.test(filled[place - 1]?.text ?? "");
     return `${continues ? ";" : endsList ? "." : ""} ${text.replace(BULLET, "")}`;
   });
   return pieces.join("").replace(/\s+/g, " ").trim();

@@ -28,9 +28,11 @@ const SUBJECTS: { host: string; form: RegExp; sign?: "!" }[] = [
 
 const NUMBER_AT_END = /\((#|!|GH-|gh-)(\d+)\)\.?(?:\s*\[[^[\]]*\])?$/;
 const PULL_TRAILER = /^(?:PR-URL|Pull-Request|Reviewed-on): \S+\/pulls?\/(\d+)/im;
-const MERGE_REQUEST = /^(?:See merge request [\w./-]*!|(?:See merge request|Part-of:) <?\S+\/merge_requests\/)(\d+)>?$/m;
+const MERGE_REQUEST =
+  /^(?:See merge request [\w./-]*!|(?:See merge request|Part-of:) <?\S+\/merge_requests\/)(\d+)>?$/m;
 /** Lines that are no title, though they may come first. */
-const OF_THE_HOST = /^(?:(?:\* )?[\w-]+: [^<\n]*<[^>\n]*>|Approved-by: .*|Merge in \S+ from .*|\* commit '\w+':(?:\n {2}.*)*)$/gim;
+const OF_THE_HOST =
+  /^(?:(?:\* )?[\w-]+: [^<\n]*<[^>\n]*>|Approved-by: .*|Merge in \S+ from .*|\* commit '\w+':(?:\n {2}.*)*)$/gim;
 const NO_TITLE = /^(?:BREAKING[ -]CHANGE|[*#] |Conflicts:|Closes #)/i;
 
 export const SQUASHED = "Squashed commit of the following:";

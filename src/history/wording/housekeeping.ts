@@ -37,7 +37,12 @@ export const RULES: Rule[] = [
     things: "docs doc documentation docstring docstrings readme jsdoc jsdocs rustdoc godoc rdoc javadoc",
     with: "add added expand clarify reword missing broken outdated api link links comment comments example examples",
     fits: ["Add docs for `connect`", "Fix broken doc links", "Update README.md"],
-    spares: ["Add docs command", "Document upload shows its progress", "Add a readme key", "Fix broken links in emails"],
+    spares: [
+      "Add docs command",
+      "Document upload shows its progress",
+      "Add a readme key",
+      "Fix broken links in emails",
+    ],
   },
   {
     noise: "documentation",
@@ -63,7 +68,8 @@ export const RULES: Rule[] = [
   },
   {
     noise: "style",
-    things: "clippy rustfmt gofmt golint golangci-lint ruff flake8 mypy rubocop eslint prettier fmt lint lints linter linting",
+    things:
+      "clippy rustfmt gofmt golint golangci-lint ruff flake8 mypy rubocop eslint prettier fmt lint lints linter linting",
     with: "run apply address silence appease satisfy make happy cargo go new nightly warning warnings error errors issue issues offense offenses",
     fits: ["Fix clippy warnings in the parser", "cargo fmt", "Make rubocop happy"],
     spares: ["Add support for ruff", "Add a lint for shadowed names", "Fix lint command"],
@@ -97,7 +103,10 @@ export const RULES: Rule[] = [
 /** Openings that say it whatever follows. */
 const OPENINGS: [Noise, Phrases][] = [
   ["refactoring", new Phrases("refactor, apply suggestions from code review, apply suggestion from")],
-  ["documentation", new Phrases("document that, document how, document why, document what, document the, document NAME")],
+  [
+    "documentation",
+    new Phrases("document that, document how, document why, document what, document the, document NAME"),
+  ],
 ];
 
 /** Whatever the head says, these tell of something that users notice. A test may well be about one. */
@@ -106,7 +115,8 @@ const EFFECTS = new Phrases(
    performance, speed, error message, error messages`,
 );
 
-const RELEASE_WORDS = setOf(`release releases released releasing publish prepare prepared preparing prep preparation cut tag
+const RELEASE_WORDS =
+  setOf(`release releases released releasing publish prepare prepared preparing prep preparation cut tag
   bump bumped bumping update updated set increment start begin post final ready add version versions number numbers
   changelog changelogs history notes entry entries date crate package packages gem new next development dev iteration
   cycle snapshot the a for to of and , - VERSION`);
@@ -156,7 +166,7 @@ function preparesRelease(words: string[]): boolean {
   const others = words.filter((word) => !RELEASE_WORDS.has(word));
   const hasVersion = words.includes(VERSION);
   if (PREPARES.at(words) && hasVersion) return others.length <= 1 || words.slice(1, 3).includes(VERSION);
-  if (others.length === 0 && first === "add") return hasVersion ? words.length > 2 : /^(changelog|release)/.test(words.at(-1) ?? "");
+  if (first === "add") return others.length === 0 && hasVersion && words.length > 2;
   if (others.length === 0) return words.some((word) => OF_A_RELEASE.has(word));
   return words.length === 2 && second === VERSION && !isVerb(first) && first !== "require";
 }

@@ -1,15 +1,20 @@
 import { listFiles } from "../../base/tree.ts";
 import { namesOf, packagesAmong } from "../packages.ts";
 import type { Range } from "../range.ts";
-import { ownerOf, versionTags } from "../tags.ts";
+import { ownerOf, type Tag, versionTags } from "../tags.ts";
 import type { Inquiry } from "./types.ts";
 
 /** The folders below `range`'s of packages that no workspace lists, and that are released under tags of their own. */
 export async function taggedApart({ repo, layout, root }: Inquiry, { to, scheme, path }: Range): Promise<string[]> {
-  const ours = new Set(scheme.tags.map(({ commit }) => commit));
+  const keyOf = ({ commit, version }: Tag): string => `${commit} ${version.text}`;
+  const ours = new Set(scheme.tags.map(keyOf));
   // Lowest first, so that each owner keeps its highest.
-  const latest = new Map(versionTags(repo).toReversed().map((tag) => [ownerOf(tag.prefix), tag]));
-  const owners = [...latest].filter(([owner, { commit }]) => owner && !ours.has(commit) && !layout.memberNamed(owner));
+  const latest = new Map(
+    versionTags(repo)
+      .toReversed()
+      .map((tag) => [ownerOf(tag.prefix), tag]),
+  );
+  const owners = [...latest].filter(([owner, tag]) => owner && !ours.has(keyOf(tag)) && !layout.memberNamed(owner));
   if (owners.length === 0) return [];
   const listed = new Set(layout.members.map((member) => member.path));
   const { paths } = await listFiles(repo.dir, to.commit);

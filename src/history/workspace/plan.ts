@@ -10,6 +10,7 @@ import { withAncestry } from "../previous.ts";
 import { parseRequest, type Range, rangeOf } from "../range.ts";
 import type { Part } from "../split.ts";
 import { compareVersions, isStable, parseVersion } from "../version.ts";
+import { taggedApart } from "./apart.ts";
 import { isDue, withDependents } from "./dependents.ts";
 import { impliedBy, isCalledFor, stagingOf, staleFooters } from "./implied.ts";
 import { groupOf, isForUsers } from "./lockstep.ts";
@@ -110,10 +111,13 @@ export async function rangesOf({ repo, ends }: Inquiry, wanted: Omit<Wanted, "ty
   return ranges;
 }
 
-export function readParts({ repo, layout, findPullRequests }: Inquiry, [first, ...rest]: Part[]): Promise<History> {
-  if (!first) return Promise.resolve({ changes: [], order: [], descriptions: {}, warnings: [] });
+export async function readParts(inquiry: Inquiry, [first, ...rest]: Part[]): Promise<History> {
+  const { repo, layout, findPullRequests } = inquiry;
+  if (!first) return { changes: [], order: [], descriptions: {}, warnings: [] };
   const folders = [layout.main ?? [], layout.separate].flat().map(({ path }) => path);
-  return readChanges(repo.dir, [first, ...rest], folders, findPullRequests);
+  const top = [first, ...rest].find(({ path }) => !path) ?? (rest.length === 0 ? first : null);
+  const apart = top ? await taggedApart(inquiry, top) : [];
+  return readChanges(repo.dir, [first, ...rest], folders, apart, findPullRequests);
 }
 
 function chooseVersion(

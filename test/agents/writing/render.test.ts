@@ -66,14 +66,16 @@ test("rule-written lines copy the links, capitals and full stops of recent entri
   expect(await ruleLines(changes, ["Fix one (#1)"])).toEqual(["Accept tabs (#7)"]);
 });
 
-test("people are credited once, first-timers are marked, and bots are not credited", () => {
+test("people are credited once, first-timers are marked, and bots and the authors of skipped changes are not", () => {
   const person = (name, login, fields) => ({ name, login, bot: false, firstTime: false, ...fields });
   const changes = [
     changeOf("#1", { authors: [person("Test Author", null), person("Test Bot", "helper[bot]", { bot: true })] }),
-    changeOf("#2", { skipped: "documentation", authors: [person("Test <b>Newcomer", null, { firstTime: true })] }),
+    changeOf("#2", { authors: [person("Test <b>Newcomer", null, { firstTime: true })] }),
     changeOf("#3", { authors: [person("Test Author", "tester")] }),
+    changeOf("#4", { skipped: "documentation", authors: [person("Test Writer", null)] }),
   ];
-  const notes = (fields) => renderNotes(draftOf([]), releaseOf(changes, fields));
+  const notes = (fields) =>
+    renderNotes(draftOf([{ section: "fixes", text: "A", changes: ["#1", "#2", "#3"] }]), releaseOf(changes, fields));
   expect(notes()).toContain("## Contributors\n\n- @tester\n- Test \\<b>Newcomer (first contribution)\n\n");
   expect(notes({ previous: null })).toContain(`Newcomer\n\n**Full changelog:** ${URL}/commits/v1.1.0`);
   expect(notes({ tag: "@acme/ui@1.1.0" })).toContain("compare/v1.0.0...%40acme/ui%401.1.0");

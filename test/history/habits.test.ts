@@ -1,0 +1,131 @@
+import { expect, test } from "vitest";
+import { slipway } from "../helpers/cli.ts";
+import { listed, propose, readRelease, released } from "./support.ts";
+
+const FILES = {
+  docs: "docs/a.md",
+  ci: ".github/workflows/a.yml",
+  test: "test/a.js",
+  "chore(deps)": "package-lock.json",
+};
+let count = 0;
+function commit(repo, ...messages) {
+  for (const message of messages) repo.commit(message, { [FILES[message.split(":")[0]] ?? "src/a.js"]: `${count++}` });
+}
+
+const PAST = [
+  "fix(csv): keep zeros (#1)",
+  "docs: explain sorting (#2)",
+  "ci: cache modules (#3)",
+  "chore(deps): bump left-pad to 2.0.0 (#4)",
+  "docs: list the flags (#5)",
+  "perf: read rows lazily (#6)",
+];
+const NOW = [
+  "docs: add a guide (#11)",
+  "ci: run on Windows (#12)",
+  "fix(cli): trim ids (#13)",
+  "chore(deps): bump tar to 7.0.0 (#14)",
+];
+
+function project(section, { past = PAST, now = NOW, settings, save = (text) => text } = {}) {
+  const repo = released("v1.0.0", settings && { ".github/slipway.yml": settings });
+  commit(repo, ...past);
+  repo.git(
+    "tag",
+    "v1.0.1",
+    repo.commit("Release 1.0.1", { "CHANGELOG.md": save(`# Changelog\n\n## 1.0.1\n\n${section}\n`) }),
+  );
+  commit(repo, ...now);
+  return repo;
+}
+
+const FIXES = "### Bug Fixes\n\n* **csv:** keep zeros (#1)";
+const DOCS = "### 📚 Documentation\n\n* explain sorting (#2)\n* list the flags (#5)";
+const DEPS = "### Dependencies\n\n* **deps:** bump left-pad to 2.0.0 (#4)";
+const titlesIn = async (repo, query = {}) => listed(await readRelease(repo.dir, query));
+
+test.each([
+  ["LF", (text) => text],
+  ["a BOM and CRLF", (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`],
+])("what a changelog with %s has listed is listed, under its headings and in its style", async (_, save) => {
+  const faster = "### Performance\n\n* read rows lazily (#6)";
+  const repo = project([FIXES, faster, DEPS, DOCS].join("\n\n"), {
+    now: [...NOW, "perf: skip blank rows (#15)"],
+    save,
+  });
+  const { version, changelog, notes } = await propose(repo);
+  expect(version).toBe("1.0.2");
+  expect(changelog.section.split(/\s*\n/).filter(Boolean)).toEqual([
+    "## 1.0.2",
+    "### Bug Fixes",
+    "* **cli:** trim ids (#13)",
+    "### Performance",
+    "* skip blank rows (#15)",
+    "### Dependencies",
+    "* **deps:** bump tar to 7.0.0 (#14)",
+    "### 📚 Documentation",
+    "* add a guide (#11)",
+  ]);
+  expect(notes.markdown).toContain("## Other changes\n\n- add a guide (#11)");
+});
+
+test.each([
+  ["- *(csv)* keep zeros", "- *(cli)* trim ids"],
+  ["- [csv] Keep zeros", "- [cli] Trim ids"],
+  ["- fix(csv): keep zeros", "- fix(cli): trim ids"],
+  ["- Keep zeros", "- Trim ids"],
+])("after %j comes %j", async (old, line) => {
+  expect((await propose(project(old))).changelog.section).toContain(`\n${line} (#13)`);
+});
+
+test.each([
+  ["only news", FIXES, []],
+  ["titles without numbers", "- Keep zeros\n- Explain sorting\n- List the flags", ["add a guide"]],
+  ["other words under a heading", "### Docs\n\n- How rows are ordered\n- A reference", ["add a guide"]],
+  ["one of two", "- Keep zeros (#1)\n- Explain sorting (#2)", []],
+])("a changelog with %s adds %j", async (_, section, more) => {
+  expect(await titlesIn(project(section))).toEqual([...more, "trim ids"]);
+});
+
+test("a project that lists everything lists a kind that it has not had yet, but no release commit", async () => {
+  const repo = project(PAST.map((title) => `- ${title}`).join("\n"), {
+    now: ["fix: a", "test: b", "chore: release 1.0.2"],
+  });
+  expect(await titlesIn(repo)).toEqual(["a", "b"]);
+});
+
+test("listed documentation is no reason to release, but a listed update is", async () => {
+  const repo = project(`${DOCS}\n\n${DEPS}`, { now: [NOW[0]] });
+  expect((await readRelease(repo.dir, {})).nothingToRelease).toBe(true);
+  expect(await titlesIn(repo, { version: "patch" })).toEqual(["add a guide"]);
+  commit(repo, NOW[3]);
+  expect(await readRelease(repo.dir, {})).toMatchObject({ nothingToRelease: false, version: "1.0.2" });
+});
+
+test("a project that gives each squash one line gets one", async () => {
+  const squash = (title, number) => `${title} (#${number})\n\n* fix: close handle ${number}`;
+  const options = { past: [squash("feat: sort", 1), squash("feat: filter", 2)], now: [squash("feat: group", 3)] };
+  const partsAfter = async (section) => (await readRelease(project(section, options).dir, {})).changes[0].parts;
+  expect(await partsAfter("- Sort (#1)\n- Filter (#2)")).toBeUndefined();
+  expect(await partsAfter("- Sort (#1)\n- Filter (#2)\n- Close handle (#2)")).toHaveLength(2);
+});
+
+test("the settings overrule the habit, and a service releases an update", async () => {
+  const settings = "changes:\n  include: deps\n  exclude: [Documentation]\n";
+  expect(await titlesIn(project(DOCS, { settings }))).toEqual(["trim ids", "bump tar to 7.0.0"]);
+  const alone = await readRelease(project(FIXES, { settings, now: [NOW[3]] }).dir, {});
+  expect(alone).toMatchObject({ nothingToRelease: false, version: "1.0.2" });
+});
+
+test("an excluded kind goes whatever its prefix, unless it is breaking or mends a vulnerability", async () => {
+  const now = ["fix(deps): update a to v2", "fix(deps)!: update b to v2", "fix(deps): update c for CVE-2026-1"];
+  const repo = project(FIXES, { settings: "changes: { exclude: [dependencies] }", now });
+  expect(await titlesIn(repo)).toEqual(["update b to v2", "update c for CVE-2026-1"]);
+});
+
+test("an unknown kind is an error that names the known ones", async () => {
+  const repo = project(FIXES, { settings: "changes: { include: [dependency-bumps] }" });
+  const { stderr } = await slipway(["prepare", "--repo", repo.dir, "--no-model", "--no-tests"]);
+  expect(stderr).toMatch(/changes\.include.*must be one of documentation, dependencies/s);
+});

@@ -1,0 +1,111 @@
+import { expect, test } from "vitest";
+import { readMessage } from "../../src/history/message.ts";
+import { parseTitle } from "../../src/history/title.ts";
+import { judge } from "./support.ts";
+
+const judgeCommit = (text, more) => {
+  const message = readMessage(text);
+  return judge(message.title, { messages: [message], ...more });
+};
+
+test.each([
+  ["SHOP-12 feat(ui)!: page", "page (SHOP-12)", "added", "ui", true],
+  ["SHOP-12: fix: page", "page (SHOP-12)", "fixed", null, false],
+  ["[SHOP-12][SHOP-13] ✨ page", "page (SHOP-12, SHOP-13)", "added", null, false],
+  ["UTF-8 names are kept", "UTF-8 names are kept", null, null, false],
+  ["[SHOP-12] Keep zeros", "[SHOP-12] Keep zeros", null, null, false],
+  ["fix!(api): page", "page", "fixed", "api", true],
+  ["fix（接口）！：分页", "分页", "fixed", "接口", true],
+  ["♻️💥 page", "page", "refactoring", null, true],
+  ["feat: :boom: page", "page", "added", null, true],
+  ["feat: [BREAKING] page", "page", "added", null, true],
+  ["fix: docs: page", "docs: page", "fixed", null, false],
+])("%j reads as %j", (written, text, kind, scope, breaking) => {
+  expect(parseTitle(written)).toMatchObject({ text, kind, scope, breaking });
+});
+
+test.each([
+  ["Merge pull request #7 from a/topic\n\nfeat: a", "#7"],
+  ["Merge branch 'topic' into 'main'\n\nfeat: a\n\nCloses #2\n\nSee merge request group/sub/b!7", "!7"],
+  [
+    "Merge branch '2-a' into 'main'\n\nResolve \"feat: a\"\n\nSee merge request https://gitlab.com/a/b/-/merge_requests/7",
+    "!7",
+  ],
+  ["Merged in topic (pull request #7)\n\nfeat: a\n\n* wip\n\nApproved-by: Test Author", "#7"],
+  ["Pull request #7: feat: a\n\nMerge in A/b from topic to main\n\n* commit '1a2b3c4':\n  wip", "#7"],
+  ["Merged PR 7: feat: a\n\nRelated work items: #2", "!7"],
+  ["Merge pull request 'feat: a' (#7) from topic into main", "#7"],
+  ["Merge branch 'topic'\n\nfeat: a", null],
+])("%j holds the title", (text, pull) => expect(readMessage(text)).toMatchObject({ title: "feat: a", pull }));
+
+test.each([
+  ["Keep the order of the columns in an export that is\nresumed (#4)\n\nMore.", / that is resumed \(#4\)$/],
+  ["Keep the order of the columns in an exported file when it is opened with\nExcel", /with Excel$/],
+  ["Keep the order of col… (#4)\n\n…umns\n\nMore.", /of columns \(#4\)$/],
+  ["Keep zeros\nThey were lost.", /^Keep zeros$/],
+  ["Keep the order of the columns in an export that has been resumed\n- and rows", /resumed$/],
+])("the subject of %j is whole", (text, subject) => expect(readMessage(text).subject).toMatch(subject));
+
+test.each([
+  [
+    "BREAKING-CHANGE: a is gone.\n\nUse b.\n\nBefore: `a()`\n\nRefs: #2\nSigned-off-by: T <t@example.com>",
+    ["a is gone. Use b. Before: `a()`"],
+  ],
+  ["BREAKING CHANGES:\n\n* a is gone\n* b is gone\n\nCo-authored-by: T <t@example.com>", ["a is gone; b is gone"]],
+  ["BREAKING CHANGE: a is gone\nBREAKING CHANGE: so is b", ["a is gone", "so is b"]],
+  ["BREAKING CHANGE: write\n\n```js\nb();\n```", ["write `b();`"]],
+  ["breaking change: a is gone", ["a is gone"]],
+  ["**Breaking changes:** a is gone", ["a is gone"]],
+  ["BREAKING CHANGE：旧接口已删除", ["旧接口已删除"]],
+  ["BREAKING CHANGE: None of the old flags work", ["None of the old flags work"]],
+  ["BREAKING CHANGE: No longer reads a", ["No longer reads a"]],
+  ["BREAKING CHANGE: N/A", []],
+  ["BREAKING CHANGE: no breaking changes.", []],
+  ["BREAKING CHANGES:\n\n- none", []],
+  ["This is not a\nbreaking change: a still works", []],
+  ["## Breaking changes\n\n## Tests", []],
+  ["- [ ] Breaking change: needs a major", []],
+  ["They write:\n\n> BREAKING CHANGE: theirs", []],
+  ["```\nBREAKING CHANGE: an example\n```", []],
+  ["```\n\nBREAKING CHANGE: after a stray fence", ["after a stray fence"]],
+  ["<details>\nBREAKING CHANGE: theirs\n</details>\n\nBREAKING CHANGE: ours", ["ours"]],
+])("the body %j breaks %j", (body, breaks) => {
+  expect(readMessage(`fix: a\n\n${body}`).breaks).toEqual(breaks);
+  expect(readMessage(`fix: a\r\n\r\n${body.replaceAll("\n", "\r\n")}\r\n`).breaks).toEqual(breaks);
+});
+
+test.each([
+  ["fix(deps): update a to v2\n\nBREAKING CHANGE: theirs", "renovate[bot]", false],
+  ["Update a to v2\n\n### Release Notes\n\n* feat!: theirs", "Test Author", false],
+  ["chore(deps): update a to v2\n\nBREAKING CHANGE: needs Node 20", "Test Author", true],
+  ["feat: a\n\nBREAKING CHANGE: ours", "copilot-swe-agent[bot]", true],
+])("%j by %s is breaking: %s", (text, author, breaking) => {
+  expect(judgeCommit(text, { author, paths: ["chart/values.yaml"] }).breaking).toBe(breaking);
+});
+
+test.each([
+  ["[no changelog] fix: a", "marked [no changelog]"],
+  ["fix: a\n\n#skip-changelog", "marked #skip-changelog"],
+  ["fix: a\n\nChangelog: skip", "marked changelog: skip"],
+  ["fix: a\n\nWrite [skip changelog] in a title to leave it out.", null],
+  ["fix: honour `[skip changelog]` in titles", null],
+])("%j is skipped as %s", (text, skipped) => expect(judgeCommit(text).skipped).toBe(skipped));
+
+test("a squash gives entries to what its title does not cover, and none to its afterthoughts", () => {
+  const commits = ["feat: add pages", "fix: lint", "fix: address review", "test: pages", "fix(csv): keep zeros"];
+  const list = [...commits, "refactor!: drop offset\n\nBREAKING CHANGE: use cursor", "tidy"].map((each) => `* ${each}`);
+  expect(judgeCommit(["feat: page long lists (#3)", ...list].join("\n\n"))).toMatchObject({
+    breaking: true,
+    parts: [
+      { title: "page long lists", category: "added", breaking: false },
+      { title: "keep zeros", scope: "csv", category: "fixed", breaking: false },
+      { title: "drop offset", breaking: true, advice: "use cursor" },
+    ],
+  });
+});
+
+test("a chore that squashes a feature is that feature, unless it touches no code", () => {
+  const text = "chore: sprint 12 (#3)\n\n* feat: dark mode\n\n* ci: cache";
+  expect(judgeCommit(text)).toMatchObject({ category: "added", skipped: null, parts: [{ title: "dark mode" }] });
+  expect(judgeCommit(text, { paths: ["docs/a.md"] }).skipped).toBe("chore");
+});
