@@ -47,6 +47,11 @@ command(program, "prepare", "Propose a release of a local repository.", "prepare
   .option("--no-api", "do not compare the public API")
   .option("--dismiss <name>", "set aside an API finding that breaks nobody; may be repeated", collect)
   .option("--test-report <file>", "read a report instead of running tests; may be repeated", collect)
+  .addOption(
+    new Option("--check <n>", "make the last N releases again in a temporary copy, and show what differs")
+      .argParser(whole)
+      .conflicts(["write", "publish", "record", "from", "path"]),
+  )
   .option("--write", "edit the changelog and version files in the working tree")
   .option("--json", "print the proposal as JSON")
   .option("--record <file>", "write the run's log, for `slipway replay`")
@@ -106,9 +111,10 @@ command(program, "doctor", "Check the settings and all that they point to.", "do
   (await import("./doctor.ts")).doctorCommand(),
 );
 
-command(program, "init", "Write commented settings for the current repository.", "init --action")
+command(program, "init", "Write settings, and carry over those of another release tool.", "init --action")
+  .argument("[repositories...]", "add these to the bot in this folder, each as OWNER/NAME or a clone")
   .option("--action [uses]", "write a workflow for the GitHub Action, which is at OWNER/REPO@REF")
-  .action(async (options: InitOptions) => (await import("./init.ts")).initCommand(options));
+  .action(async (named: string[], options: InitOptions) => (await import("./init.ts")).initCommand(named, options));
 
 program
   .command("action", { hidden: true })

@@ -22,6 +22,7 @@ export interface PrepareOptions {
   api: boolean;
   dismiss?: string[];
   testReport?: string[];
+  check?: number;
   write?: boolean;
   json?: boolean;
   record?: string;
@@ -33,6 +34,13 @@ export interface PrepareOptions {
 }
 
 export async function prepareCommand(named: string[], options: PrepareOptions): Promise<void> {
+  if (options.check !== undefined) {
+    if (named.length === 0 && options.check > 0) return (await import("./check.ts")).checkCommand(options.check, options);
+    throw new ReleaseError("bad_option", {
+      problem: "--check takes a number of releases from 1 up, and no version.",
+      fix: "Write `slipway prepare --check 3`. With --to TAG it starts at that release.",
+    });
+  }
   const { from, to, path, testReport = [], dismiss, record, json } = options;
   const settings = readRunSettings(process.env);
   if (!options.model) settings.model = null;

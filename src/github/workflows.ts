@@ -12,6 +12,8 @@ export interface Workflow {
   on: Triggers;
   createsReleases: boolean;
   createsTags: boolean;
+  /** It would never tag a release commit of Slipway's. */
+  isRival: boolean;
 }
 
 // These tools make the tag as well as the release.
@@ -33,6 +35,7 @@ export async function readWorkflows(dir: string, commit: string): Promise<Workfl
       on: eventsOf(document.errors.length > 0 ? null : document.toJS()?.on),
       createsReleases: RELEASE_TOOLS.test(code) || MAKES_RELEASES.test(code),
       createsTags: RELEASE_TOOLS.test(code) || MAKES_TAGS.test(code),
+      isRival: /release-please-action@/.test(code),
     };
   });
 }
@@ -101,7 +104,8 @@ export async function surveyAutomation(
   const started = all
     .map((workflow) => ({ ...workflow, causes: causesOf(workflow, release, setting) }))
     .filter(({ causes }) => causes.length > 0);
-  const warnings = started.flatMap(({ path, causes, createsTags, createsReleases }) => {
+  const warnings = started.flatMap(({ path, causes, createsTags, createsReleases, isRival }) => {
+    if (isRival) return say("workflow.rival", { path });
     const afterTag = causes.some((cause) => says(cause, "trigger.tag"));
     const afterRelease = causes.some((cause) => says(cause, "trigger.release"));
     if (createsTags && tags && !afterTag && !afterRelease) return say("workflow.tags", { path });

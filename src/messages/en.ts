@@ -485,6 +485,8 @@ export const EN = {
   "trigger.release": () => "the release",
   "workflow.tags": ({ path }: Path) =>
     `${path} makes tags itself. Set \`finish: commit\` to leave the tag and the release to it.`,
+  "workflow.rival": ({ path }: Path) =>
+    `${path} runs release-please, which tags only its own pull requests. Remove it, so that two tools do not release.`,
   "workflow.releases": ({ path }: Path) =>
     `${path} creates releases itself, and may fail if Slipway's comes first. Set \`finish: tag\` to leave the release to it.`,
   "workflow.missed": ({ path, type }: Path & { type: string }) =>

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import { ReleaseError } from "../../base/errors.ts";
 import { create } from "./create.ts";
+import { createRepoFile, numbered, remarksOn, stepsToMove } from "./repository.ts";
 import type { Survey } from "./survey.ts";
-import { repoFile, UNKNOWN_OWNER, value } from "./templates.ts";
+import { UNKNOWN_OWNER, value } from "./templates.ts";
 
 const WORKFLOW = ".github/workflows/slipway.yml";
 
 /** Writes the workflow, and gives what to say. */
-export function initAction(found: Survey | null, named: string | true): string {
+export function initAction(found: Survey | null, named: string | true): string[] {
   if (!found)
     throw new ReleaseError("no_repository", {
       problem: "This folder is not a git repository.",
@@ -18,32 +19,31 @@ export function initAction(found: Survey | null, named: string | true): string {
       problem: `"${named}" does not name an action.`,
       fix: "Say where Slipway's repository is on GitHub, as in --action acme/slipway@main.",
     });
-  const { root, name, finish, followers } = found;
+  const { root, name, followers } = found;
   const uses = named === true ? `${/^(.+)\//.exec(name)?.[1] ?? UNKNOWN_OWNER}/slipway@main` : named;
-  const steps = [
-    named === true && `The workflow uses ${uses}. Push Slipway's repository there, or correct that line.`,
-    "On GitHub, under Settings, Actions, General, allow Actions to create pull requests.",
-    followers.length > 0 &&
-      `What the job's own token pushes starts no workflow. For ${followers.join(" and ")} to run, set github-token.`,
-    "Commit and push. Slipway opens the release pull request, and merging that publishes it.",
-  ].filter(Boolean);
   return [
     create(join(root, WORKFLOW), workflowFile(found, uses)),
-    create(join(root, ".github/slipway.yml"), repoFile(found)),
-    ...(finish ? [`${finish.why} That suggests \`finish: ${finish.step}\`.`] : []),
-    "\nNext:",
-    ...steps.map((step, i) => `${i + 1}. ${step}`),
-    "",
-  ].join("\n");
+    createRepoFile(found),
+    ...remarksOn(found),
+    numbered([
+      ...stepsToMove(found),
+      named === true && `The workflow uses ${uses}. Push Slipway's repository there, or correct that line.`,
+      "On GitHub, under Settings, Actions, General, allow Actions to create pull requests.",
+      followers.length > 0 &&
+        `What the job's own token pushes starts no workflow. For ${followers.join(" and ")} to run, set github-token.`,
+      "Commit and push. Slipway opens the release pull request, and merging that publishes it.",
+    ]),
+  ];
 }
 
-function workflowFile({ branch, finish, tests }: Survey, uses: string): string {
+function workflowFile({ branch, finish, tests, carried }: Survey, uses: string): string {
+  const branches = new Set([branch ?? "main", ...(carried.branches ?? [])]);
   return `name: Slipway
 
 on:
   push:
     branches:
-      - ${value(branch ?? "main")}
+${[...branches].map((name) => `      - ${value(name)}`).join("\n")}
   pull_request:
     types: [opened, reopened, synchronize, edited, labeled, unlabeled]
   workflow_dispatch:

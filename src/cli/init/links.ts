@@ -9,6 +9,7 @@ const PERMISSIONS = {
   checks: "read",
   statuses: "read",
   actions: "read",
+  members: "read",
 };
 const EVENTS = ["push", "pull_request", "issue_comment", "check_suite", "status"];
 

@@ -5,9 +5,12 @@ import { lapseOf, newestFirst, releasesUpTo } from "../../files/changelog/abando
 import { changelogsIn } from "../../files/changelog/home.ts";
 import { readWorkflows, type Workflow } from "../../github/workflows.ts";
 import { remoteAt } from "../../history/mirror.ts";
+import type { RepoConfig } from "../../settings/types.ts";
 import { detectTests, type TestPlan } from "../../testing/detect.ts";
 import { readProject } from "../../testing/project.ts";
 import { findCheckout } from "../local.ts";
+import { findMoves, type Move, merge } from "../moving/moves.ts";
+import type { Carried } from "../moving/rules.ts";
 
 const SEVERAL = 2;
 
@@ -23,7 +26,10 @@ export interface Survey {
   changelog: string | null;
   /** Why the project seems to want no changelog. */
   noChangelog: string | null;
-  finish: { step: "commit" | "tag"; why: string } | null;
+  finish: { step: RepoConfig["finish"]; why: string } | null;
+  /** The release tools that it has used so far, and what their settings come to. */
+  moves: Move[];
+  carried: Carried;
   /** The workflows that a tag or a release starts. */
   followers: string[];
 }
@@ -42,18 +48,23 @@ export async function survey(dir: string): Promise<Survey | null> {
   ]);
   if (!root) return null;
   const { name, origin } = await findCheckout(root);
-  const [project, changelog, workflows] = commit
+  const branch = ofOrigin?.replace(/^origin\//, "") ?? current;
+  const moves = commit ? await findMoves(root, commit, branch ?? "main") : [];
+  const [project, changelog, all] = commit
     ? await Promise.all([readProject(root, commit), surveyChangelogs(root, commit), readWorkflows(root, commit)])
     : [null, { changelog: null, noChangelog: null }, []];
+  const workflows = all.filter(({ path }) => !moves.some(({ uses }) => uses.some((use) => use.path === path)));
   return {
     root,
     name,
     origin: origin && (origin.includes(":") ? remoteAt(origin).url : resolve(root, origin)),
-    branch: ofOrigin?.replace(/^origin\//, "") ?? current,
+    branch,
     tests: project && detectTests(project),
     ...changelog,
-    finish: suggestFinish(workflows),
-    followers: workflows.filter(({ on }) => on.release || on.create || on.push?.tags).map(({ path }) => path),
+    finish: suggestFinish(workflows, moves),
+    moves,
+    carried: merge(moves.map(({ carried }) => carried)),
+    followers: workflows.filter(({ on }) => on.release || on.create || (on.push?.tags && !on.push.branches)).map(({ path }) => path),
   };
 }
 
@@ -73,7 +84,13 @@ async function surveyChangelogs(root: string, commit: string): Promise<Pick<Surv
 }
 
 /** Slipway should stop where the repository's own automation takes over. A workflow that people start by hand does not. */
-function suggestFinish(workflows: Workflow[]): Survey["finish"] {
+function suggestFinish(all: Workflow[], moves: Move[]): Survey["finish"] {
+  const [left] = moves.flatMap(({ tool, carried: { finish } }) =>
+    finish ? { step: finish, why: `${tool} stopped at the ${finish}.` } : [],
+  );
+  if (left) return left;
+  // Where a tool has made the tags, another workflow that seems to make them only names it, or moves a tag such as `v2`.
+  const workflows = all.filter(({ createsTags }) => !createsTags || moves.length === 0);
   const tagger = workflows.find(({ on, createsTags }) => createsTags && on.push && !on.push.tags);
   if (tagger) return { step: "commit", why: `${tagger.path} makes tags itself.` };
   const onTags = ({ push, create }: Workflow["on"]): unknown =>
