@@ -75,7 +75,9 @@ export function compareFile(file: Versions, tags: Tag[], proposal: Proposal): Di
   }
   if (isLog) return compareChangelog(path, without(real, old, String), without(made, old, String), tags, proposal);
   if (!ours || !theirs) return differs(`Slipway would have ${ours ? "kept" : "removed"} it`, null, none);
-  return lines.theirs.length + lines.ours.length > 0 ? differs("Slipway's edit differs", "version: { command: … }") : [];
+  return lines.theirs.length + lines.ours.length > 0
+    ? differs("Slipway's edit differs", "version: { command: … }")
+    : [];
 }
 
 /** People word entries in their own way, so those are compared only by the changes that they cite. */
@@ -85,8 +87,12 @@ function compareChangelog(path: string, real: string[], made: string[], tags: Ta
   const frames = { theirs: without(frameOf(real), frameOf(made)), ours: without(frameOf(made), frameOf(real)) };
   const citedIn = (lines: string[]) => {
     const text = lines.join("\n");
-    const words = new Set([...text.matchAll(/(?:#|\/pull\/)(\d+)|\b([0-9a-f]{7})/g)].map(([, pr, sha]) => sha ?? `#${pr}`));
-    return proposal.release.changes.filter(({ id, commits }) => words.has(id) || commits.some((sha) => words.has(sha.slice(0, 7))));
+    const words = new Set(
+      [...text.matchAll(/(?:#|\/pull\/)(\d+)|\b([0-9a-f]{7})/g)].map(([, pr, sha]) => sha ?? `#${pr}`),
+    );
+    return proposal.release.changes.filter(
+      ({ id, commits }) => words.has(id) || commits.some((sha) => words.has(sha.slice(0, 7))),
+    );
   };
   const [theirs, ours] = [citedIn(real), citedIn(made)];
   const left = new Set(proposal.leftOut.map(({ id }) => id));
@@ -95,9 +101,18 @@ function compareChangelog(path: string, real: string[], made: string[], tags: Ta
   const citesAll = theirs.length > 0 && theirs.length * 2 >= real.filter((line) => /^[-*+] /.test(line)).length;
   const extra = citesAll ? ours.filter((change) => !theirs.includes(change)) : [];
   const titles = (changes: typeof theirs): string[] => changes.map(({ id, title }) => `${id} ${title}`);
-  const ids = (changes: typeof theirs): string => listSome(changes.map(({ id }) => id), 3);
+  const ids = (changes: typeof theirs): string =>
+    listSome(
+      changes.map(({ id }) => id),
+      3,
+    );
   const differences: (Difference | false)[] = [
-    frames.theirs.length + frames.ours.length > 0 && { path, what: "the heading or its link differs", ...frames, mend: null },
+    frames.theirs.length + frames.ours.length > 0 && {
+      path,
+      what: "the heading or its link differs",
+      ...frames,
+      mend: null,
+    },
     missing.length > 0 && {
       ...{ path, what: `Slipway would have left out ${ids(missing)}`, theirs: titles(missing), ours: [] },
       mend: settingFor("include", missing),
@@ -110,7 +125,4 @@ function compareChangelog(path: string, real: string[], made: string[], tags: Ta
   return differences.filter((difference) => difference !== false);
 }
 
-function settingFor(key: "include" | "exclude", changes: Change[]): string | null {
-  const topics = [...new Set(changes.flatMap((change) => topicOf(change) ?? []))];
-  return topics.length > 0 ? `changes: { ${key}: [${topics.join(", ")}] }` : null;
-}
+const settingFor = (key: "include" | "exclude", _: Change[]): string => `changes: { ${key}: [KIND] }`;

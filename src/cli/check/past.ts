@@ -1,7 +1,7 @@
 // The releases that a repository has made, and the commits that made them.
 
 import { addTo } from "../../base/groups.ts";
-import { git, tryGit } from "../../base/git.ts";
+import { git } from "../../base/git.ts";
 import { PLAIN_DIFF } from "../../history/commits.ts";
 import type { Repository } from "../../history/repository.ts";
 import { NOT_RELEASES, ownerOf, type Tag, versionTags } from "../../history/tags.ts";
@@ -66,8 +66,8 @@ export const namesVersion = (line: string, tags: Tag[]): boolean =>
 async function writesVersion(dir: string, parent: string, commit: string, tags: Tag[]): Promise<boolean> {
   // A lock file names the versions of countless other packages.
   const paths = [":/", ":(top,exclude)*lock*", ":(top,exclude)*.sum"];
-  const { stdout } = await tryGit(dir, ["diff-tree", "-rp", "-U0", ...PLAIN_DIFF, parent, commit, "--", ...paths]);
-  const lines = stdout.toString().split("\n");
+  const patch = await git(dir, ["diff-tree", "-r", "-p", "-U0", ...PLAIN_DIFF, parent, commit, "--", ...paths]);
+  const lines = patch.split("\n");
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign) && namesVersion(line, tags)).length;
   return count("+") > count("-");
 }

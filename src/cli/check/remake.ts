@@ -56,7 +56,7 @@ async function compareCommit(
   { copy, release, before, after }: Remaking,
   proposal: Proposal,
 ): Promise<Pick<Remade, "same" | "differences">> {
-  const changed = await git(copy, ["diff-tree", "-rz", "--name-only", ...PLAIN_DIFF, before, after]);
+  const changed = await git(copy, ["diff-tree", "-r", "-z", "--name-only", ...PLAIN_DIFF, before, after]);
   const edits = new Map(proposal.edits.map((edit) => [edit.path, edit]));
   const paths = [...new Set([...edits.keys(), ...changed.split("\0")])].filter((path) => path && !isSettings(path));
   const contents = async (commit: string) =>
