@@ -39,7 +39,12 @@ export async function checkCommand(most: number, { repo: dir, to = "HEAD", json 
     for (const [place, release] of releases.entries()) {
       const copy = join(scratch, String(place));
       const commits = await releaseCommits(repo.dir, release);
-      await rewind(repo, copy, { commit: commits.before, branch: branch ?? "main", tags: release.earlier, settings: own });
+      await rewind(repo, copy, {
+        commit: commits.before,
+        branch: branch ?? "main",
+        tags: release.earlier,
+        settings: own,
+      });
       const world = await localWorld({ ...checkout, dir: copy }, settings);
       const remade = await remake({ copy, world, release, ...commits });
       results.push(remade);
@@ -55,14 +60,17 @@ export async function checkCommand(most: number, { repo: dir, to = "HEAD", json 
 const isSame = ({ differences }: Remade): boolean => differences.length === 0;
 
 function describe(remade: Remade): string {
-  const { tags, same, differences, unasked } = remade;
+  const { tags, same, unrelated, differences, unasked } = remade;
   const verdict = isSame(remade) ? paint(process.stdout, "green", "same") : paint(process.stdout, "yellow", "differs");
   const more = differences.length - MOST_DIFFERENCES;
   const lines = [
     ...(same.length > 0 ? [`Alike: ${listSome(same, 4)}`] : isSame(remade) ? ["Only a tag."] : []),
+    ...(unrelated.length > 0 ? [`Other work in your release commit: ${listSome(unrelated, 4)}`] : []),
     ...differences.slice(0, MOST_DIFFERENCES).flatMap(linesFor),
     ...(more > 0 ? [`And ${more} more, which --json lists.`] : []),
-    ...(unasked ? [`Unasked, Slipway would have chosen ${listSome(unasked.tags, 3) || "no release"}. ${unasked.why}`] : []),
+    ...(unasked
+      ? [`Unasked, Slipway would have chosen ${listSome(unasked.tags, 3) || "no release"}. ${unasked.why}`]
+      : []),
   ];
   return `${printable(listSome(tags, 3))}: ${verdict}\n${printable(lines.map((line) => `  ${line}\n`).join(""))}\n`;
 }
@@ -77,7 +85,7 @@ function linesFor({ path, what, theirs, ours, mend }: Difference): string[] {
 }
 
 function conclusion(results: Remade[]): string {
-  const [same, chosen] = [results.filter(isSame), results.filter(({ unasked }) => !unasked)];
+  const [same, chosen] = [results.filter(isSame), results.filter(({ unasked, isRefused }) => !unasked && !isRefused)];
   const canMend = results.some(({ differences }) => differences.some(({ mend }) => mend));
   return `${same.length} of ${count(results.length, "release")} came out the same, dates and wording aside. Unasked, Slipway chose the same version for ${chosen.length}.
 Nothing was changed. Next: ${canMend ? "put a setting above in .github/slipway.yml, and check again" : "slipway prepare"}

@@ -21,7 +21,8 @@ test("it writes what it finds, as comments where a value would change what Slipw
   const { stdout, exitCode } = await init(join(repo.dir, "src"));
 
   expect(exitCode).toBe(0);
-  expect(stdout).toContain("First add .env and .slipway/ to .gitignore.");
+  expect(stdout).toContain("Give the bot a folder of its own");
+  expect(stdout).not.toContain("Copy .env.example");
   expect(loadConfig(repo.dir).repos).toMatchObject([
     { repo: "acme/widgets", url: null, branch: null, finish: "release" },
   ]);
@@ -46,10 +47,10 @@ test("doctor accepts its files, with every line of .env.example in use and no wa
 });
 
 test.each([
-  ["on: { push: { branches: [main] } }", "npx semantic-release", "commit"],
+  ["on: { push: { branches: [main] } }", "git tag $VERSION", "commit"],
   ["on: { push: { tags: ['v*'] } }", "gh release create $TAG", "tag"],
   ["on: { release: { types: [published] } }", "npm publish", "release"],
-  ["on: workflow_dispatch", "npx release-it", "release"],
+  ["on: workflow_dispatch", "git tag $VERSION", "release"],
 ])("a workflow `%s` that runs `%s` gives finish: %s", async (on, run, finish) => {
   const workflow = `${on}\njobs:\n  release:\n    steps:\n      - run: ${run}\n`;
   const { dir } = createProject({ files: { ".github/workflows/release.yml": workflow } });
@@ -101,3 +102,33 @@ test("outside a repository it writes a form to fill in, and says so", async () =
   expect(readdirSync(dir).sort()).toEqual([".env.example", "slipway.config.yml"]);
   expect(loadConfig(dir).repos[0].repo).toBe("YOUR_ORG/YOUR_REPO");
 });
+
+test("in the bot's folder it adds repositories, and leaves every other line as it is", async () => {
+  const [dir, clone] = [tempDir(), createProject()];
+  clone.git("remote", "add", "origin", "https://git.example.com/team/tools.git");
+  const add = (...named) => slipway(["init", ...named], { cwd: dir });
+  await init(dir);
+  await add("acme/widgets");
+  expect(loadConfig(dir).repos.map(({ repo }) => repo)).toEqual(["acme/widgets"]);
+
+  const mine =
+    "repos:\r\n- repo: acme/widgets # ours\r\n  branch: 1.10\r\n\r\n# For all\r\ndefaults: {channels: [C01]}";
+  writeFiles(dir, { "slipway.config.yml": mine });
+  const { stdout } = await add("https://github.com/acme/gadgets", clone.dir, "Acme/Widgets");
+  expect(stdout).toMatch(/Added acme\/gadgets.*\nAdded team\/tools.*\n.* has Acme\/Widgets already/);
+  expect(read(dir, "slipway.config.yml").replace(/- repo: acme\/gadgets.*main\r\n/s, "")).toBe(mine);
+  expect(loadConfig(dir).repos.slice(1)).toMatchObject([
+    { repo: "acme/gadgets", url: null, channels: ["C01"] },
+    { repo: "team/tools", url: "https://git.example.com/team/tools.git" },
+  ]);
+  expect((await add("gadgets")).stderr).toContain("neither a clone nor the name of a repository");
+});
+
+test.each(["DATABASE_URL=postgres://app", "SLACK_BOT_TOKEN=xoxb-dummy"])(
+  "nobody is told to replace %s",
+  async (line) => {
+    const dir = tempDir();
+    writeFiles(dir, { ".env": line });
+    expect((await slipway(["init", "acme/widgets"], { cwd: dir })).stdout).not.toMatch(/copy .*to \.env/i);
+  },
+);

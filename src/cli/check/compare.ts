@@ -5,8 +5,10 @@ import { listSome } from "../../base/text.ts";
 import { DATE } from "../../files/changelog/dates.ts";
 import { isChangelog, isFragment } from "../../history/paths.ts";
 import type { Tag } from "../../history/tags.ts";
+import { says } from "../../messages/say.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Change } from "../../record/release.ts";
+import { TOPICS } from "../../settings/types.ts";
 import { namesVersion } from "./past.ts";
 
 /** One file before the release, after it, and as Slipway would have left it. Null is no file. */
@@ -36,6 +38,8 @@ const linesOf = (bytes: Buffer | null): string[] => (bytes ? decodeText(bytes).s
 /** Slipway writes today's date, so only a date's form counts. */
 const undated = (line: string): string =>
   line.replace(ANY_DATE, (date) => date.replace(/\d{4}/, "Y").replace(/\d+(st|nd|rd|th)?|[a-z]{3,}/gi, "x")).trimEnd();
+
+const unnumbered = (line: string): string => line.replace(/\d+/g, "0");
 
 /** The lines of `all` that `others` lacks, or has fewer times. */
 function without(all: string[], others: string[], key = undated): string[] {
@@ -67,9 +71,10 @@ export function compareFile(file: Versions, tags: Tag[], proposal: Proposal): Di
     if (isLog) return differs("Slipway would have left it alone", `changelog: ${path}`, none);
     if (!theirs) return isFragment(path) ? differs("Slipway would have kept it", null, none) : [];
     // Whatever else came with the release commit is no part of making a release.
-    const versioned = lines.theirs.filter((line) => namesVersion(line, tags));
+    const numbered = new Set(lines.ours.map(unnumbered));
+    const versioned = lines.theirs.filter((line) => namesVersion(line, tags) || numbered.has(unnumbered(line)));
     if (versioned.length === 0 && !BUILT.test(path)) return [];
-    const isPlain = versioned.length === lines.theirs.length && !BUILT.test(path) && before !== null;
+    const isPlain = lines.theirs.every((line) => namesVersion(line, tags)) && !BUILT.test(path) && before !== null;
     const mend = isPlain ? `version: { files: [${path}] }` : "version: { command: … }";
     return differs("Slipway would have left it alone", mend, { theirs: versioned, ours: [] });
   }
@@ -115,14 +120,17 @@ function compareChangelog(path: string, real: string[], made: string[], tags: Ta
     },
     missing.length > 0 && {
       ...{ path, what: `Slipway would have left out ${ids(missing)}`, theirs: titles(missing), ours: [] },
-      mend: settingFor("include", missing),
+      mend: including(missing),
     },
     extra.length > 0 && {
       ...{ path, what: `Slipway would also have listed ${ids(extra)}`, theirs: [], ours: titles(extra) },
-      mend: settingFor("exclude", extra),
+      mend: extra.some(({ wanted }) => wanted) ? "changes: { exclude: […] }" : null,
     },
   ];
   return differences.filter((difference) => difference !== false);
 }
 
-const settingFor = (key: "include" | "exclude", _: Change[]): string => `changes: { ${key}: [KIND] }`;
+function including(changes: Change[]): string | null {
+  const topics = TOPICS.filter((topic) => changes.some(({ skipped }) => says(skipped, `skip.${topic}`)));
+  return topics.length > 0 ? `changes: { include: [${topics.join(", ")}] }` : null;
+}

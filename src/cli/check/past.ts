@@ -1,7 +1,7 @@
 // The releases that a repository has made, and the commits that made them.
 
-import { addTo } from "../../base/groups.ts";
 import { git } from "../../base/git.ts";
+import { addTo } from "../../base/groups.ts";
 import { PLAIN_DIFF } from "../../history/commits.ts";
 import type { Repository } from "../../history/repository.ts";
 import { NOT_RELEASES, ownerOf, type Tag, versionTags } from "../../history/tags.ts";
@@ -33,7 +33,9 @@ export async function pastReleases(repo: Repository, commit: string, most: numbe
   return released.slice(0, most).flatMap((sha, place): PastRelease[] => {
     const [first, ...rest] = withoutAliases(byCommit.get(sha) ?? []);
     const later = released.slice(0, place + 1);
-    const earlier = all.filter((tag) => !later.includes(tag.commit) && (times.get(tag.commit) ?? 0) <= (times.get(sha) ?? 0));
+    const earlier = all.filter(
+      (tag) => !later.includes(tag.commit) && (times.get(tag.commit) ?? 0) <= (times.get(sha) ?? 0),
+    );
     return first ? [{ tags: [first, ...rest], earlier }] : [];
   });
 }
@@ -46,7 +48,10 @@ const withoutAliases = (tags: Tag[]): Tag[] =>
  * The release was made between `before` and `after`: by the last run of commits that write its version. Where there is
  * none, it was only a tag, and both are the tagged commit.
  */
-export async function releaseCommits(dir: string, { tags, earlier }: PastRelease): Promise<{ before: string; after: string }> {
+export async function releaseCommits(
+  dir: string,
+  { tags, earlier }: PastRelease,
+): Promise<{ before: string; after: string }> {
   const { commit } = tags[0];
   const line = await git(dir, ["rev-list", "--first-parent", `--max-count=${MOST_COMMITS + 1}`, commit]);
   const commits = line.split("\n");
@@ -67,7 +72,9 @@ async function writesVersion(dir: string, parent: string, commit: string, tags: 
   // A lock file names the versions of countless other packages.
   const paths = [":/", ":(top,exclude)*lock*", ":(top,exclude)*.sum"];
   const patch = await git(dir, ["diff-tree", "-r", "-p", "-U0", ...PLAIN_DIFF, parent, commit, "--", ...paths]);
-  const lines = patch.split("\n");
-  const count = (sign: string): number => lines.filter((line) => line.startsWith(sign) && namesVersion(line, tags)).length;
+  // A range is a dependency's, which may happen to have the same number.
+  const lines = patch.replace(/(\^|~|[>=]=) ?(?=\d)/g, "0.").split("\n");
+  const count = (sign: string): number =>
+    lines.filter((line) => line.startsWith(sign) && namesVersion(line, tags)).length;
   return count("+") > count("-");
 }

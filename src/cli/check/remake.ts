@@ -16,8 +16,11 @@ export interface Remade {
   tags: string[];
   /** The files that Slipway would have left as the real release did. */
   same: string[];
+  /** Other work that came with the real release commit. */
+  unrelated: string[];
   differences: Difference[];
   /** The tags that it would have chosen unasked, if those are others. */
+  isRefused?: true;
   unasked: { tags: string[]; why: string } | null;
 }
 
@@ -37,12 +40,23 @@ export async function remake(remaking: Remaking): Promise<Remade> {
   const request = { repo: "copy", noTests: true, noApi: true, ...(tags.length > 1 ? { tags } : { version: tags[0] }) };
   try {
     const { proposal } = await proposeHere(world, request, { quiet: true });
-    const { same, differences } = await compareCommit(remaking, proposal);
-    return { tags, same, differences: [...compareTags(tags, proposal), ...differences], unasked: await unasked(copy, tags) };
+    const { differences, ...files } = await compareCommit(remaking, proposal);
+    return {
+      tags,
+      ...files,
+      differences: [...compareTags(tags, proposal), ...differences],
+      unasked: await unasked(copy, tags),
+    };
   } catch (error) {
     const { problem, fix } = failureOf(error);
-    const refusal = { path: null, what: `Slipway would have refused: ${problem} ${fix}`, theirs: [], ours: [], mend: null };
-    return { tags, same: [], differences: [refusal], unasked: null };
+    const refusal = {
+      path: null,
+      what: `Slipway would have refused: ${problem} ${fix}`,
+      theirs: [],
+      ours: [],
+      mend: null,
+    };
+    return { tags, same: [], unrelated: [], differences: [refusal], unasked: null, isRefused: true };
   }
 }
 
@@ -55,7 +69,7 @@ function compareTags(real: string[], { release }: Proposal): Difference[] {
 async function compareCommit(
   { copy, release, before, after }: Remaking,
   proposal: Proposal,
-): Promise<Pick<Remade, "same" | "differences">> {
+): Promise<Pick<Remade, "same" | "unrelated" | "differences">> {
   const changed = await git(copy, ["diff-tree", "-r", "-z", "--name-only", ...PLAIN_DIFF, before, after]);
   const edits = new Map(proposal.edits.map((edit) => [edit.path, edit]));
   const paths = [...new Set([...edits.keys(), ...changed.split("\0")])].filter((path) => path && !isSettings(path));
@@ -67,7 +81,12 @@ async function compareCommit(
     const ours = edit ? applyEdit(original, edit) : original;
     return compareFile({ path, before: original, theirs, ours }, release.tags, proposal);
   });
-  return { same: [...edits.keys()].filter((edited) => differences.every(({ path }) => path !== edited)), differences };
+  const others = paths.filter((each) => differences.every(({ path }) => path !== each));
+  return {
+    same: others.filter((path) => edits.has(path)),
+    unrelated: others.filter((path) => !edits.has(path)),
+    differences,
+  };
 }
 
 /** The copy has today's. */

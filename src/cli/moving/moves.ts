@@ -1,6 +1,7 @@
 import { decodeText } from "../../base/decode.ts";
 import { messageOf } from "../../base/errors.ts";
 import { listFiles, readFiles } from "../../base/tree.ts";
+import { isChangelog } from "../../history/paths.ts";
 import { findUse, isAutomation, type Use } from "./automation.ts";
 import { changesets } from "./changesets.ts";
 import { releaseIt } from "./release-it.ts";
@@ -27,8 +28,10 @@ interface TextFile {
 }
 
 export async function findMoves(dir: string, commit: string, branch: string): Promise<Move[]> {
+  const { paths } = await listFiles(dir, commit);
+  const hasChangelog = paths.some((path) => !path.includes("/") && isChangelog(path));
   async function read(wanted: (path: string) => boolean): Promise<TextFile[]> {
-    const files = await readFiles(dir, commit, (await listFiles(dir, commit)).paths.filter(wanted));
+    const files = await readFiles(dir, commit, paths.filter(wanted));
     return files.map(({ path, bytes }) => ({ path, text: decodeText(bytes) }));
   }
   const [automation, [packageJson]] = await Promise.all([read(isAutomation), read((path) => path === "package.json")]);
@@ -45,7 +48,7 @@ export async function findMoves(dir: string, commit: string, branch: string): Pr
     const unread = parsed.flatMap(({ lost }) => lost);
     const settings = Object.assign({}, keysOf(inManifest), ...parsed.map((each) => each.settings));
     // The tool's defaults say nothing about a file that could not be read.
-    const outcomes = unread.length > 0 ? unread : tool.read(settings, { inputs, branch, manifest });
+    const outcomes = unread.length > 0 ? unread : tool.read(settings, { inputs, branch, manifest, hasChangelog });
     return [{ tool: tool.name, sources, uses, carried: merge(outcomes.filter(isCarried)), lost: distinct(outcomes) }];
   }
   return (await Promise.all(TOOLS.map(moveFrom))).flat();

@@ -1,6 +1,7 @@
 import {
   applyRules,
   COMPUTED,
+  type Context,
   itemsOf,
   type Keys,
   keysOf,
@@ -65,8 +66,8 @@ export const releaseIt: Tool = {
   files: /^\.release-it\.(json|ya?ml|toml|[cm]?[jt]s)$/,
   manifestKey: "release-it",
   runs: /(^|\s)release-it(@\S+)?(\s|$)|\/release-it[\w-]*@v?\w+$/,
-  read: (settings, { manifest }) => [
-    ...unsaid(settings, manifest),
+  read: (settings, context) => [
+    ...unsaid(settings, context),
     ...applyRules(settings, {
       git: group(GIT),
       github: group(GITHUB),
@@ -93,9 +94,20 @@ export const releaseIt: Tool = {
   ],
 };
 
-/** Unless it is told otherwise, it publishes to npm and makes no GitHub release. */
-function unsaid({ npm, github, extends: shared }: Keys, manifest: Keys): Outcome[] {
+/** Unless it is told otherwise, it publishes to npm, and makes no GitHub release and no changelog. */
+function unsaid(
+  { npm, github, plugins, hooks, extends: shared }: Keys,
+  { manifest, hasChangelog }: Context,
+): Outcome[] {
   const isUploaded = manifest.name && !manifest.private && npm !== false && keysOf(npm).publish !== false;
   const hasRelease = shared || github === COMPUTED || keysOf(github).release;
-  return [...(isUploaded ? [{ key: "npm", why: UPLOADS }] : []), ...(hasRelease ? [] : [{ finish: "tag" as const }])];
+  const mayWrite = shared || hooks || plugins === COMPUTED || Object.entries(keysOf(plugins)).some(mayWriteChangelog);
+  return [
+    ...(isUploaded ? [{ key: "npm", why: UPLOADS }] : []),
+    ...(hasRelease ? [] : [{ finish: "tag" as const }]),
+    ...(mayWrite || hasChangelog ? [] : [{ changelog: false as const }]),
+  ];
 }
+
+const mayWriteChangelog = ([name, options]: [string, unknown]): boolean =>
+  name !== "@release-it/conventional-changelog" || "infile" in keysOf(options);

@@ -1,7 +1,7 @@
 // What becomes of each setting of a tool that a team is leaving.
 
 import { z } from "zod";
-import type { RepoConfig } from "../../settings/types.ts";
+import type { RepoConfig, Topic } from "../../settings/types.ts";
 
 /** Slipway's equivalents. Lists add up, and otherwise the last one counts. */
 export interface Carried {
@@ -29,6 +29,15 @@ export type Rule = string | ((value: unknown, key: string) => Outcome | string |
 
 export type Keys = Record<string, unknown>;
 
+export interface Context {
+  /** Those of the tool's action. */
+  inputs: Keys;
+  branch: string;
+  /** What package.json holds. */
+  manifest: Keys;
+  hasChangelog: boolean;
+}
+
 export interface Tool {
   name: string;
   /** The files that may hold its settings. */
@@ -37,8 +46,7 @@ export interface Tool {
   manifestKey?: string;
   /** Matches a step's `uses`, or a command, that releases with it. */
   runs: RegExp;
-  /** `inputs` are those of its action. */
-  read(settings: Keys, context: { inputs: Keys; branch: string; manifest: Keys }): Outcome[];
+  read(settings: Keys, context: Context): Outcome[];
 }
 
 /** Slipway does the same unasked, or has no need of it. */
@@ -94,7 +102,7 @@ export const messageRule =
   };
 
 const USUAL_TYPES = ["feat", "feature", "fix", "perf", "revert"];
-const TOPIC_OF: Record<string, string> = {
+const TOPIC_OF: Record<string, Topic> = {
   docs: "documentation",
   deps: "dependencies",
   ci: "CI",
