@@ -2,7 +2,8 @@ import { z } from "zod";
 import { submitTool } from "../src/model/tool.ts";
 import type { Agent } from "../src/model/types.ts";
 import { CATEGORIES } from "../src/record/categories.ts";
-import { entryFields, readChange, readChangeDiff, searchRelease, submissionFields } from "./writing/tools.ts";
+import { readChange, readChangeDiff } from "./evidence/change-tools.ts";
+import { entryFields, searchRelease, submissionFields } from "./writing/tools.ts";
 import type { Desk, Submission } from "./writing/types.ts";
 
 const entry = z.object({
@@ -18,8 +19,8 @@ export const changelogAgent = (desk: Desk): Agent<Submission> => ({
   effort: "low",
   budget: { turns: 8, seconds: 300, maxTokens: 16_000, retries: 2 },
   tools: [
-    readChange(desk),
-    readChangeDiff(desk),
+    readChange(desk.job),
+    readChangeDiff(desk.job),
     searchRelease(desk),
     submitTool({
       name: "submit_changelog",

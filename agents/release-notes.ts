@@ -3,12 +3,20 @@ import { clip } from "../src/base/text.ts";
 import { earlierReleases } from "../src/history/lookup.ts";
 import { submitTool, tool } from "../src/model/tool.ts";
 import type { Agent, Tool } from "../src/model/types.ts";
+import { readChange, readChangeDiff } from "./evidence/change-tools.ts";
 import { NOTES_HEADINGS, type NotesSection } from "./writing/forms.ts";
-import { entryFields, readChange, readChangeDiff, searchRelease, submissionFields } from "./writing/tools.ts";
+import { entryFields, searchRelease, submissionFields } from "./writing/tools.ts";
 import type { Desk, Submission } from "./writing/types.ts";
 
+const code = z.string().min(1).max(1500);
+const guide = z.object({ language: z.string().regex(/^[\w+#-]{0,20}$/), before: code, after: code });
+
 const entry = z
-  .object({ section: z.enum(Object.keys(NOTES_HEADINGS) as NotesSection[]), ...entryFields })
+  .object({
+    section: z.enum(Object.keys(NOTES_HEADINGS) as NotesSection[]),
+    ...entryFields,
+    guide: guide.optional().describe("For a breaking change: a user's code before and after, without fences."),
+  })
   .transform((written) => ({ ...written, breaking: written.section === "breaking" }));
 
 const readEarlierReleases = ({ job: { dir, release } }: Desk): Tool =>
@@ -31,15 +39,15 @@ export const releaseNotesAgent = (desk: Desk): Agent<Submission> => ({
   effort: "medium",
   budget: { turns: 8, seconds: 300, maxTokens: 16_000, retries: 2 },
   tools: [
-    readChange(desk),
-    readChangeDiff(desk),
+    readChange(desk.job),
+    readChangeDiff(desk.job),
     searchRelease(desk),
     readEarlierReleases(desk),
     submitTool({
       name: "submit_notes",
       description:
         "Hands in the release notes, to be checked against the changes. Use it once every change is described or skipped. Do not use it for a part: each call replaces your last rejected one.",
-      schema: z.object({ entries: z.array(entry), ...submissionFields }),
+      schema: z.object({ intro: z.object(entryFields).optional(), entries: z.array(entry), ...submissionFields }),
       check: desk.check,
     }),
   ],

@@ -1,39 +1,30 @@
 // What a writer is told. Outside text goes into documents, and only Slipway's and its users' words into the text.
-import { withoutHtmlComments } from "../../src/base/markdown.ts";
 import { english } from "../../src/base/said.ts";
-import { clip, count, shorten } from "../../src/base/text.ts";
-import { parseTitle } from "../../src/history/title.ts";
+import { clip, count } from "../../src/base/text.ts";
 import type { Task } from "../../src/model/types.ts";
 import type { Entry } from "../../src/record/proposal.ts";
+import type { Reading } from "../../src/record/reading.ts";
 import type { Change } from "../../src/record/release.ts";
-import type { Batch } from "./batches.ts";
+import type { Batch } from "../batches.ts";
+import { type Dossiers, excerpt, heading, stated, under } from "../evidence/dossier.ts";
+import { doubtsAbout } from "../reviewing/doubts.ts";
 import { mustBeDescribed } from "./changes.ts";
-import type { Evidence } from "./evidence.ts";
-import { alreadyWritten, wordsAbout } from "./own-words.ts";
+import { alreadyWritten } from "./own-words.ts";
 import type { Content, Form, WriterJob } from "./types.ts";
 
 // Characters. The changes of a batch share one allowance, so a small release is told in more detail.
-const ROOM = {
-  batch: 22_000,
-  least: 360,
-  grave: 1500,
-  most: 3000,
-  lines: 400,
-  style: 2500,
-  written: 8000,
-  draft: 40_000,
-};
-const TRAILER = /^(?:[\w-]+-by|cc|Change-Id):|^[-*] \[[ x]\]|^[-=_*#\s]*$|^Merge (?:pull request|branch) /i;
+const ROOM = { batch: 22_000, least: 360, grave: 1500, most: 3000, style: 2500, written: 8000, draft: 40_000 };
 
 export function writingTask(
   job: WriterJob,
   form: Form,
   draft: Content,
-  { name, due, optional }: Batch,
+  { name, due }: Batch<Change>,
   changes: string,
 ): Task {
   const existing = draft.entries.length > 0;
   const written = fitting(alreadyWritten(job, form), ROOM.written);
+  const doubted = doubtsAbout(job.doubts, due);
   const first = job.previous ? null : job.instruction;
   return {
     text: sections({
@@ -52,7 +43,7 @@ export function writingTask(
       ...(written.length > 0 && { "Already written": written.join("\n") }),
       ...(existing && { "Current draft": listDraft(draft, "", ROOM.draft / 10) }),
       Changes: changes,
-      ...(optional.length > 0 && { "Skipped by rules": optional.map(heading).join("\n") }),
+      ...(doubted && { Doubts: doubted }),
     },
   };
 }
@@ -85,26 +76,8 @@ export const summaryOf = ({ brief }: WriterJob, { entries, skipped, instructions
     ...instructions.map((instruction) => `An earlier request, already carried out: ${instruction}`),
   ].join("\n");
 
-export const heading = ({ id, category, breaking, scope, title, skipped }: Change): string =>
-  `${id} [${[skipped ? english(skipped) : category, breaking && "BREAKING", scope && `scope ${scope}`].filter(Boolean).join(", ")}] ${clip(title, 200)}`;
-
-export const asSubmitted = ({ section, text, changes, breaking }: Entry): string =>
-  JSON.stringify({ section, text, changes, ...(breaking && { breaking }) });
-
-/** What a person reads on the pull request: no hidden comments, trailers, checklists or lines said twice. */
-export function readable(messages: string, title: string): string {
-  const lines = withoutHtmlComments(messages)
-    .replace(/(?<=\n)<!--[\s\S]*/, "")
-    .split(/\r?\n/);
-  const repeatsTitle = (line: string): boolean => parseTitle(line.replace(/^[-*] /, "")).text === title;
-  const seen = new Set<string>();
-  // A short line, such as a code fence, may well be meant twice.
-  const isNew = (line: string): boolean => line.length < 20 || seen.size < seen.add(line).size;
-  return lines
-    .map((line) => line.trim())
-    .filter((line) => !TRAILER.test(line) && !repeatsTitle(line) && isNew(line))
-    .join("\n");
-}
+export const asSubmitted = ({ section, text, changes, breaking, guide }: Entry): string =>
+  JSON.stringify({ section, text, changes, ...(breaking && { breaking }), guide });
 
 const title = ({ release }: WriterJob): string =>
   `${release.tag}, ${release.previous?.tag ? `which follows ${release.previous.tag}` : "the first release"}`;
@@ -122,35 +95,30 @@ function houseStyle({ survey }: WriterJob): Record<string, string> {
   return entries.length > 0 ? { "House style": fitting(entries, ROOM.style).join("\n") } : {};
 }
 
-/** The document "Changes". */
-export function listChanges(job: WriterJob, changes: Change[], evidence: Evidence): string {
+/** The document "Changes": each one's reading, or the start of its evidence where the model has not read it. */
+export function listChanges({ readings }: WriterJob, changes: Change[], dossiers: Dossiers): string {
   const room = Math.min(Math.max(Math.floor(ROOM.batch / changes.length), ROOM.least), ROOM.most);
-  const roomFor = (change: Change): number => (mustBeDescribed(change) ? Math.max(room, ROOM.grave) : room);
-  return changes.map((change) => describe(change, evidence, wordsAbout(job, change.id), roomFor(change))).join("\n\n");
+  const details = (change: Change): string[] => {
+    const [reading, dossier] = [readings.get(change.id), dossiers.get(change.id)];
+    if (!dossier) return [];
+    if (reading?.by === "model" && reading.effect) return [...stated(dossier), ...told(reading, change)];
+    return excerpt(change, dossier, mustBeDescribed(change) ? Math.max(room, ROOM.grave) : room);
+  };
+  return changes.map((change) => under(heading(change), details(change))).join("\n\n");
 }
 
-function describe(change: Change, evidence: Evidence, words: string[], room: number): string {
-  const { messages = "", changedLines = "" } = evidence.get(change.id) ?? {};
-  const lines = changedLines.split("\n");
-  const files = [...new Set(lines.filter((line) => /^[^-+]/.test(line)))];
-  const whole = readable(messages, change.title);
-  // What to do about a breaking change usually stands at the end.
-  const message = change.breaking ? shorten(whole, room) : clip(whole, room - 100);
-  const left = Math.min(room - 100 - message.length, ROOM.lines);
-  const changed = lines.filter((line) => /^[-+].*\w/.test(line)).map((line) => line.replace(/\s+/g, " "));
-  const details = [
-    words.length > 0 && `The maintainers wrote: ${clip(words.join("\n"), Math.max(room, ROOM.grave))}`,
-    message,
-    files.length > 0 && `${count(files.length, "file")}: ${clip(files.join(" "), 100)}`,
-    left > 150 && clip(changed.slice(0, 40).join("\n"), left),
-  ];
-  // Indented, so that no message can pass for another change.
-  return [heading(change), ...details].filter(Boolean).join("\n").replaceAll("\n", "\n  ");
-}
+// Only an upgrade guide needs the very lines.
+const told = ({ effect, migration, quotes }: Reading, change: Change): string[] => [
+  `Effect: ${effect}`,
+  ...(change.parts ?? []).map(({ category, title }) => `Part: [${category}] ${title}`),
+  migration ? `Migration: ${migration}` : "",
+  ...(mustBeDescribed(change) ? quotes.map((quote) => `Quote: ${quote}`) : []),
+];
 
 /** The whole draft if it fits, and otherwise the entries that have most in common with the request. */
-function listDraft({ entries, skipped }: Content, request: string, room: number): string {
+function listDraft({ intro, entries, skipped }: Content, request: string, room: number): string {
   const lines = [
+    ...(intro ? [JSON.stringify({ intro })] : []),
     ...entries.map(asSubmitted),
     ...skipped.map(({ changes, reason }) => JSON.stringify({ skipped: changes, reason: english(reason) })),
   ];

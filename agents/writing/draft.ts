@@ -2,8 +2,7 @@ import type { Said } from "../../src/base/said.ts";
 import { english } from "../../src/base/said.ts";
 import { isCancelled } from "../../src/history/insight.ts";
 import { say, says } from "../../src/messages/say.ts";
-import { withAllowances } from "../../src/model/cost.ts";
-import type { Model } from "../../src/model/types.ts";
+import { within } from "../../src/model/cost.ts";
 import type { Draft, DraftedBy, Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
 import { byId, cited, mustBeDescribed } from "./changes.ts";
@@ -29,8 +28,7 @@ export async function writeDraft(
   const current = last.entries.filter((entry) => isCurrent(job, form, entry));
   const kept = carryOver({ ...last, entries: current }, byId(changes));
   const settled = cited([...kept.entries, ...kept.skipped]);
-  const open = changes.filter(({ id }) => !settled.has(id));
-  const due = open.filter(({ skipped }) => !skipped);
+  const due = changes.filter(({ id, skipped }) => !skipped && !settled.has(id));
   const revising = job.previous !== null && job.instruction !== null;
 
   let content = kept;
@@ -38,13 +36,18 @@ export async function writeDraft(
   if (!job.model) {
     content = { ...kept, entries: [...kept.entries, ...(await writeByRules(job, form, due))] };
   } else if (due.length > 0 || revising) {
-    const writer = { ...form, model: within(job.model, job.allowanceUsd, form), agent: await loadAgent() };
-    if (due.length > 0) content = await (await import("./extend.ts")).extend(job, writer, kept, open);
+    const writer = {
+      ...form,
+      model: within(job.model, job.allowanceUsd, english(form.name)),
+      agent: await loadAgent(),
+    };
+    if (due.length > 0) content = await (await import("./extend.ts")).extend(job, writer, kept, due);
     if (revising) ({ content, unrevised } = await (await import("./revise.ts")).revise(job, writer, content, changes));
   }
 
+  const { cannot, ...written } = content;
   return {
-    ...content,
+    ...written,
     entries: [...content.entries, ...unsaid(job, form, content)],
     skipped: [...content.skipped, ...(dropped.length > 0 ? [{ changes: dropped, reason: say("skip.dropped") }] : [])],
     linked: styleOf(job.survey.recentEntries).links,
@@ -52,6 +55,7 @@ export async function writeDraft(
     warnings: [
       ...fallbackWarnings(content.entries, form),
       ...(unrevised ? [say("model.unrevised", { what: form.name, why: unrevised })] : []),
+      ...(cannot ? [say("model.cannot", { what: form.name, why: cannot })] : []),
     ],
   };
 }
@@ -80,17 +84,12 @@ function carryOver(previous: Content, changes: Map<string, Change>): Content {
   const warned = cited(holding.filter(({ breaking }) => breaking));
   const entries = holding.filter((entry) => entry.changes.every((id) => warned.has(id) || !flagged.has(id)));
   const { conversation, instructions } = previous;
-  return { entries, skipped: previous.skipped.flatMap(stillSkipped), conversation, instructions };
-}
-
-/** An estimate may be wrong, and one writer must not spend what the other agents need. */
-function within(model: Model, limitUsd: number, { name }: Form): Model {
-  let spent = 0;
-  const charge = (usd: number): void => {
-    spent += usd;
+  const isPresent = (id: string): boolean => {
+    const change = changes.get(id);
+    return !!change && !isCancelled(change);
   };
-  const allowance = { name: `for ${english(name)}`, limitUsd, spent: () => spent };
-  return { ...model, send: withAllowances(model.send, [allowance], charge) };
+  const intro = previous.intro?.changes.every(isPresent) ? previous.intro : undefined;
+  return { intro, entries, skipped: previous.skipped.flatMap(stillSkipped), conversation, instructions };
 }
 
 function authorOf({ entries, skipped }: Content): DraftedBy {

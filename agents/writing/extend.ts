@@ -1,42 +1,32 @@
-import pLimit from "p-limit";
-import { failureOf } from "../../src/base/errors.ts";
+import type { Step } from "../../src/base/step.ts";
 import { together } from "../../src/base/step.ts";
-import { count } from "../../src/base/text.ts";
 import { say } from "../../src/messages/say.ts";
-import { dollars } from "../../src/model/cost.ts";
 import { runAgent } from "../../src/model/loop.ts";
-import type { Stopped } from "../../src/model/types.ts";
 import type { Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
-import { type Batch, planBatches } from "./batches.ts";
+import { type Attempt, type Batch, inBatches, planBatches, reasonOf, type Scale } from "../batches.ts";
 import { listChanges, writingTask } from "./briefing.ts";
 import { byId, cited } from "./changes.ts";
-import { evidenceReader } from "./evidence.ts";
-import { asContent, checkSubmission, reasonOf, soundPart } from "./gate.ts";
+import { evidenceFor, factsReader } from "./facts.ts";
+import { asContent, checkSubmission, soundPart } from "./gate.ts";
 import { writeByRules } from "./rules.ts";
 import type { Content, Submission, Writer, WriterJob } from "./types.ts";
 
-const BATCHES_AT_ONCE = 4;
-// After this many, the model is taken to be down and the other batches do not wait for it.
-const FAILURES_IN_A_ROW = 4;
+const SCALE: Scale = { size: 60, input: 3000, output: 2000, inputEach: 200, outputEach: 60 };
 const MOST_HIGHLIGHTS = 5;
 
-type Attempt = Content & { setback?: Stopped };
-
-const failed = (setback: Stopped): Attempt => ({ entries: [], skipped: [], setback });
-
-/** Adds the `open` changes to a draft. Whatever the model leaves unwritten, rules write. */
-export async function extend(job: WriterJob, writer: Writer, draft: Content, open: Change[]): Promise<Content> {
-  const { batches, beyond, neededUsd } = planBatches(open, writer.model.names.writer, job.allowanceUsd);
-  const covered = batches.flatMap(({ due }) => due).length;
-  const shortfall =
-    `the budget of ${dollars(job.allowanceUsd)} covers ${covered > 0 ? `the ${covered} most important` : "none"} of ` +
-    `${count(covered + beyond.length, "change")}, and all would cost about ${dollars(neededUsd)}`;
-  const share = covered > 0 ? say("text.some", { of: writer.name }) : writer.name;
+/** Adds the `due` changes to a draft. Whatever the model leaves unwritten, rules write. */
+export async function extend(job: WriterJob, writer: Writer, draft: Content, due: Change[]): Promise<Content> {
+  const { batches, beyond, shortfall } = planBatches(due, SCALE, writer.model.names.writer, job.allowanceUsd);
+  const share = batches.length > 0 ? say("text.some", { of: writer.name }) : writer.name;
   if (beyond.length > 0) await job.step.note(say("progress.by_rules", { what: share, why: shortfall }));
 
-  const parts = await writeBatches(job, writer, draft, batches);
-  const changes = byId(open);
+  const results = await inBatches<Change, Content>(job.step, batches, {
+    brief: async ({ due }) => listChanges(job, due, await evidenceFor(job).read(due.map(({ id }) => id))),
+    attempt: (batch, listed, step) => attempt({ ...job, step }, writer, draft, batch, listed),
+  });
+  const parts = await together(results.map((result) => completed(job, writer, result)));
+  const changes = byId(due);
   let highlights = draft.entries.filter(({ section }) => section === "highlights").length;
   // Batches cannot see each other, so each may have its own highlights.
   const written = joinTwins(parts.flatMap(({ entries }) => entries)).map((entry) => {
@@ -45,56 +35,49 @@ export async function extend(job: WriterJob, writer: Writer, draft: Content, ope
     return surplus ? { ...entry, section: writer.sectionOf({ ...change, breaking: false }) } : entry;
   });
   return {
+    // The first batch has the most important changes. A few that arrive later do not speak for the release.
+    intro: draft.entries.length > 0 ? draft.intro : parts[0]?.intro,
     entries: [...draft.entries, ...written, ...(await writeByRules(job, writer, beyond, shortfall))],
     skipped: [draft, ...parts].flatMap(({ skipped }) => skipped),
     conversation: draft.conversation ?? (parts.length === 1 ? parts[0]?.conversation : undefined),
     instructions: job.instruction && !job.previous ? [job.instruction] : draft.instructions,
+    cannot: parts.find(({ cannot }) => cannot)?.cannot,
   };
 }
 
-function writeBatches(job: WriterJob, writer: Writer, draft: Content, batches: Batch[]): Promise<Content[]> {
-  let failures: Stopped[] = [];
-  async function write(batch: Batch, at: number): Promise<Content> {
-    const here = { ...job, step: job.step.under(`batch-${at + 1}`) };
-    // Which batches have failed by now depends on timing, so the decision is logged.
-    const givenUp = batch.name ? await here.step("given-up", () => failures[FAILURES_IN_A_ROW - 1] ?? null) : null;
-    if (batch.name && !givenUp) await job.step.note(batch.name);
-    const { setback, ...part } = givenUp ? failed(givenUp) : await attempt(here, writer, draft, batch);
-    failures = setback && setback.ending !== "rejected" ? [...failures, setback] : [];
-    const settled = cited([...part.entries, ...part.skipped]);
-    const lacking = batch.due.filter(({ id }) => !settled.has(id));
-    const byRules = await writeByRules(here, writer, lacking, setback && reasonOf(setback));
-    return { ...part, entries: [...part.entries, ...byRules] };
-  }
-  const limit = pLimit(BATCHES_AT_ONCE);
-  return together(batches.map((batch, at) => limit(write, batch, at)));
+async function completed(
+  job: WriterJob,
+  writer: Writer,
+  { value = { entries: [], skipped: [] }, setback, due, step }: Attempt<Content> & Batch<Change> & { step: Step },
+): Promise<Content> {
+  const settled = cited([...value.entries, ...value.skipped]);
+  const lacking = due.filter(({ id }) => !settled.has(id));
+  const byRules = await writeByRules({ ...job, step }, writer, lacking, setback && reasonOf(setback));
+  return { ...value, entries: [...value.entries, ...byRules] };
 }
 
 /** One conversation. If its result is never accepted, what was sound in the last try is kept. */
-async function attempt(job: WriterJob, writer: Writer, draft: Content, batch: Batch): Promise<Attempt> {
+async function attempt(
+  job: WriterJob,
+  writer: Writer,
+  draft: Content,
+  batch: Batch<Change>,
+  listed: string,
+): Promise<Attempt<Content>> {
   const { step } = job;
-  const { model, agent } = writer;
-  const changes = byId([...batch.due, ...batch.optional]);
-  const due = batch.due.map(({ id }) => id);
-  const { read, factsFor } = evidenceReader(job, changes);
+  const changes = byId(batch.due);
+  const due = [...changes.keys()];
+  const factsFor = factsReader(job, writer, changes);
   const check = async (submission: Submission): Promise<string[]> =>
     checkSubmission(submission, await factsFor(submission, due));
-
-  const listed = await step("changes", async () => listChanges(job, batch.due, await read(due))).catch(failureOf);
-  if (typeof listed !== "string") {
-    return failed({ ending: "unavailable", reason: `the changes could not be read (${listed.problem})` });
-  }
-  const outcome = await runAgent(
-    { step, model },
-    agent({ job, draft, check }),
-    writingTask(job, writer, draft, batch, listed),
-  );
+  const task = writingTask(job, writer, draft, batch, listed);
+  const outcome = await runAgent({ step, model: writer.model }, writer.agent({ job, draft, check }), task);
   if (outcome.ending === "accepted")
-    return { ...asContent(outcome.value, changes), conversation: outcome.conversation };
+    return { value: { ...asContent(outcome.value, changes), conversation: outcome.conversation } };
   const { lastRejected: last, ...setback } = outcome;
-  if (!last) return failed(setback);
+  if (!last) return { setback };
   const sound = await step("sound-part", async () => soundPart(last, await factsFor(last, due)));
-  return { ...asContent(sound, changes), setback };
+  return { value: asContent(sound, changes), setback };
 }
 
 /** Entries that different batches worded alike become one. */

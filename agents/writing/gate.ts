@@ -2,16 +2,16 @@ import { splitAtCode } from "../../src/base/markdown.ts";
 import { english } from "../../src/base/said.ts";
 import { clip } from "../../src/base/text.ts";
 import { isCancelled } from "../../src/history/insight.ts";
-import type { Stopped } from "../../src/model/types.ts";
 import type { Change } from "../../src/record/release.ts";
+import { claimFaults, type Grounds, type Statement } from "../evidence/claims.ts";
 import { cited, gravityOf, mustBeDescribed } from "./changes.ts";
-import { unsupported } from "./claims.ts";
 import { withoutReferences } from "./references.ts";
 import type { Content, Submission, Wording } from "./types.ts";
 
 const LONGEST_ENTRY = 1200;
 const BROKEN_OFF = /(?:[,;:(，、…]|\.\.\.|\s(?:an|the|and|or|but|because|such as))$/;
 const MARKDOWN_LINK = /\[((?:`[^`]*`|[^\]`])+)\]\((https?:[^\s)]+)\)/g;
+const ONE_LINE_BLOCK = /```\w*\n([^\n`]+)\n```/g;
 // The stars of a glob are not bold.
 const CODE_OR_BOLD = /(`+).+?\1|\*\*(?![\s/*.])(.+?)(?<![\s/*])\*\*/g;
 
@@ -21,16 +21,20 @@ export interface Facts {
   changes: Map<string, Change>;
   /** Those that it must describe or skip. */
   due: string[];
-  /** For each change that it cites: what was written about it, and the lines that it added or removed. */
-  evidence: Map<string, string>;
+  /** Where the readings put the changes. Those that are here cannot be moved or skipped. */
+  sections: Map<string, string[]>;
+  /** People have written entries of their own, so a change may be skipped as said already. */
+  mayRepeat: boolean;
+  grounds: Grounds;
 }
 
 /** Every problem with a submission. None accepts it. */
-export function checkSubmission({ entries, skipped }: Submission, facts: Facts): string[] {
+export function checkSubmission({ intro, entries, skipped }: Submission, facts: Facts): string[] {
   const described = cited(entries);
   const accounted = cited([...entries, ...skipped]);
   const skips = skipped.flatMap(({ changes, reason }) => changes.map((id) => ({ id, reason })));
   return [
+    ...introFaults(intro, facts).map((fault) => `The introduction ${fault}.`),
     ...entries.flatMap((entry, at) =>
       [...entryFaults(entry, facts), ...(repeats(entries, at) ? ["repeats an earlier entry"] : [])].map(
         (fault) => `The entry "${clip(entry.text, 60)}" ${fault}.`,
@@ -47,13 +51,14 @@ export function checkSubmission({ entries, skipped }: Submission, facts: Facts):
 }
 
 /** What can be kept of a rejected submission: it passes the gate, but for the changes that it no longer covers. */
-export function soundPart({ entries, skipped }: Submission, facts: Facts): Submission {
+export function soundPart({ intro, entries, skipped }: Submission, facts: Facts): Submission {
   const faultless = entries
     .filter((entry) => entryFaults(entry, facts).length === 0)
     .filter((_, at, all) => !repeats(all, at));
   const hidden = unwarned(faultless, facts);
   const taken = cited(entries);
   return {
+    intro: introFaults(intro, facts).length === 0 ? intro : undefined,
     entries: faultless.filter(({ changes }) => !changes.some((id) => hidden.includes(id))),
     skipped: skipped
       .map(({ changes, reason }) => ({
@@ -65,8 +70,10 @@ export function soundPart({ entries, skipped }: Submission, facts: Facts): Submi
 }
 
 /** A submission that has passed, as part of a draft. A skip of what rules had skipped adds nothing. */
-export function asContent({ entries, skipped }: Submission, changes: Map<string, Change>): Content {
+export function asContent({ intro, entries, skipped, cannot }: Submission, changes: Map<string, Change>): Content {
   return {
+    intro: intro?.text.trim() ? { ...intro, text: tidy(intro.text) } : undefined,
+    cannot: cannot?.replace(/\s+/g, " ").trim() || undefined,
     entries: entries.map((entry) => ({ ...entry, text: tidy(entry.text), by: "model" })),
     skipped: skipped
       .map(({ changes: ids, reason }) => ({ changes: ids.filter((id) => !changes.get(id)?.skipped), reason }))
@@ -74,13 +81,10 @@ export function asContent({ entries, skipped }: Submission, changes: Map<string,
   };
 }
 
-/** Why a conversation gave no result. The gate's findings stay in the trace, since they quote what was invented. */
-export const reasonOf = ({ ending, reason }: Stopped): string =>
-  ending === "rejected" ? "the model's wording kept failing its check against the changes" : reason;
-
 /** Takes off the markup and references that a writer adds by habit, which are not worth another turn. */
 function tidy(text: string): string {
   const plain = text
+    .replace(ONE_LINE_BLOCK, "`$1`")
     .replace(MARKDOWN_LINK, (_, label: string, url: string) => (/^#\d+$/.test(label) ? label : `${label} (${url})`))
     .replace(CODE_OR_BOLD, (code, _, bold?: string) => bold ?? code)
     .replace(/\s+/g, " ")
@@ -88,7 +92,36 @@ function tidy(text: string): string {
   return withoutReferences(plain).trim();
 }
 
-function entryFaults({ text, changes: ids }: Wording, facts: Facts): string[] {
+export const statementsIn = ({ intro, entries }: Submission): Statement[] =>
+  [...(intro ? [intro] : []), ...entries].map((each) => ({
+    ...each,
+    text: tidy(each.text.slice(0, 5 * LONGEST_ENTRY)),
+  }));
+
+const introFaults = (intro: Submission["intro"], facts: Facts): string[] =>
+  intro?.text.trim() ? wordingFaults(intro, facts) : [];
+
+function entryFaults(entry: Wording, facts: Facts): string[] {
+  const faults = wordingFaults(entry, facts);
+  return faults.length > 0 ? faults : placeFaults(entry, facts);
+}
+
+/** The version follows from the readings, so an entry may not tell another story. */
+function placeFaults({ section, breaking, guide, changes: ids }: Wording, { changes, sections }: Facts): string[] {
+  if (breaking && !ids.some((id) => changes.get(id)?.breaking))
+    return ["is marked as breaking, and none of its changes is marked BREAKING"];
+  if (guide && !breaking && !ids.some((id) => changes.get(id)?.breaksApi)) return ["has a guide, and breaks nothing"];
+  const allowed = ids.map((id) => sections.get(id) ?? [section]);
+  // A security fix must not vanish into the feature that it is joined with.
+  const fitting =
+    !breaking && allowed.some((own) => own.every((name) => name === "security"))
+      ? ["security"]
+      : [...new Set(allowed.flat())];
+  return section === "highlights" || fitting.includes(section) ? [] : [`belongs in ${fitting.join(" or ")}`];
+}
+
+function wordingFaults(statement: Statement, facts: Facts): string[] {
+  const { text, changes: ids, section } = statement;
   if (ids.length === 0) return ["cites no change"];
   const miscited = ids.flatMap((id, at) => {
     const change = facts.changes.get(id);
@@ -107,10 +140,8 @@ function entryFaults({ text, changes: ids }: Wording, facts: Facts): string[] {
     .map((part, place) => (place % 2 ? "code" : part))
     .join("");
   const logins = ids.flatMap((id) => facts.changes.get(id)?.authors.map(({ login }) => `@${login}`) ?? []);
-  const missing = unsupported(
-    plain,
-    ids.map((id) => facts.evidence.get(id) ?? ""),
-  );
+  const isKnownRisk = section === "security" && ids.some((id) => facts.changes.get(id)?.category === "security");
+  const claims = claimFaults({ ...statement, text: plain, section: isKnownRisk ? undefined : section }, facts.grounds);
   const faults: [boolean, string][] = [
     [!/[\p{L}\d]/u.test(plain), "is empty"],
     [plain.length > LONGEST_ENTRY, `is longer than ${LONGEST_ENTRY} characters`],
@@ -119,12 +150,8 @@ function entryFaults({ text, changes: ids }: Wording, facts: Facts): string[] {
       "breaks off before its end",
     ],
     [(prose.match(/@[\w-]+/g) ?? []).some((name) => logins.includes(name)), "credits an author, which code does"],
-    [
-      missing.length > 0,
-      `says ${missing.join(", ")}, which the messages and changed lines of ${ids.join(", ")} do not`,
-    ],
   ];
-  return faults.filter(([found]) => found).map(([, fault]) => fault);
+  return [...faults.filter(([found]) => found).map(([, fault]) => fault), ...claims];
 }
 
 function skipFault(id: string, reason: string, described: Set<string>, facts: Facts): string | null {
@@ -132,6 +159,7 @@ function skipFault(id: string, reason: string, described: Set<string>, facts: Fa
   if (!change) return "is not among the changes that you were given";
   if (mustBeDescribed(change)) return `${gravityOf(change)}, and cannot be skipped`;
   if (described.has(id)) return "is both described and skipped";
+  if (facts.sections.has(id) && !facts.mayRepeat) return "has an effect that users will notice, so it needs an entry";
   return reason.trim() ? null : "is skipped without a reason";
 }
 

@@ -1,4 +1,4 @@
-import { escapeMarkdown } from "../../src/base/markdown.ts";
+import { escapeMarkdown, fence } from "../../src/base/markdown.ts";
 import { english } from "../../src/base/said.ts";
 import type { ChangelogEntry } from "../../src/files/types.ts";
 import type { ApiBreak } from "../../src/record/api.ts";
@@ -29,9 +29,12 @@ export function renderNotes(draft: Draft, release: PackageRelease): string {
   const sections = Object.entries({ ...NOTES_HEADINGS, other: "Other changes" }).flatMap(([name, heading]) =>
     section(heading, draft.entries.filter((entry) => sectionOf(entry) === name).map(bullet)),
   );
-  const intro = draft.entries.filter((entry) => entry.section === "intro").map(({ text }) => escapeMarkdown(text));
+  const theirs = draft.entries.filter((entry) => entry.section === "intro");
+  const intro = (theirs.length === 0 && draft.intro ? [draft.intro] : theirs).map(({ text }) => escapeMarkdown(text));
   const body = intro.length + sections.length > 0 ? [...intro, ...sections] : withoutEntries(release);
-  return `${[...body, ...unnamedBreaks(draft, release), ...section("Contributors", credits(release, cited(draft.entries))), ...compareLink(release)].join("\n\n")}\n`;
+  const forUpgrading = [...unnamedBreaks(draft, release), ...upgradeGuide(draft)];
+  const ending = [...section("Contributors", credits(release, cited(draft.entries))), ...compareLink(release)];
+  return `${[...body, ...forUpgrading, ...ending].join("\n\n")}\n`;
 }
 
 /** The CHANGELOG's lines. In each category the breaking ones come first. */
@@ -59,6 +62,21 @@ function asListed({ text, by }: Entry, change?: Change): string {
   if (opening === undefined || !text.startsWith(plain) || (!plain && by === "model")) return escapeMarkdown(text);
   const rest = text.slice(plain.length);
   return opening + escapeMarkdown(isCapital ? capitalised(rest) : rest);
+}
+
+function upgradeGuide({ entries }: Draft): string[] {
+  const steps = entries.flatMap(({ text, guide }) =>
+    guide
+      ? [
+          escapeMarkdown(text),
+          "Before:",
+          fence(guide.before, guide.language),
+          "After:",
+          fence(guide.after, guide.language),
+        ]
+      : [],
+  );
+  return steps.length > 0 ? ["## Upgrade guide", ...steps] : [];
 }
 
 /** A break never ships unnamed: code lists those that the entries pass over. */

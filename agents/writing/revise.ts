@@ -3,21 +3,23 @@ import { runAgent } from "../../src/model/loop.ts";
 import type { Outcome } from "../../src/model/types.ts";
 import type { Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
+import { reasonOf } from "../batches.ts";
 import { revisionTask, summaryOf } from "./briefing.ts";
 import { byId, cited } from "./changes.ts";
-import { evidenceReader } from "./evidence.ts";
-import { asContent, checkSubmission, reasonOf, sameWords } from "./gate.ts";
+import { factsReader } from "./facts.ts";
+import { asContent, checkSubmission, sameWords } from "./gate.ts";
 import type { Content, Submission, Writer, WriterJob } from "./types.ts";
 
 /** Follows the job's instruction. If the model fails, the draft stands and `unrevised` says why. */
 export async function revise(
   job: WriterJob,
-  { model, agent: agentAt }: Writer,
+  writer: Writer,
   draft: Content,
   citable: Change[],
 ): Promise<{ content: Content; unrevised: string | null }> {
   const changes = byId(citable);
-  const { factsFor } = evidenceReader(job, changes);
+  const { model, agent: agentAt } = writer;
+  const factsFor = factsReader(job, writer, changes);
   async function check(submission: Submission): Promise<string[]> {
     const displaced = displacedBy(submission, draft);
     const due = [...cited([...displaced])].filter((id) => !changes.get(id)?.skipped);
@@ -57,7 +59,7 @@ function displacedBy({ entries, skipped }: Submission, draft: Content): Set<Entr
 }
 
 function apply(submission: Submission, draft: Content, changes: Map<string, Change>): Content {
-  const { entries, skipped } = asContent(submission, changes);
+  const { intro, entries, skipped, cannot } = asContent(submission, changes);
   const displaced = displacedBy(submission, draft);
   const touched = cited([...submission.entries, ...submission.skipped]);
   // A reworded entry keeps its place, unless it is to lead.
@@ -78,6 +80,8 @@ function apply(submission: Submission, draft: Content, changes: Map<string, Chan
     changes: skip.changes.filter((id) => !touched.has(id)),
   }));
   return {
+    intro: submission.intro ? intro : draft.intro,
+    cannot,
     entries: placed.sort((a, b) => a.at - b.at).map(({ entry }) => entry),
     skipped: [...stillSkipped.filter(({ changes }) => changes.length > 0), ...skipped],
   };

@@ -1,6 +1,7 @@
 import { asAdvice, readAdvice } from "../../src/history/advice.ts";
 import type { Entry } from "../../src/record/proposal.ts";
 import type { Change, ChangePart } from "../../src/record/release.ts";
+import { inWords } from "../reviewing/doubts.ts";
 import { cited } from "./changes.ts";
 import { inOwnWords } from "./own-words.ts";
 import { withoutReferences } from "./references.ts";
@@ -29,7 +30,10 @@ export async function writeByRules(job: WriterJob, form: Form, changes: Change[]
     ...entry,
     text: entry.changes.reduce((text, id) => withAdvice(text, advice[id]), entry.text),
   }));
-  return [...advised, ...withoutRepeats(titled)].map((entry) => ({ ...entry, fallback }));
+  return [...advised, ...withoutRepeats(titled)].map((entry) => {
+    const doubt = job.doubts.find(({ item }) => item.changes.some((id) => entry.changes.includes(id)));
+    return { ...entry, fallback: doubt ? inWords(doubt) : fallback };
+  });
 }
 
 /** A change that is breaking for a reason that none of its parts gives, such as a label, is so as a whole. */

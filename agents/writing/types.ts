@@ -4,7 +4,9 @@ import type { ChangelogSurvey } from "../../src/files/types.ts";
 import type { Agent, Model } from "../../src/model/types.ts";
 import type { PackageRelease } from "../../src/record/packages.ts";
 import type { Draft, Entry } from "../../src/record/proposal.ts";
+import type { Reading } from "../../src/record/reading.ts";
 import type { Change } from "../../src/record/release.ts";
+import type { Doubt } from "../reviewing/doubts.ts";
 
 export type Wording = Omit<Entry, "by" | "fallback">;
 
@@ -15,14 +17,19 @@ export interface Skip {
 
 /** What a writer hands in. */
 export interface Submission {
+  /** In a revision, one with no text takes the introduction away. */
+  intro?: Draft["intro"];
   entries: Wording[];
   skipped: Skip[];
   /** In a revision: the changes whose entries go first in their sections. */
   lead?: string[];
+  /** What it could not do of a request, and why. */
+  cannot?: string;
 }
 
 /** A draft, or a part of one. */
-export type Content = Pick<Draft, "entries" | "skipped" | "conversation" | "instructions">;
+export type Content = Pick<Draft, "intro" | "entries" | "skipped" | "conversation" | "instructions"> &
+  Pick<Submission, "cannot">;
 
 export interface WriterJob {
   step: Step;
@@ -31,6 +38,10 @@ export interface WriterJob {
   /** The git directory. Call it only inside a step. */
   dir(): Promise<string>;
   release: PackageRelease;
+  /** By change. */
+  readings: Map<string, Reading>;
+  /** What the reviewer held against the entries and skips that have been taken out of `previous`. */
+  doubts: Doubt[];
   survey: ChangelogSurvey;
   /** From the main agent. */
   brief: string;

@@ -97,3 +97,11 @@ export function shortenMarkdown(markdown: string, limit: number, pointer: string
   }
   return `${cut > 0 ? markdown.slice(0, cut).trimEnd() : clip(markdown, room)}\n\n${pointer}`;
 }
+
+/** A code block that nothing in `text` can close. */
+export function fence(text: string, language = ""): string {
+  if (!text.trim()) return "";
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const mark = "`".repeat(longest + 1);
+  return `${mark}${language}\n${text.trimEnd()}\n${mark}`;
+}

@@ -1,12 +1,12 @@
 import { clip } from "../base/text.ts";
+import type { PackageRelease } from "../record/packages.ts";
 import { readOnly } from "./commits.ts";
-import type { Described } from "./evidence.ts";
 import { readDescription } from "./message/description.ts";
 
 const LONGEST_ADVICE = 1000;
 
 /** What the authors of breaking changes tell users to do, by change. */
-export async function readAdvice(dir: string, release: Described, ids: string[]): Promise<Record<string, string>> {
+export async function readAdvice(dir: string, release: PackageRelease, ids: string[]): Promise<Record<string, string>> {
   const changes = release.changes.filter(({ id }) => ids.includes(id));
   const commits = await readOnly(
     dir,

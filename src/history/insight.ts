@@ -47,6 +47,7 @@ export function asRead(change: Change, reading: Reading, fragments: Fragment[]):
   const category = isSecurity ? "security" : isStated ? change.category : reading.category;
   const isDecided = isStated || change.wanted || change.breaksApi || (change.skipped && !isGuess(change));
   const skipped = breaking || isSecurity ? null : isDecided ? change.skipped : reading.skipped;
+  if (skipped) return { ...change, skipped: change.skipped ?? skipped };
   return { ...change, category, breaking, skipped };
 }
 

@@ -65,6 +65,18 @@ export function withAllowances(
   };
 }
 
+/** An estimate may be wrong, and one agent must not spend what the others need. */
+export function within(model: Model, limitUsd: number, name: string): Model {
+  let spent = 0;
+  const charge = (usd: number): void => {
+    spent += usd;
+  };
+  return {
+    ...model,
+    send: withAllowances(model.send, [{ name: `for ${name}`, limitUsd, spent: () => spent }], charge),
+  };
+}
+
 function expectedCost(request: Request): number {
   const output = Math.min(request.max_tokens, TYPICAL_OUTPUT_TOKENS);
   return usageOf(request.model, { input: estimateTokens(JSON.stringify(request)), output }).usd;

@@ -48,6 +48,13 @@ export function partsIn({ packages, ...release }: Release): (bumped: Bumped) => 
 
 export const partOf = (release: Release, bumped: Bumped = leadOf(release)): PackageRelease => partsIn(release)(bumped);
 
+/** The first package, with the changes and fragments of them all. */
+export const wholeOf = (release: Release): PackageRelease => ({
+  ...partOf(release),
+  changes: release.changes,
+  fragments: release.fragments,
+});
+
 /** Finds the items that have any of some keys, in their own order. */
 function indexed<T>(items: T[], keysOf: (item: T) => string[]): (keys: string[]) => T[] {
   const places = new Map<string, number[]>();

@@ -7,6 +7,9 @@ import { saidSchema } from "./said.ts";
 const strings = z.array(z.string());
 const sayings = z.array(saidSchema);
 
+/** A user's code, before and after a breaking change. */
+const guide = z.object({ language: z.string(), before: z.string(), after: z.string() });
+
 const entry = z.object({
   /** A Keep a Changelog category, or a section of the notes. */
   section: z.string(),
@@ -14,6 +17,7 @@ const entry = z.object({
   text: z.string(),
   changes: strings,
   breaking: z.boolean(),
+  guide: guide.optional(),
   by: z.enum(["model", "rules"]),
   /** Why rules wrote it although there was a model. */
   fallback: z.string().optional(),
@@ -22,6 +26,8 @@ const entry = z.object({
 const draftedBy = z.enum(["model", "rules", "mixed"]);
 
 const draft = z.object({
+  /** The words that open the notes, and the changes that they speak of. */
+  intro: z.object({ text: z.string(), changes: strings }).optional(),
   entries: z.array(entry),
   /** What the writer left out, beyond what rules skipped. */
   skipped: z.array(z.object({ changes: strings, reason: saidSchema })),
@@ -160,6 +166,8 @@ export const proposalSchema = z.object({
   workflows: sayings,
   /** What differs from the revision before, a phrase each. */
   revised: sayings,
+  /** The reviewer did not get to all of it. */
+  unchecked: z.boolean().optional(),
   /** The earlier revision whose words `undo` has brought back. */
   wordsOf: z.number().optional(),
   /** It is the revision before, with the edits that people made in its pull request and merged. */
@@ -175,6 +183,7 @@ export type Documents = z.infer<typeof documents>;
 export type Draft = z.infer<typeof draft>;
 export type DraftedBy = z.infer<typeof draftedBy>;
 export type Entry = z.infer<typeof entry>;
+export type Guide = z.infer<typeof guide>;
 export type TestResult = z.infer<typeof testResult>;
 export type ShownCheck = z.infer<typeof shownCheck>;
 export type FailedTest = z.infer<typeof failedTest>;

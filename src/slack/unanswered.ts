@@ -1,12 +1,11 @@
 // What the thread says about an input that has no reply of its own: that it waits, or that it came to nothing.
 
-import { escapeMarkdown } from "../base/markdown.ts";
+import { escapeMarkdown, fence } from "../base/markdown.ts";
 import type { EventOf, RunEvent } from "../record/events.ts";
 import type { Input, InputOf } from "../record/inputs.ts";
 import { eventsOf, viewOf } from "../record/view.ts";
 import { explain } from "../views/markdown.ts";
 import { joinNotes } from "../views/notes.ts";
-import { fence } from "../views/proposal.ts";
 import { section } from "./blocks.ts";
 import type { Words } from "./messages.ts";
 import { firstLines, mentioning, toMrkdwn } from "./text.ts";

@@ -1,4 +1,4 @@
-import { escapeMarkdown } from "../base/markdown.ts";
+import { escapeMarkdown, fence } from "../base/markdown.ts";
 import { english } from "../base/said.ts";
 import { count, listSome, shortSha } from "../base/text.ts";
 import { dollars } from "../model/cost.ts";
@@ -177,10 +177,3 @@ export const describeProposal = (proposal: Proposal): string =>
     listFacts(proposal),
     ...partsOf(proposal).flatMap(({ title, markdown }) => [...(title ? [`# ${title}`] : []), markdown.trimEnd()]),
   ].join("\n\n");
-
-export function fence(text: string, language = ""): string {
-  if (!text.trim()) return "";
-  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const mark = "`".repeat(longest + 1);
-  return `${mark}${language}\n${text.trimEnd()}\n${mark}`;
-}

@@ -1,4 +1,5 @@
 import { fakeAnthropic, useTool } from "./anthropic.ts";
+import { scriptedReader } from "./readers.ts";
 import { isWriterCall, scriptedWriter } from "./writers.ts";
 
 export const BRIEFS = ["release-notes", "test-analysis", "changelog"].map((agent) => ({
@@ -9,6 +10,8 @@ export const BRIEFS = ["release-notes", "test-analysis", "changelog"].map((agent
 /** Which agent a call is from, and for the main agent which of its tasks. */
 export function roleOf(call) {
   if (isWriterCall(call)) return call.tools.includes("submit_notes") ? "notes" : "changelog";
+  if (call.tools.includes("submit_readings")) return "reader";
+  if (call.tools.includes("submit_review")) return "reviewer";
   if (call.tools.includes("submit_findings")) return "pull-review";
   if (call.tools.includes("submit_summary")) return "summary";
   if (call.tools.includes("submit_plan")) return call.tools.length === 1 ? "plan" : "decide";
@@ -16,6 +19,8 @@ export function roleOf(call) {
 }
 
 const GOOD_REPLIES = {
+  reader: (call) => scriptedReader(call),
+  reviewer: () => useTool("submit_review", { doubts: [] }),
   notes: scriptedWriter,
   changelog: scriptedWriter,
   plan: (call) =>

@@ -36,14 +36,14 @@ test("a diff covers a whole change, or one path of it", async () => {
   expect(await readDiff(repo.dir, release.changes[0], "*.js")).toBe("");
 });
 
-test("a file that the clone lacks costs only its own commit's lines", async () => {
+test("a file that the clone lacks costs only its own change's lines", async () => {
   const { repo, release } = await example();
   const blob = repo.git("rev-parse", "HEAD:src/b é.js");
   rmSync(join(repo.dir, ".git/objects", blob.slice(0, 2), blob.slice(2)));
   // With an index, git would read the file from the working tree.
   rmSync(join(repo.dir, ".git/index"));
   const evidence = await readEvidence(repo.dir, release, ["#1", "#2"]);
-  expect(evidence.get("#1").changedLines).toMatch(/\+new\nsrc\/b é.js\n$/);
+  expect(evidence.get("#1").changedLines).toBe("NEWS.md\nsrc/a.js\nsrc/b é.js\n");
   expect(evidence.get("#2").changedLines).toContain("+other");
 });
 

@@ -8,37 +8,54 @@ import { commitOf, planReleaseCommit, type ReleaseCommit } from "./commit.ts";
 import { type Gathered, gatherDocuments } from "./documents.ts";
 import type { FullPlan, Plan } from "./propose.ts";
 import type { ReadFacts } from "./reading.ts";
-import { allowance, surveyPackages, write } from "./writers.ts";
+import { reviewTexts } from "./review.ts";
+import { type Start, writeTexts } from "./writers.ts";
 
-interface Drafted {
+export interface Drafted {
+  /** As they stand after the review. */
+  facts: ReadFacts;
   written: Gathered;
+  unchecked: boolean;
   commit: ReleaseCommit;
   releases: { announced: string[]; warnings: Said[] };
 }
 
-/** All that follows from the readings: the notes, the changelog and the release commit. */
+/** All that follows from the readings: the notes, the changelog, their review, and the release commit. */
 export async function draftRelease(
   run: Run,
-  facts: ReadFacts,
+  read: ReadFacts,
   planned: Promise<FullPlan>,
   previous: Proposal | null,
   known: Plan | null,
 ): Promise<Drafted> {
-  const briefing = together([
-    planned,
-    surveyPackages(run, facts, (known?.wordsOf ?? previous)?.documents),
-    run.step.under("writers", "main")("allowance", () => allowance(run)),
-  ]).then(([plan, subjects, allowanceUsd]) => ({ plan, subjects, allowanceUsd }));
+  const base = known?.wordsOf ?? previous;
+  const starting = planned.then((plan) => startFrom(base, plan));
+  const writing = writeTexts(run, read, starting, base?.documents).then(async (texts) =>
+    reviewTexts(run, texts, await planned, base ? [base] : []),
+  );
+  // Only a review can change the version, so without one the commit need not wait for the words.
+  const { facts } = run.model ? await writing : { facts: read };
   const committed = known?.keepCommit ? previous : null;
-  const planningChangelogs = briefing.then(async (brief) => {
-    const written = await write(run, facts, "changelog", brief);
-    return committed ? written.map(asCommitted) : planChangelogs(run, facts, written, brief.plan);
-  });
-  const [notes, changelogs, commit, releases] = await together([
-    briefing.then((brief) => write(run, facts, "notes", brief)),
+  const planningChangelogs = writing.then(async ({ changelog }) =>
+    committed ? changelog.map(asCommitted) : planChangelogs(run, facts, changelog, await planned),
+  );
+  const [{ notes, warnings, unchecked }, changelogs, commit, releases] = await together([
+    writing,
     planningChangelogs,
     committed ? commitOf(committed) : planReleaseCommit(run, facts, planningChangelogs),
     committed ? { announced: committed.announced, warnings: [] } : chooseReleases(run, facts),
   ]);
-  return { written: gatherDocuments(notes, changelogs), commit, releases };
+  const written = gatherDocuments(notes, changelogs);
+  return { facts, written: { ...written, warnings: [...written.warnings, ...warnings] }, unchecked, commit, releases };
+}
+
+function startFrom(base: Proposal | null, plan: Plan): Start {
+  const documents = base?.documents ?? [];
+  const drafts = {
+    notes: new Map(documents.map(({ path, notes }) => [path, notes.draft])),
+    changelog: new Map(
+      documents.flatMap(({ path, changelog }) => (changelog ? [[path, changelog.draft] as const] : [])),
+    ),
+  };
+  return { plan, release: base?.release, drafts, doubts: [] };
 }

@@ -1,12 +1,12 @@
 import { keepEdits } from "../../../agents/writing/hand-edits.ts";
 import { revived } from "../../../agents/writing/lineage.ts";
+import { fence } from "../../base/markdown.ts";
 import { ownEvents } from "../../engine/drive.ts";
 import { say } from "../../messages/say.ts";
 import type { InputOf } from "../../record/inputs.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { eventsOf, inputNumberOf } from "../../record/view.ts";
 import { joinNotes, withNotes } from "../../views/notes.ts";
-import { fence } from "../../views/proposal.ts";
 import { type Run, reply, under } from "../run.ts";
 import { nothingToDo, revise, standing } from "./revise.ts";
 

@@ -11,12 +11,13 @@ import { WORKING_STATES } from "../../record/states.ts";
 import { viewOf } from "../../record/view.ts";
 import { joinNotes, withNotes } from "../../views/notes.ts";
 import { withEditsFrom } from "../publish/pull-text.ts";
-import { move, type Run, reply } from "../run.ts";
+import { move, type Run, reply, under } from "../run.ts";
 import { requireBranchTip } from "./branch-tip.ts";
 import { draftRelease } from "./draft.ts";
 import type { Facts } from "./facts.ts";
 import { hasTurned } from "./facts.ts";
 import { readDeeply } from "./reading.ts";
+import { isRefusal } from "./review.ts";
 import { summarise, whatChanged } from "./summary.ts";
 import { testRelease } from "./tests.ts";
 
@@ -62,13 +63,13 @@ export async function propose(run: Run, given: Facts, planning: Plan | Promise<P
     dropped: plan.dropped ?? previous?.dropped ?? [],
     added: plan.added ?? previous?.added ?? [],
   }));
-  const reading = readDeeply(run, given, previous, known);
-  // What rules take for nothing to release may turn out to be something.
-  const testing = (given.release.nothingToRelease ? reading : Promise.resolve(given)).then(
-    (facts) => keptTests ?? testRelease(run, facts, planned),
+  const drafting = readDeeply(run, given, previous, known).then((facts) =>
+    draftRelease(run, facts, planned, previous, known),
   );
-  const drafting = reading.then((facts) => draftRelease(run, facts, planned, previous, known));
-  const [plan, facts, tests, { written, commit, releases }] = await together([planned, reading, testing, drafting]);
+  // What rules take for nothing to release may turn out to be something.
+  const testable = given.release.nothingToRelease ? drafting : Promise.resolve({ facts: given });
+  const testing = keptTests ?? testable.then(({ facts }) => testRelease(run, facts, planned));
+  const [plan, tests, { facts, written, unchecked, commit, releases }] = await together([planned, testing, drafting]);
   const { release, readings } = facts;
 
   if (commit.edits.length > 0) await requireBranchTip(run, facts);
@@ -86,6 +87,7 @@ export async function propose(run: Run, given: Facts, planning: Plan | Promise<P
     dropped: plan.dropped,
     added: plan.added,
     wordsOf: plan.wordsOf && (plan.wordsOf.wordsOf ?? plan.wordsOf.revision),
+    unchecked: unchecked || undefined,
     briefs: plan.briefs,
     edits: commit.edits,
     next: commit.next,
@@ -129,13 +131,15 @@ function withHandEdits(
 const distinct = (warnings: Said[]): Said[] => [...new Map(warnings.map((each) => [english(each), each])).values()];
 
 /** Lets a revision that is in the log stand. */
-export async function present(run: Run, { release, revision }: Proposal): Promise<void> {
+export async function present(run: Run, { release, revision, warnings }: Proposal): Promise<void> {
   if (WORKING_STATES.includes(viewOf(run.log.events).state))
     await move(run, release.nothingToRelease ? "nothing_to_release" : "proposed", {
       // The reading may have changed the version since the run was labelled.
       labels: { tag: leadOf(release).tag },
     });
   if (run.before.proposal && run.input.kind === "message") await reply(run, say("reply.revised", { revision }));
+  const refusals = warnings.filter(isRefusal);
+  if (refusals.length > 0) await reply(under(run, "not-done"), say("reply.not_done", { warnings: refusals }));
 }
 
 /** `broken` says that the release commit could not be made. */

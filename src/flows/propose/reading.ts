@@ -1,7 +1,9 @@
 // What the changes mean, beyond their messages: the public API, and one reading of each. The version follows from it.
 
 import { isDeepStrictEqual } from "node:util";
-import { readChanges } from "../../../agents/reading/index.ts";
+import { readChanges, readingWarnings } from "../../../agents/reading/index.ts";
+import type { Doubt } from "../../../agents/reviewing/doubts.ts";
+import { cited } from "../../../agents/writing/changes.ts";
 import type { Said } from "../../base/said.ts";
 import { bumpFor } from "../../history/bump.ts";
 import { breaksOf, type Insight, withInsight } from "../../history/insight.ts";
@@ -9,39 +11,76 @@ import { isPatchOf } from "../../history/version.ts";
 import { say } from "../../messages/say.ts";
 import type { Api } from "../../record/api.ts";
 import { breaksIn, findingsIn, withDismissed } from "../../record/breaks.ts";
-import { partOf, partsIn } from "../../record/packages.ts";
+import { partOf, partsIn, wholeOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import type { Reading } from "../../record/reading.ts";
 import type { Release } from "../../record/release.ts";
 import type { Run } from "../run.ts";
 import { type Facts, readAgain } from "./facts.ts";
 import type { Plan } from "./propose.ts";
+import { allowance } from "./writers.ts";
 
 export interface ReadFacts extends Facts {
   readings: Reading[];
+  /** The facts as rules gave them; null when the last revision's reading is to stand. */
+  unread: Facts | null;
 }
+
+const SHARE_OF_READER = 0.4;
 
 /** `plan` is null while the main agent is making it. What the last revision found is not looked for again. */
 export async function readDeeply(
   run: Run,
-  facts: Facts,
+  given: Facts,
   previous: Proposal | null,
   plan: Plan | null,
 ): Promise<ReadFacts> {
-  const { request, release } = facts;
-  const step = run.step.under("reading", "reader");
-  const isSettled = plan?.keepReadings || plan?.keepCommit;
-  const api = isSettled ? release.api : await step("api", () => findApi(facts, previous?.release));
-  const readings = await readChanges({
-    step,
-    dir: facts.dir,
-    release: { ...release, api },
-    earlier: previous?.readings ?? [],
+  const earlier = (previous?.readings ?? []).filter(({ fallback }) => !(fallback && plan?.rewrite));
+  if (plan?.keepReadings || plan?.keepCommit)
+    return withReadings(given, null, await read({ ...run, model: null }, given, earlier));
+  const api = await run.step.under("reading", "reader")("api", () => findApi(given, previous?.release));
+  const facts = { ...given, release: { ...given.release, api } };
+  return replanned(run, facts, await read(run, facts, earlier));
+}
+
+/** Has the doubted changes read again. With no model, a doubted skip is simply given up. */
+export async function readDoubted(run: Run, facts: ReadFacts, doubts: Doubt[]): Promise<ReadFacts> {
+  const { unread, readings } = facts;
+  if (!unread) return facts;
+  const doubted = cited(doubts.map(({ item }) => item).filter(({ section }) => section !== "intro"));
+  const standing = readings.filter(({ change }) => !doubted.has(change));
+  const anew = new Map((await read(run, unread, standing, doubts)).map((reading) => [reading.change, reading]));
+  const settled = readings.map((old) => {
+    const reading = anew.get(old.change);
+    return reading?.by === "model" ? reading : doubted.has(old.change) ? { ...old, skipped: null } : old;
   });
-  const insight = insightFrom({ api, readings }, request.dismiss);
-  const read = isSettled ? release : { ...(await withMeaning(run, facts, insight)), api };
-  const warnings = [...facts.warnings, ...tooSmall(read, insight), ...unknownAmong(request.dismiss, read)];
-  return { ...facts, release: read, lead: partOf(read), readings, warnings };
+  return replanned(run, unread, settled);
+}
+
+const read = (run: Run, { dir, release }: Facts, earlier: Reading[], doubts: Doubt[] = []): Promise<Reading[]> =>
+  readChanges({
+    ...{ dir, earlier, doubts },
+    step: run.step.under("reading", "reader"),
+    model: run.model,
+    release: wholeOf(release),
+    allowance: () => allowance(run, SHARE_OF_READER),
+  });
+
+async function replanned(run: Run, unread: Facts, readings: Reading[]): Promise<ReadFacts> {
+  const { api } = unread.release;
+  const release = { ...(await withMeaning(run, unread, insightFrom({ api, readings }, unread.request.dismiss))), api };
+  return withReadings({ ...unread, release, lead: partOf(release) }, unread, readings);
+}
+
+function withReadings(facts: Facts, unread: Facts | null, readings: Reading[]): ReadFacts {
+  const { request, release } = facts;
+  const warnings = [
+    ...facts.warnings,
+    ...tooSmall(release, insightFrom({ api: release.api, readings }, request.dismiss)),
+    ...unknownAmong(request.dismiss, release),
+    ...readingWarnings(readings),
+  ];
+  return { ...facts, readings, unread, warnings };
 }
 
 /** To dismiss a change is to say that it breaks nobody, whatever the model read in it. */

@@ -39,15 +39,20 @@ export async function refresh(run: Run): Promise<void> {
   // A person may want red tests, or a failed model, tried again. A push that brought nothing new should cost nothing.
   const byPerson = run.input.kind !== "webhook" && run.input.kind !== "merged";
   const settled = proposal.verdict === "ready" || proposal.verdict === "nothing-to-release";
-  const fellBack = proposal.documents
-    .flatMap(({ notes, changelog }) => [...notes.draft.entries, ...(changelog?.draft.entries ?? [])])
-    .some((entry) => entry.fallback);
-  const rewrite = fellBack && run.model !== null && !approval;
+  const rewrite = fellBack(proposal) && run.model !== null && !approval;
   if (unmoved && stands && ((settled && !rewrite) || !byPerson)) {
     if (byPerson) await reply(run, say("reply.nothing_arrived", { revision: proposal.revision }));
     return;
   }
   await start(run, current, release, { ...planAgain(proposal, release), rewrite });
+}
+
+function fellBack({ documents, readings = [], unchecked }: Proposal): boolean {
+  const entries = documents.flatMap(({ notes, changelog }) => [
+    ...notes.draft.entries,
+    ...(changelog?.draft.entries ?? []),
+  ]);
+  return !!unchecked || [...readings, ...entries].some(({ fallback }) => fallback);
 }
 
 async function isAsProposed(run: Run, request: ReleaseRequest, release: Release, proposal: Proposal): Promise<boolean> {

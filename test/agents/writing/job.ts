@@ -32,6 +32,8 @@ export function jobFor({ repo, release }, { log: earlier, revision = "writer", .
     model: null,
     dir: async () => repo.dir,
     release,
+    readings: new Map(),
+    doubts: [],
     survey: { path: "CHANGELOG.md", recentEntries: [], described: [] },
     brief: "Describe the release.",
     rules: [],

@@ -36,7 +36,10 @@ const hasFlag = (flag: string, source: string): boolean =>
 /** 2.3 is not in 12.3 or 2.3.1, and 12 is not in #12. */
 function hasNumber(number: string, source: string): boolean {
   const digits = literal(number).replaceAll(",", "[,_]?");
-  return new RegExp(`(?<![\\d#]|\\d\\.)${digits}(?!\\.?\\d)`, "i").test(source);
+  // "5.0" is how people write what a commit calls v5.
+  const major = /^(\d+)(?:\.0)+$/.exec(number)?.[1];
+  const forms = major ? `(?:${digits}|(?<=v)${major}|${major}(?=\\.x))` : digits;
+  return new RegExp(`(?<![\\d#]|\\d\\.)${forms}(?!\\.?\\d)`, "i").test(source);
 }
 
 /** In any case, but not as a fragment: `parse` is in `tryParse` and `parsed`, and `pars` is in neither. */
