@@ -48,8 +48,9 @@ export function changelogEntries(draft: Draft, release: PackageRelease): Changel
         const subjects = entry.changes.flatMap((id) => changes.get(id) ?? []);
         const pulls = subjects.filter(({ pr }) => pr !== null);
         const text = asListed(entry, subjects[0]) + citing(pulls, draft.linked ? release.webUrl : null);
-        const heading =
-          entry.breaking || category !== subjects[0]?.category ? undefined : subjects[0].listedAs?.heading;
+        const [first] = subjects;
+        const isAsRead = entry.breaking ? first?.breaking : !first?.breaking && category === first?.category;
+        const heading = isAsRead ? first?.listedAs?.heading : undefined;
         return { category, markdown: entry.breaking ? `**Breaking:** ${text}` : text, heading };
       }),
   );

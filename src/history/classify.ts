@@ -11,10 +11,11 @@ import { type Description, readDescription } from "./message/description.ts";
 import type { Message } from "./message.ts";
 import { isUpdate, noiseIn, type Signs } from "./noise.ts";
 import { commitsIn, isBreaking, partsOf } from "./parts.ts";
-import { backstageOf, touchesNoCode } from "./paths.ts";
+import { backstageOf, touchesNoCode, touchesVersion } from "./paths.ts";
 import { revertedTitle } from "./reverts.ts";
 import { boundedTitle, parseTitle, skipMarkerIn } from "./title.ts";
 import { categoryIn, soundsUnsafe } from "./wording/category.ts";
+import { namesRelease } from "./wording/hints.ts";
 import { housekeepingIn } from "./wording/housekeeping.ts";
 import { sentenceOf } from "./wording/sentence.ts";
 
@@ -109,7 +110,11 @@ export const asWanted = <T extends Meaning>(meaning: T): T => ({
 function signsOf({ title: written, labels, paths, author }: Evidence): Signs {
   const title = parseTitle(written);
   const words = sentenceOf(title.text);
-  const housekeeping = /^(fixup|squash|amend)! /.test(title.text) ? "fixup" : housekeepingIn(words);
+  const housekeeping = /^(fixup|squash|amend)! /.test(title.text)
+    ? "fixup"
+    : namesRelease(title.text) && touchesVersion(paths)
+      ? "release"
+      : housekeepingIn(words);
   return { title, words, housekeeping, paths, labels: labels.map(kindOfLabel), isByBot: isAutomation(author ?? "") };
 }
 

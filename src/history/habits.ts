@@ -10,6 +10,8 @@ import { kindOfHeading, type Noise } from "./kinds.ts";
 
 /** The share of a kind's changes that must have been listed. */
 const USUALLY = 0.6;
+/** Habits change, so only this many of the latest changes of a kind count. */
+const LATELY = 8;
 /** A project that lists this many kinds, and leaves out fewer, lists the ones that it has not had yet too. */
 const MANY_KINDS = 3;
 
@@ -39,15 +41,19 @@ export function habitsOf(precedents: Precedents): Habits {
     return alike.length >= 2 ? isUsual(alike, reworded(sample.noise)) : listed.has(sample.noise);
   }
 
-  function headingFor({ noise, type, meaning }: Sample): string | undefined {
+  const entriesOf = (changes: Precedent[], fits: (other: Precedent) => boolean): PastEntry[] =>
+    changes.flatMap((other) => (other.entry && fits(other) ? other.entry : []));
+  const forBreaks = headingOver(entriesOf(precedents.changes, ({ entry }) => isForBreaks(entry)));
+  const mild = precedents.changes.filter(({ meaning, entry }) => !meaning.breaking && !isForBreaks(entry));
+
+  function headingFor({ noise, type, meaning: { breaking, category, wanted } }: Sample): string | undefined {
+    if (breaking) return forBreaks;
     // `perf` is the one prefix of news that has no category of its own.
-    const isAlike = (other: Precedent): boolean => (noise ? other.noise === noise : other.type === "perf");
-    if (meaning.breaking || meaning.category === "security" || (!noise && type !== "perf")) return undefined;
-    const alike = precedents.changes.filter((other) => other.entry && isAlike(other));
-    const likeliest = [alike.filter((other) => other.type === type), alike, meaning.wanted ? chores : []];
-    const choices = likeliest.map((some) => some.flatMap(({ entry }) => entry ?? []));
-    if (noise) choices.splice(2, 0, reworded(noise));
-    return choices.map((entries) => commonest(entries.flatMap(({ headings }) => headings[0] ?? []))).find(Boolean);
+    if (category === "security" || (!noise && type !== "perf")) return undefined;
+    const same = headingOver(entriesOf(mild, (other) => other.noise === noise && other.type === type));
+    if (!wanted) return same && kindOfHeading(same) === category && noise ? undefined : same;
+    const kin = [entriesOf(mild, (other) => other.isOpen && other.noise === noise), reworded(noise)].flat();
+    return same ?? headingOver(kin) ?? headingOver(entriesOf(mild, ({ isOpen }) => isOpen));
   }
 
   const openingFor = openingsAfter(precedents.changes);
@@ -71,6 +77,11 @@ export function habitsOf(precedents: Precedents): Habits {
   };
 }
 
+const headingOver = (entries: PastEntry[]): string | undefined =>
+  commonest(entries.flatMap(({ headings }) => headings[0] ?? []));
+
+const isForBreaks = (entry?: PastEntry): boolean => /(?<!non-)breaking/i.test(entry?.headings[0] ?? "");
+
 const isTopic = (noise: Noise | null): boolean => TOPICS.some((topic) => topic === noise);
 
 /** An entry that was reworded cannot be paired with its commit, but its heading still says what it is. */
@@ -80,7 +91,8 @@ function noiseUnder({ headings }: PastEntry): string | null {
 }
 
 /** One entry alone may be an exception, unless it has a heading for its kind. */
-function isUsual(changes: Precedent[], reworded: PastEntry[]): boolean {
+function isUsual(all: Precedent[], reworded: PastEntry[]): boolean {
+  const changes = all.slice(0, LATELY);
   const entries = [...changes.flatMap(({ entry }) => entry ?? []), ...reworded];
   const isMeant = entries.length > 1 || entries.some((entry) => noiseUnder(entry) === changes[0]?.noise);
   return entries.length >= USUALLY * changes.length && (isMeant || changes.length === 1);

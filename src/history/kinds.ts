@@ -31,7 +31,7 @@ const TYPES = tableOf<Kind>({
   tests: "test tests tst e2e",
   CI: "ci",
   build: "build bld deps dep dependencies",
-  refactoring: "refactor refactoring ref style lint cleanup",
+  refactoring: "refactor refactoring ref style lint clippy cleanup",
   chore: "chore chores release maint maintenance nit",
 });
 

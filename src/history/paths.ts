@@ -16,7 +16,7 @@ const BACKSTAGE: [reason: Noise, path: RegExp][] = [
   ],
   [
     "dependencies",
-    /(^|\/)([\w-]+[.-]lock(\.json|\.yaml|b)?|go(\.work)?\.sum|[\w-]*requirements[\w-]*\.(txt|in)|Gemfile)$/,
+    /(^|\/)([\w-]+[.-]lock(\.json|\.yaml|b)?|go(\.work)?\.sum|[\w-]*requirements[\w-]*\.(txt|in)|Gemfile)$|^requirements\//,
   ],
   [
     "tooling",
@@ -47,6 +47,9 @@ export function backstageOf(paths: string[]): Noise | null {
   for (const path of paths) if (roles.add(roleOf(path)).has(undefined)) return null;
   return BACKSTAGE.find(([reason]) => roles.has(reason))?.[0] ?? null;
 }
+
+export const touchesVersion = (paths: string[]): boolean =>
+  paths.some((path) => MANIFEST.test(path) || isChangelog(path) || /version[^/]*$|__init__\.py$/i.test(path));
 
 export const touchesPins = (paths: string[]): boolean =>
   paths.some((path) => MANIFEST.test(path) || PINS.test(path) || roleOf(path) === "dependencies");

@@ -28,7 +28,7 @@ test.each([
   ["fixup! fix: empty input", {}, "a correction of another commit"],
   ["♻️ Split the file", {}, "refactoring"],
   ["Release v1.2.0", { body: "Fixes CVE-2026-1234" }, "release preparation"],
-  ["widgets 1.2.0", {}, "release preparation"],
+  ["widgets 1.2.0", { paths: ["package.json"] }, "release preparation"],
   ["1.2.0", {}, "release preparation"],
   [
     "Bump a from 1.0 to 2.0",
@@ -45,7 +45,8 @@ test.each([
 ])("%j with %j is skipped as %s", (title, more, skipped) => expect(judge(title, more).skipped).toBe(skipped));
 
 test.each([
-  ["Support 3.13.0", {}],
+  ["Support 3.13.0", { paths: ["setup.py"] }],
+  ["Unicode 16.0.0", {}],
   ["feat: a guide", { paths: ["guide.md"] }],
   ["Add a client", { paths: ["src/main/java/com/example/Client.java"] }],
   ["Only add a readme key if there is a README", { paths: ["src/init.py", "tests/test_init.py"] }],

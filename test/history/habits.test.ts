@@ -95,6 +95,26 @@ test("a project that lists everything lists a kind that it has not had yet, but 
   expect(await titlesIn(repo)).toEqual(["a", "b"]);
 });
 
+test("a heading for breaking changes gets those, and no others of their kind", async () => {
+  const past = [
+    PAST[0],
+    "refactor!: drop the cache (#7)",
+    "refactor: split the reader (#8)",
+    "refactor: split it again (#9)",
+  ];
+  const now = [NOW[2], "feat!: sort by date (#15)", "refactor: split the writer (#16)"];
+  const old = ["### Breaking Changes\n\n* drop the cache (#7)", FIXES, "### Internal\n\n* split the reader (#8, #9)"];
+  const { changelog } = await propose(project(old.join("\n\n"), { past, now }));
+  expect(changelog.section.split(/\s*\n/).filter(Boolean).slice(1)).toEqual([
+    "### Breaking Changes",
+    "* sort by date (#15)",
+    "### Bug Fixes",
+    "* **cli:** trim ids (#13)",
+    "### Internal",
+    "* split the writer (#16)",
+  ]);
+});
+
 test("listed documentation is no reason to release, but a listed update is", async () => {
   const repo = project(`${DOCS}\n\n${DEPS}`, { now: [NOW[0]] });
   expect((await readRelease(repo.dir, {})).nothingToRelease).toBe(true);

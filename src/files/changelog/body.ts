@@ -39,7 +39,9 @@ export function renderBody(outline: Outline, style: Style, written: Block[], ent
     const at = endOfGroup(parts, style.grouped ? groupFor(parts, style, category, breaking, heading) : -1);
     const above = parts[at - 1];
     const bullet = above?.kind === "entry" && style.bullet ? bulletOf(above.text) : style.bullet;
-    const rendered = batch.map((markdown) => renderEntry(outline, style.labelled(markdown, category), bullet));
+    const isSaid = breaking && style.grouped && heading !== undefined && style.headingNamed(heading) !== undefined;
+    const lines = isSaid ? batch.map((markdown) => markdown.replace("**Breaking:** ", "")) : batch;
+    const rendered = lines.map((markdown) => renderEntry(outline, style.labelled(markdown, category), bullet));
     const added = rendered.map((text): Part => ({ kind: "entry", text, lines: [text] }));
     parts = [...parts.slice(0, at), ...added, ...parts.slice(at)];
   }
@@ -54,10 +56,11 @@ export function renderBody(outline: Outline, style: Style, written: Block[], ent
   });
 }
 
-/** By category with the breaking ones first, and then what has a heading of the project's own, in the project's order. */
+/** By category with the breaking ones first. The project's own headings follow in its order, but one for breaks leads. */
 function batchesOf(entries: ChangelogEntry[], style: Style): Batch[] {
-  const own = [...new Set(entries.flatMap(({ heading }) => heading ?? []))];
-  const batches = [undefined, ...style.inOrder(own)].flatMap((heading) =>
+  const own = style.inOrder([...new Set(entries.flatMap(({ heading }) => heading ?? []))]);
+  const leading = own.filter((heading) => /breaking/i.test(heading));
+  const batches = [...new Set([...leading, undefined, ...own])].flatMap((heading) =>
     CATEGORIES.flatMap((category) => {
       const lines = entries.flatMap((entry) =>
         entry.category === category && entry.heading === heading ? entry.markdown : [],

@@ -1,5 +1,6 @@
 // Words that only hint at housekeeping. They count where a change's files bear them out.
 import { type Noise, tableOf } from "../kinds.ts";
+import { isVerb } from "./category.ts";
 import { tellsOfAnEffect } from "./housekeeping.ts";
 import { Phrases, VERSION } from "./sentence.ts";
 
@@ -16,6 +17,12 @@ const UPDATES = new Phrases("update, refresh");
 const DEPENDENCIES = new Phrases("dep, dependency, dev-dependency, requirement, lockfile, lock file, autoupdate");
 /** Users must act when the oldest supported version of something is raised. */
 const REQUIREMENTS = new Phrases("msrv, minimum, min, support, peer, require");
+
+/** As "widgets 1.2.0" does, and "Lua 5.4.6" too. */
+export const namesRelease = (title: string): boolean => {
+  const name = /^([\w@/-]+) v?\d+\.\d+\.\d\S*$/.exec(title)?.[1]?.toLowerCase();
+  return name !== undefined && !isVerb(name) && !REQUIREMENTS.at([name]);
+};
 
 export const mentionedIn = (words: string[]): Noise | null =>
   words.map((word) => MENTIONS.get(word)).find(Boolean) ?? null;

@@ -28,14 +28,14 @@ export const RULES: Rule[] = [
   {
     noise: "documentation",
     things: "typo typos misspelling misspellings spelling",
-    with: "mistake mistakes error errors doc docs documentation comment comments grammar",
+    with: "found remaining mistake mistakes error errors doc docs documentation comment comments grammar",
     fits: ["Fix typo in a comment", "Typos", "Correct spelling mistakes"],
     spares: ["Fix typo tolerance in search", "Add spelling check", "Fix a typo that broke login"],
   },
   {
     noise: "documentation",
     things: "docs doc documentation docstring docstrings readme jsdoc jsdocs rustdoc godoc rdoc javadoc",
-    with: "add added expand clarify reword missing broken outdated api link links comment comments example examples",
+    with: "add added expand clarify reword missing broken outdated error errors string strings api link links comment comments example examples",
     fits: ["Add docs for `connect`", "Fix broken doc links", "Update README.md"],
     spares: [
       "Add docs command",
@@ -160,13 +160,12 @@ function noiseOf(clause: string[]): Noise | null {
   return rule?.noise ?? OPENINGS.find(([, phrases]) => phrases.at(clause))?.[0] ?? null;
 }
 
-/** "Bump version", "Prepare widgets 1.2.0" or "widgets 1.2.0": beside a version, one word may be the project's name. */
+/** "Bump version", or "Prepare widgets 1.2.0": beside a version, one word may be the project's name. */
 function preparesRelease(words: string[]): boolean {
-  const [first = "", second] = words;
+  const [first] = words;
   const others = words.filter((word) => !RELEASE_WORDS.has(word));
   const hasVersion = words.includes(VERSION);
   if (PREPARES.at(words) && hasVersion) return others.length <= 1 || words.slice(1, 3).includes(VERSION);
   if (first === "add") return others.length === 0 && hasVersion && words.length > 2;
-  if (others.length === 0) return words.some((word) => OF_A_RELEASE.has(word));
-  return words.length === 2 && second === VERSION && !isVerb(first) && first !== "require";
+  return others.length === 0 && words.some((word) => OF_A_RELEASE.has(word));
 }

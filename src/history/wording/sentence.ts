@@ -15,6 +15,7 @@ export const setOf = (words: string): Set<string> => new Set(words.split(/\s+/))
 function wordOf(token: string): string {
   if (/^[A-Z]?[a-z]+$/.test(token)) return token.toLowerCase();
   const bare = token.replace(/(\.(md|rst|txt))?[.:!?]?$/i, "").replace("’", "'");
+  if (/^`?clippy::/.test(bare)) return "clippy";
   if (IS_VERSION.test(bare.replaceAll("`", ""))) return VERSION;
   return IS_NAME.test(bare) ? NAME : bare.toLowerCase();
 }
