@@ -8,7 +8,10 @@ export interface Phrase {
 /** A string is a model's or a person's words, a whole document that a view has rendered, or text from format 1. */
 export type Said = string | Phrase;
 
-export const english = (said: Said): string => (typeof said === "string" ? said : said.en);
+/** Puts what is said into one language. */
+export type Speak = (said: Said) => string;
+
+export const english: Speak = (said) => (typeof said === "string" ? said : said.en);
 
 /** The file that it speaks of, if any. */
 export const pathIn = (said: Said): string | undefined =>

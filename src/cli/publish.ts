@@ -4,6 +4,7 @@ import { createInterface } from "node:readline/promises";
 import { ReleaseError } from "../base/errors.ts";
 import { english } from "../base/said.ts";
 import { handle } from "../flows/handle.ts";
+import { says } from "../messages/say.ts";
 import type { Proposal } from "../record/proposal.ts";
 import type { Approval } from "../record/publishing.ts";
 import { eventsOf, type RunView, viewOf } from "../record/view.ts";
@@ -44,8 +45,11 @@ export async function publishHere(
   const needsReason = (verdict === "blocked" || verdict === "unverified") && !override?.trim();
   if (needsReason)
     tell(`Not published: the proposal is ${verdict}. To publish it anyway, give --override "the reason".`);
-  else if (verdict !== "nothing-to-release" && (yes || (await confirm(`Publish ${releaseName(release)}? [y/N] `))))
-    await approveHere(run, { by: localActor(), revision, override: override ?? null });
+  const approves =
+    !needsReason &&
+    verdict !== "nothing-to-release" &&
+    (yes || (await confirm(`Publish ${releaseName(release)}? [y/N] `)));
+  if (approves) await approveHere(run, { by: localActor(), revision, override: override ?? null });
 
   const view = tellOutcome(run);
   // The last check before publishing may have led to a new revision, which nobody has approved.
@@ -54,7 +58,10 @@ export async function publishHere(
   if (json) printProposal(last, true, { publication: publicationJson(view) });
   else if (isOvertaken) printProposal(last);
   if (view.failure) throw new ReleaseError(view.failure.code, view.failure);
-  process.exitCode = needsReason || isOvertaken ? 1 : 0;
+  const isRefused =
+    approves &&
+    eventsOf(run.log.events, "reply").some(({ data }) => says(data.text, "reply.voted", "reply.self_approval"));
+  process.exitCode = needsReason || isOvertaken || isRefused ? 1 : 0;
 }
 
 export async function approveHere(run: LocalRun, approval: Approval): Promise<void> {

@@ -4,13 +4,16 @@ import { join } from "node:path";
 import type { KnownBlock } from "@slack/web-api";
 import { z } from "zod";
 import { ReleaseError } from "../base/errors.ts";
+import { english } from "../base/said.ts";
 import { memoryLog } from "../engine/log.ts";
 import { readLog } from "../engine/stored-log.ts";
 import { handle } from "../flows/handle.ts";
 import { viewOf } from "../record/view.ts";
 import type { RunSettings } from "../settings/service.ts";
 import type { RepoConfig } from "../settings/types.ts";
+import { PAGES } from "../slack/blocks.ts";
 import { type Mention, mentionSchema, receiveMention } from "../slack/mention.ts";
+import { openPage } from "../slack/pages.ts";
 import { unwrap } from "../slack/text.ts";
 import { renderThread } from "../slack/thread.ts";
 import { openStore } from "../store/open.ts";
@@ -63,13 +66,22 @@ export async function replayEvent(
     const log = memoryLog(id ? await readLog(store, id) : [], progress.show);
     await driveHere({ id: id ?? "", log, worldFor: () => world, handle }).finally(progress.clear);
 
-    const { proposal, failure } = viewOf(log.events);
+    const view = viewOf(log.events);
+    const { proposal, failure } = view;
     if (failure) throw new ReleaseError(failure.code, failure);
     if (options.json && proposal) return printProposal(proposal, true);
     const said = renderThread(id ?? "", log.events, Date.now()).items.map((item) =>
       "filename" in item ? `(attached: ${item.filename})` : item.blocks.map(blockText).join("\n"),
     );
-    const thread = [outcome, ...said.map((message) => `Slipway:\n${message.replace(/^(?=.)/gm, "  ")}`)].join("\n\n");
+    // A terminal has no buttons, so it shows what they open.
+    const pages = PAGES.flatMap((page) => openPage(page, view, english) ?? []);
+    const thread = [
+      outcome,
+      ...said.map((message) => `Slipway:\n${indented(message)}`),
+      ...pages.map(
+        ({ title, blocks }) => `[${title.text}]\n${indented((blocks as KnownBlock[]).map(blockText).join("\n"))}`,
+      ),
+    ].join("\n\n");
     process.stdout.write(`${options.json ? jsonText({ outcome, replies: said }, 0) : printable(thread)}\n`);
     process.exitCode = proposal?.verdict === "blocked" ? 1 : 0;
   } finally {
@@ -92,13 +104,15 @@ async function listen(
   };
 }
 
+const indented = (text: string): string => text.replace(/^(?=.)/gm, "  ");
+
 function blockText(block: KnownBlock): string {
   const text = (item: object): string => ("text" in item && typeof item.text === "string" ? unwrap(item.text) : "");
   switch (block.type) {
     case "header":
       return block.text.text;
     case "section":
-      return block.fields?.map((field) => text(field).replace("\n", " ")).join("\n") ?? text(block.text ?? {});
+      return text(block.text ?? {});
     case "context":
       return `\n${block.elements.map(text).join(" ")}`;
     case "actions":

@@ -7,7 +7,9 @@ import type { Said } from "../base/said.ts";
 import { english } from "../base/said.ts";
 import { clip, count, listSome, shortSha } from "../base/text.ts";
 import { API } from "./api.ts";
+import { CARD } from "./card.ts";
 import { NOTICES } from "./notices.ts";
+import { POLICY } from "./policy.ts";
 import { READING } from "./reading.ts";
 
 type Tag = { tag: string };
@@ -69,7 +71,9 @@ const HELP_ON_GITHUB =
 export const EN = {
   ...API,
   ...READING,
+  ...CARD,
   ...NOTICES,
+  ...POLICY,
   // Why users need not read about a change.
   "skip.documentation": () => "documentation",
   "skip.tests": () => "tests",

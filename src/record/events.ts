@@ -24,13 +24,20 @@ export const EVENT_SCHEMAS = {
   /** The release that the run is about, from here on. */
   request: requestSchema,
   proposal: proposalSchema,
+  /** One person's approval, where it takes more. The last of them is logged as the `approval`. */
+  vote: approvalSchema,
   approval: approvalSchema,
   publication: publicationSchema,
   /** What came of one action of publishing. */
   result: z.object({ action: actionSchema, result: resultSchema }),
   pinned: pinSchema,
   /** Something said in the thread, as Markdown. Only the Slack users in `people` are mentioned. */
-  reply: z.object({ text: saidSchema, people: z.array(z.string()).optional() }),
+  reply: z.object({
+    text: saidSchema,
+    people: z.array(z.string()).optional(),
+    /** The request, if it was answered at once and so is no input. */
+    asked: z.string().optional(),
+  }),
   /** News that nobody asked for. It is a new message, since an edit notifies no one, and each `about` is told once. */
   notice: z.object({
     about: z.string(),

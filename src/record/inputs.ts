@@ -71,6 +71,8 @@ export const inputSchema = z.discriminatedUnion("kind", [
     text: z.string(),
     repos: z.array(z.string()),
     approverOf: z.array(z.string()),
+    /** Its sender may approve the thread's release, if only as an approver of its packages. */
+    decides: z.boolean().optional(),
     /** For each repository of which the channel has only some packages, those. */
     packages: z.record(z.string(), z.array(z.string())).optional(),
   }),
@@ -79,6 +81,8 @@ export const inputSchema = z.discriminatedUnion("kind", [
     revision: z.number(),
     /** The reason for releasing a proposal that is not ready. */
     override: z.string().nullable(),
+    /** The reason for releasing during a freeze. */
+    despiteFreeze: z.string().optional(),
     route: routeSchema.optional(),
   }),
   input("edit", { revision: z.number(), notes: z.string() }),

@@ -2,7 +2,13 @@ import { z } from "zod";
 import { actorSchema, routeSchema } from "./inputs.ts";
 import { failureSchema, saidSchema } from "./said.ts";
 
-export const approvalSchema = z.object({ revision: z.number(), by: actorSchema, override: z.string().nullable() });
+export const approvalSchema = z.object({
+  revision: z.number(),
+  by: actorSchema,
+  override: z.string().nullable(),
+  /** The freeze that it overrides. A later one holds it all the same. */
+  freeze: z.object({ id: z.number(), by: actorSchema, reason: z.string() }).optional(),
+});
 
 const stage = z.enum(["drafted", "published"]);
 

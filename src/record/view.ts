@@ -3,7 +3,7 @@ import type { EventOf, EventType, RunEvent } from "./events.ts";
 import type { ReleaseRequest } from "./inputs.ts";
 import type { Proposal } from "./proposal.ts";
 import type { Approval, Publication } from "./publishing.ts";
-import type { State } from "./states.ts";
+import { OPEN_STATES, type State } from "./states.ts";
 
 export const eventsOf = <T extends EventType>(events: RunEvent[], type: T): EventOf<T>[] =>
   events.filter((event): event is EventOf<T> => event.type === type);
@@ -23,6 +23,8 @@ export interface RunView {
   proposedFor: ReleaseRequest | null;
   /** An approval of the latest revision; one of an earlier revision has lapsed. */
   approval: Approval | null;
+  /** Those who approved it before that, where it takes several. */
+  votes: Approval[];
   publication: Publication | null;
 }
 
@@ -33,6 +35,7 @@ const NEW_RUN: RunView = {
   proposal: null,
   proposedFor: null,
   approval: null,
+  votes: [],
   publication: null,
 };
 
@@ -41,9 +44,15 @@ export function viewOf(events: RunEvent[], before = NEW_RUN): RunView {
   for (const { type, data } of events) {
     if (type === "state") Object.assign(view, { state: data.state, failure: data.failure ?? null });
     if (type === "request") view.request = data;
-    if (type === "proposal") Object.assign(view, { proposal: data, proposedFor: view.request, approval: null });
+    if (type === "proposal")
+      Object.assign(view, { proposal: data, proposedFor: view.request, approval: null, votes: [] });
+    if (type === "vote") view.votes = [...view.votes, data];
     if (type === "approval") view.approval = data;
     if (type === "publication") view.publication = data;
   }
   return view;
 }
+
+/** Someone's approval stands, so that only an approver may change or stop the release. */
+export const isApproved = ({ state, approval, votes }: RunView): boolean =>
+  OPEN_STATES.includes(state) && (approval !== null || votes.length > 0);

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { ReleaseError } from "../base/errors.ts";
+import { LANGUAGES } from "../messages/languages.ts";
 import type { Config } from "./types.ts";
 import { flag, group, listOf, oneOf, parseYaml, text } from "./yaml.ts";
 
@@ -35,6 +36,18 @@ const shared = {
   branch: text.nullable().default(null),
   ...owners,
   packages: z.record(text, group(owners), { error: 'must hold packages by name, such as "ui: …"' }).optional(),
+  approvals: matching(/^[1-9]$/, "a number from 1 to 9")
+    .transform(Number)
+    .default(1),
+  selfApproval: flag.default(true),
+  people: z
+    .record(
+      text,
+      text.transform((login) => login.replace(/^@/, "")),
+      { error: 'must hold Slack ids and logins, such as "U0123: octocat"' },
+    )
+    .default({}),
+  language: oneOf(...LANGUAGES).default("en"),
   publish: oneOf("direct", "pull-request").nullable().default(null),
   finish: oneOf("commit", "tag", "draft", "release").default("release"),
   triggers: group({

@@ -1,3 +1,5 @@
+import type { Language } from "../messages/languages.ts";
+
 /** Who hears of releases, and who may approve them. */
 export interface Owners {
   channels: string[];
@@ -17,6 +19,14 @@ export interface RepoConfig extends Owners {
   branch: string | null;
   /** More owners for some packages, by name or folder. */
   packages?: Record<string, Owners>;
+  /** How many different people must approve a revision. */
+  approvals: number;
+  /** Whether those who asked for a release, or edited it, may approve it. */
+  selfApproval: boolean;
+  /** GitHub logins by Slack id, so that nobody counts as two people. */
+  people: Record<string, string>;
+  /** For whoever does not ask in another. */
+  language: Language;
   /** Null means `pull-request` on GitHub and `direct` elsewhere. */
   publish: "direct" | "pull-request" | null;
   finish: "commit" | "tag" | "draft" | "release";

@@ -3,6 +3,7 @@ import { App, type BlockButtonAction, HTTPReceiver, type ReceiverEvent, SocketMo
 import type { Logger } from "pino";
 import { z } from "zod";
 import { messageOf, ReleaseError } from "../base/errors.ts";
+import { say } from "../messages/say.ts";
 import type { SlackAccess } from "../settings/service.ts";
 import type { Listening } from "./access.ts";
 import { ACTIONS, type Target, targetSchema } from "./blocks.ts";
@@ -176,8 +177,6 @@ async function listeningWith(access: SlackAccess, deps: Deps): Promise<Listening
         async () => (await client.usergroups.users.list({ usergroup })).users ?? [],
       ),
     tooMany: (user) =>
-      requests(user, deps.requestsPerMinute)
-        ? null
-        : `One person may make ${deps.requestsPerMinute} requests a minute (SLIPWAY_REQUESTS_PER_MINUTE). Try again shortly.`,
+      requests(user, deps.requestsPerMinute) ? null : say("refused.too_many", { most: deps.requestsPerMinute }),
   };
 }

@@ -21,6 +21,8 @@ export const targetSchema = z.object({
   revision: z.number().int(),
   /** The proposal is not ready, so approving needs a reason. */
   override: z.boolean().optional(),
+  /** The approval is to hold during a freeze, which needs one too. */
+  despiteFreeze: z.boolean().optional(),
   route: z.enum(["merge-back", "pull-request"]).optional(),
   /** The major version that the button asks for. */
   tag: z.string().optional(),
@@ -29,7 +31,21 @@ export const targetSchema = z.object({
 
 export type Target = z.infer<typeof targetSchema>;
 
-export const ACTIONS = ["approve", "reroute", "major", "edit", "refresh", "retry", "cancel"] as const;
+export const PAGES = ["notes", "changelog", "diff", "left-out", "details"] as const;
+
+export type Page = (typeof PAGES)[number];
+
+export const ACTIONS = [
+  "approve",
+  "despite-freeze",
+  "reroute",
+  "major",
+  "edit",
+  "refresh",
+  "retry",
+  "cancel",
+  ...PAGES,
+] as const;
 
 export type Action = (typeof ACTIONS)[number];
 

@@ -1,4 +1,6 @@
 import type { KnownBlock, ModalView } from "@slack/web-api";
+import { english, type Speak } from "../base/said.ts";
+import { say } from "../messages/say.ts";
 import { context, plain, type Target } from "./blocks.ts";
 
 // A text field holds 3,000 characters, so long notes take several, each with room to grow.
@@ -37,16 +39,16 @@ const field = (id: string, label: string, value?: string): KnownBlock => ({
   },
 });
 
-export const overrideForm = (target: Target): ModalView =>
-  form("override", "Approve anyway", "Approve", target, [
-    context(`Revision ${target.revision} is not ready. Your reason is recorded, and shown on its card.`),
-    field("reason", "Why release it?"),
+export const overrideForm = (target: Target, speak: Speak): ModalView =>
+  form("override", speak(say("form.override")), speak(say("button.approve")), target, [
+    context(speak(say(target.despiteFreeze ? "form.frozen" : "form.not_ready", { revision: target.revision }))),
+    field("reason", speak(say("form.why"))),
   ]);
 
 export const reasonIn = (values: FormValues): string => values.reason?.text?.value?.trim() ?? "";
 
 /** Null when the notes are too long for a form. */
-export function editForm(target: Target, notes: string): ModalView | null {
+export function editForm(target: Target, notes: string, speak: Speak = english): ModalView | null {
   const pieces = [{ gap: 0, text: "" }];
   for (const [, gap = "", line = ""] of notes.matchAll(/(?<!\n)(\n*)(.+)/g)) {
     const last = pieces.at(-1);
@@ -57,9 +59,9 @@ export function editForm(target: Target, notes: string): ModalView | null {
   if (pieces.length > MOST_FIELDS || pieces.some(({ text }) => text.length > FIELD_LIMIT)) return null;
   // Slack trims each value, so a field's id records the line breaks before it.
   const fields = pieces.map(({ gap, text }, index) =>
-    field(`${index}:${gap}`, index ? "Continued" : "Release notes (Markdown)", text),
+    field(`${index}:${gap}`, speak(say(index ? "form.continued" : "form.notes")), text),
   );
-  return form("edit", "Edit the notes", "Save", target, fields);
+  return form("edit", speak(say("form.edit")), speak(say("form.save")), target, fields);
 }
 
 export function notesIn(values: FormValues): string {

@@ -1,15 +1,16 @@
 import { z } from "zod";
 import type { Said } from "../base/said.ts";
 import { newEvent } from "../engine/log.ts";
-import { runId } from "../engine/stored-log.ts";
+import { readLog, runId } from "../engine/stored-log.ts";
 import { answerAtOnce, inputFor } from "../flows/talk/commands.ts";
 import { parseCommand } from "../flows/talk/parse.ts";
+import { languageIn, speaking } from "../messages/languages.ts";
 import { say } from "../messages/say.ts";
 import type { Input } from "../record/inputs.ts";
 import { APPROVABLE_STATES } from "../record/states.ts";
 import { packagesOfChannel } from "../settings/owners.ts";
 import type { RunRow, Store } from "../store/types.ts";
-import { isApprover, isOutsider, type Listening, OUTSIDER, reposOf } from "./access.ts";
+import { isApprover, isOutsider, type Listening, reposOf, whyApproversOnly, withOwners } from "./access.ts";
 import { sharedInBursts } from "./burst.ts";
 import { unwrap } from "./text.ts";
 
@@ -40,14 +41,14 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   if (event.bot_id || !user) return { ending: "ignored" };
   const text = unwrap(event.text).trim();
   const repos = reposOf(config, channel);
+  const speak = speaking(languageIn(text) ?? repos[0]?.language);
+  const refuse = (why: Said): Received => ({ ending: "refused", text: speak(why) });
   const refusal =
-    ((await isOutsider(listening, user_team)) && OUTSIDER) ||
-    (repos.length === 0 &&
-      `No repository is set up for this channel. Add ${channel} to one's \`channels\` in slipway.config.yml.`) ||
-    (text.length > LONGEST_REQUEST &&
-      `A request may be up to ${LONGEST_REQUEST} characters, and this one has ${text.length}.`) ||
+    ((await isOutsider(listening, user_team)) && say("refused.outsider")) ||
+    (repos.length === 0 && say("refused.no_repo", { channel })) ||
+    (text.length > LONGEST_REQUEST && say("refused.too_long", { most: LONGEST_REQUEST, length: text.length })) ||
     listening.tooMany(user);
-  if (refusal) return { ending: "refused", text: refusal };
+  if (refusal) return refuse(refusal);
 
   const names = repos.map(({ repo }) => repo);
   const command = parseCommand(text, names);
@@ -56,9 +57,8 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   const [latest] = await store.runs({ thread, limit: 1 });
   // A thread goes on with its run, until that is published and someone asks for the next release.
   const current = latest && !(latest.state === "published" && command?.kind === "prepare") ? latest : undefined;
-  if (current?.repo && !names.includes(current.repo)) {
-    return { ending: "refused", text: "This thread's repository is not one of this channel's." };
-  }
+  const own = repos.find(({ repo }) => repo === current?.repo);
+  if (current?.repo && !own) return refuse(say("refused.other_repo"));
   const id = current?.id ?? runId(`${thread}:${latest?.id ?? ""}`);
 
   // An edited mention comes with a new event id, but its channel and time stay the same.
@@ -73,10 +73,18 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   const approverOf = names.filter((_, index) => approves[index]);
   const limited = repos.map((repo) => [repo.repo, packagesOfChannel(repo, channel)] as const);
   const packages = Object.fromEntries(limited.filter(([, own]) => own.length > 0));
-  const input: Input = direct || { kind: "message", by, text, repos: names, approverOf, packages };
+  // The log is read only where it matters: most mentions are neither decisions nor about a package's release.
+  const log = own && !approverOf.includes(own.repo) && (direct || own.packages) ? await readLog(store, id) : null;
+  const owned = own && log && withOwners(own, log);
+  const decides = owned ? await isApprover(listening, owned, user).catch(() => false) : undefined;
+  const reserved = direct && owned && !decides && whyApproversOnly(direct.kind, owned, log);
+  if (reserved) return refuse(reserved);
+  const input: Input = direct || { kind: "message", by, text, repos: names, approverOf, packages, decides };
   const events = [
     newEvent("thread", "thread", { channel, ts: threadTs }),
-    answer ? newEvent(`reply/${delivery}`, "reply", { text: answer }) : newEvent(`input/${delivery}`, "input", input),
+    answer
+      ? newEvent(`reply/${delivery}`, "reply", { text: answer, asked: text })
+      : newEvent(`input/${delivery}`, "input", input),
   ];
   const labels = { id, thread, state: answer ? "answered" : "queued" };
   if (!(await store.receive(delivery, labels, events, answer ? null : undefined))) return { ending: "ignored" };

@@ -1,7 +1,8 @@
-import { english } from "../base/said.ts";
+import type { Speak } from "../base/said.ts";
 import type { EventOf, RunEvent } from "../record/events.ts";
+import { askerIn } from "../record/people.ts";
 import { APPROVABLE_STATES } from "../record/states.ts";
-import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
+import { eventsOf, viewOf } from "../record/view.ts";
 import { section } from "./blocks.ts";
 import type { Message } from "./messages.ts";
 import { firstLines, mention, toMrkdwn } from "./text.ts";
@@ -11,19 +12,21 @@ export interface Audience {
   approvers: string[];
   /** The keys of the messages that Slack has. */
   posted: Set<string>;
+  speak: Speak;
 }
 
 /** A notice as a message. A call for a decision that is no longer open, after an outage, is not made at all. */
 export function renderNotice(
   notice: EventOf<"notice">,
   events: RunEvent[],
-  { approvers, posted }: Audience,
+  { approvers, posted, speak }: Audience,
 ): Message[] {
   const { about, text, calls } = notice.data;
   const key = `notice/${about}`;
   if (calls && !posted.has(key) && !isOpen(notice, events)) return [];
-  const called = calls ? [...new Set([...askersIn(events), ...approvers])].map(mention) : [];
-  const words = [...called, toMrkdwn(english(text))].join(" ");
+  const asker = askerIn(events);
+  const called = calls ? [...new Set([...(asker?.via === "slack" ? [asker.id] : []), ...approvers])].map(mention) : [];
+  const words = [...called, toMrkdwn(speak(text))].join(" ");
   return [{ key, text: firstLines(words, 1000), blocks: [section(words)], passing: false }];
 }
 
@@ -31,11 +34,4 @@ function isOpen(notice: EventOf<"notice">, events: RunEvent[]): boolean {
   const { state, approval } = viewOf(events);
   const isLatest = eventsOf(events, "notice").findLast(({ data }) => data.calls) === notice;
   return isLatest && !approval && APPROVABLE_STATES.includes(state);
-}
-
-/** Whoever first asked for the release, if that was in Slack. */
-function askersIn(events: RunEvent[]): string[] {
-  const [request] = eventsOf(events, "request");
-  const by = request && eventsOf(events, "input")[inputNumberOf(request) - 1]?.data.by;
-  return by?.via === "slack" ? [by.id] : [];
 }

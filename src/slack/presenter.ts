@@ -5,13 +5,15 @@ import type { Logger } from "pino";
 import { messageOf } from "../base/errors.ts";
 import { newEvent } from "../engine/log.ts";
 import { readLog } from "../engine/stored-log.ts";
+import { freezeOn } from "../flows/policy/freeze.ts";
 import { says } from "../messages/say.ts";
 import type { EventData, RunEvent } from "../record/events.ts";
-import { WORKING_STATES } from "../record/states.ts";
+import { APPROVABLE_STATES, WORKING_STATES } from "../record/states.ts";
 import { eventsOf, viewOf } from "../record/view.ts";
 import { ownersOf } from "../settings/owners.ts";
 import type { Config, RepoConfig } from "../settings/types.ts";
 import type { Store } from "../store/types.ts";
+import { reposOf } from "./access.ts";
 import { slackErrorOf } from "./client.ts";
 import { deliver } from "./deliver.ts";
 import { fitOf, misfitIn } from "./fit.ts";
@@ -71,9 +73,11 @@ export function createPresenter(deps: {
   async function update(id: string, run: Watched): Promise<boolean> {
     await catchUp(id, run);
     const { events } = run;
-    const { request, proposal } = viewOf(events);
+    const { request, proposal, state } = viewOf(events);
     const asked = eventsOf(events, "thread")[0]?.data;
-    const settings = config.repos.find((entry) => entry.repo === request?.repo);
+    const settings = request
+      ? config.repos.find(({ repo }) => repo === request.repo)
+      : reposOf(config, asked?.channel ?? "")[0];
     const history = eventsOf(events, "shown");
     const channel = asked?.channel ?? history[0]?.data.channel ?? (settings && channelFor(settings, events));
     if (!channel) return true;
@@ -85,12 +89,12 @@ export function createPresenter(deps: {
       const labels = opensThread ? { thread: `slack:${channel}:${shown.ts}` } : undefined;
       await store.append(id, newEvent(`shown/${randomUUID()}`, "shown", { ...shown, channel }), { labels });
     };
-    const { items, card, settled } = renderThread(
-      id,
-      events,
-      Date.now(),
-      settings && ownersOf(settings, proposal?.release).approvers,
-    );
+    const freeze = request && APPROVABLE_STATES.includes(state) ? await freezeOn(store, request.repo) : null;
+    const { items, card, settled } = renderThread(id, events, Date.now(), {
+      ...settings,
+      ...(settings && ownersOf(settings, proposal?.release)),
+      frozen: freeze?.said,
+    });
     const latest = new Map(history.map((event) => [event.data.message, event]));
     const wanted = eventsOf(events, "note").findLast(({ data }) => says(data.text, "progress.card_wanted"))?.seq ?? 0;
     const since = events[0]?.at ?? 0;

@@ -1,9 +1,13 @@
 import { addTo } from "../base/groups.ts";
-import { english } from "../base/said.ts";
+import type { Said, Speak } from "../base/said.ts";
+import { languageIn, speaking } from "../messages/languages.ts";
+import { say } from "../messages/say.ts";
 import type { EventOf, RunEvent } from "../record/events.ts";
 import { leadOf } from "../record/packages.ts";
 import type { Proposal } from "../record/proposal.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
+import type { RepoConfig } from "../settings/types.ts";
+import { languageOfInput, languageOfRun } from "../views/language.ts";
 import { describeProposal } from "../views/proposal.ts";
 import { renderCard } from "./card.ts";
 import { type Fit, fitOf } from "./fit.ts";
@@ -20,20 +24,26 @@ export interface Thread {
   settled: boolean;
 }
 
+/** The repository's settings, and the freeze that is in force. */
+export type Circumstances = Partial<Pick<RepoConfig, "approvers" | "approvals" | "language"> & { frozen: Said | null }>;
+
 const MOST_MESSAGES_FOR_A_FILE = 6;
 
 /**
  * Everything that the thread should show, from the log alone. An input has one message: it says that the request is
  * queued, and then becomes the answer or the card. Later inputs update that card, and add their replies.
  */
-export function renderThread(run: string, events: RunEvent[], now: number, approvers: string[] = []): Thread {
+export function renderThread(run: string, events: RunEvent[], now: number, circumstances: Circumstances = {}): Thread {
+  const { approvers = [], approvals = 1, frozen = null } = circumstances;
+  const language = languageOfRun(events, circumstances.language);
+  const speak = speaking(language);
   const inputs = eventsOf(events, "input");
   const starts = cardStarts(events);
   const following = byInput(events);
   const posted = new Set(eventsOf(events, "shown").map(({ data }) => data.message));
   const fit = fitOf(events);
-  const wordsOf = ({ data }: EventOf<"reply">): Words[] =>
-    inMessages(mentioning(data.people ?? [], toMrkdwn(english(data.text))), fit.room);
+  const wordsOf = ({ data }: EventOf<"reply">, answer: Speak): Words[] =>
+    inMessages(mentioning(data.people ?? [], toMrkdwn(answer(data.text))), fit.room);
   const thread: Thread = { items: [], settled: true };
   let behind = false;
 
@@ -44,7 +54,8 @@ export function renderThread(run: string, events: RunEvent[], now: number, appro
     const underCard = starts.some((start) => start < number);
     const { kind } = input.data;
     const repeated = kind !== "message" && kind !== "edit" && kind === inputs[index - 1]?.data.kind;
-    const asked: Asked = { input, own, behind, repeated, underCard, posted: posted.has(key) };
+    const answer = speaking(languageOfInput(input.data) ?? language);
+    const asked: Asked = { input, own, behind, repeated, underCard, posted: posted.has(key), speak: answer };
     const handled = eventsOf(own, "handled").length > 0;
     behind ||= !handled;
     if (!handled && now < waitIsNewsAt(asked)) thread.settled = false;
@@ -54,26 +65,28 @@ export function renderThread(run: string, events: RunEvent[], now: number, appro
     const replies = eventsOf(own, "reply");
     const returned = editReturned(asked, events);
     const next = starts.find((start) => start > number) ?? Number.POSITIVE_INFINITY;
-    const covered = starts.includes(number) ? events.filter((event) => inputNumberOf(event) < next) : null;
+    const covered = starts.includes(number) ? events.filter((event) => !(inputNumberOf(event) >= next)) : null;
     if (covered && viewOf(covered).state !== "answered") {
-      const { attach, ...card } = renderCard(run, covered, fit);
+      const { attach, ...card } = renderCard(run, covered, { speak, fit, approvals, frozen });
       if (Number.isFinite(next)) card.blocks = card.blocks.filter(({ type }) => type !== "actions");
-      thread.items.push({ key, ...card }, ...(attach ? whole(run, attach, fit) : []));
+      thread.items.push({ key, ...card }, ...(attach ? whole(run, attach, fit, speak) : []));
       thread.card = key;
     } else if (replies[0]) {
-      thread.items.push(...keyed(key, wordsOf(replies[0])));
+      thread.items.push(...keyed(key, wordsOf(replies[0], answer)));
       replies.shift();
     } else {
       const waiting = placeholder(asked, now);
       if (waiting) thread.items.push({ key, ...waiting });
     }
-    thread.items.push(...replies.flatMap((event) => keyed(event.key, wordsOf(event))));
+    thread.items.push(...replies.flatMap((event) => keyed(event.key, wordsOf(event, answer))));
     // A message of its own, because only a new one notifies whoever it mentions.
     if (returned) thread.items.push(...keyed(`edit-${number}`, inMessages(returned, fit.room)));
-    thread.items.push(...eventsOf(own, "notice").flatMap((each) => renderNotice(each, events, { approvers, posted })));
+    thread.items.push(
+      ...eventsOf(own, "notice").flatMap((each) => renderNotice(each, events, { approvers, posted, speak })),
+    );
   }
-  const atOnce = eventsOf(following.get(Number.NaN) ?? [], "reply");
-  thread.items.push(...atOnce.flatMap((event) => keyed(event.key, wordsOf(event))));
+  for (const atOnce of eventsOf(following.get(Number.NaN) ?? [], "reply"))
+    thread.items.push(...keyed(atOnce.key, wordsOf(atOnce, speaking(languageIn(atOnce.data.asked ?? "") ?? language))));
   return thread;
 }
 
@@ -93,14 +106,14 @@ function byInput(events: RunEvent[]): Map<number, RunEvent[]> {
   return groups;
 }
 
-/** The proposal that its card could not hold: a file, or messages where files are refused. */
-function whole(run: string, proposal: Proposal, { room, files }: Fit): (Message | Attachment)[] {
+/** The proposal that its pages could not hold: a file, or messages where files are refused. */
+function whole(run: string, proposal: Proposal, { room, files }: Fit, speak: Speak): (Message | Attachment)[] {
   const { release, revision } = proposal;
-  const content = describeProposal(proposal);
+  const content = describeProposal(proposal, speak);
   const filename = `${leadOf(release).tag.replace(/[^\w.-]/g, "-")}-revision-${revision}.md`;
   if (files) return [{ key: `file-${revision}`, filename, content }];
   const messages = inMessages(toMrkdwn(content), room);
-  const rest = `Slack refuses files here, and the rest is too long for messages. \`slipway runs show ${run} --html FILE\` has it all.`;
+  const rest = speak(say("page.no_room", { run }));
   if (messages.length > MOST_MESSAGES_FOR_A_FILE)
     messages.splice(MOST_MESSAGES_FOR_A_FILE - 1, messages.length, ...inMessages(rest, room));
   return keyed(`whole-${revision}`, messages);

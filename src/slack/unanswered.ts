@@ -1,8 +1,10 @@
 // What the thread says about an input that has no reply of its own: that it waits, or that it came to nothing.
 
 import { escapeMarkdown, fence } from "../base/markdown.ts";
+import type { Speak } from "../base/said.ts";
+import { say } from "../messages/say.ts";
 import type { EventOf, RunEvent } from "../record/events.ts";
-import type { Input, InputOf } from "../record/inputs.ts";
+import type { InputOf } from "../record/inputs.ts";
 import { eventsOf, viewOf } from "../record/view.ts";
 import { explain } from "../views/markdown.ts";
 import { joinNotes } from "../views/notes.ts";
@@ -22,6 +24,7 @@ export interface Asked {
   underCard: boolean;
   /** Slack has a message for it, which must not go stale. */
   posted: boolean;
+  speak: Speak;
 }
 
 // Most inputs reach a worker at once, and saying "queued" for a moment would waste a post.
@@ -30,13 +33,7 @@ const QUEUED_AFTER_MS = 700;
 const PATIENTLY_AFTER_MS = 3000;
 const WHOLE_EDIT_UP_TO = 2400;
 
-const CLICKS: Partial<Record<Input["kind"], string>> = {
-  approve: "approval",
-  cancel: "cancellation",
-  edit: "edit",
-  refresh: "refresh",
-  retry: "retry",
-};
+const CLICKS = ["approve", "cancel", "edit", "refresh", "retry"] as const;
 
 const saying = (text: string, passing: boolean): Words => ({ text, blocks: [section(text)], passing });
 
@@ -45,46 +42,38 @@ export const waitIsNewsAt = ({ input, behind, underCard }: Asked): number =>
   input.at + ((underCard && !behind) || input.data.kind === "cancel" ? PATIENTLY_AFTER_MS : QUEUED_AFTER_MS);
 
 export function placeholder(asked: Asked, now: number): Words | null {
-  const { input, own, behind, repeated, underCard, posted } = asked;
-  const click = input.data.by.via === "slack" ? CLICKS[input.data.kind] : undefined;
+  const { input, own, behind, repeated, underCard, posted, speak } = asked;
+  const kind = input.data.by.via === "slack" ? CLICKS.find((each) => each === input.data.kind) : undefined;
+  const click = kind ? say(`click.${kind}`) : null;
   if (!click && input.data.kind !== "message") return null;
 
   if (eventsOf(own, "handled").length > 0) {
-    if (click)
-      return posted ? saying(`This ${click} no longer waits. The card shows where things stand.`, false) : null;
+    if (click) return posted ? saying(speak(say("wait.over", { click })), false) : null;
     const { failure } = viewOf(own);
-    return saying(failure ? firstLines(toMrkdwn(explain(failure)), 2900) : "Cancelled.", false);
+    return saying(failure ? firstLines(toMrkdwn(explain(failure, speak)), 2900) : speak(say("wait.cancelled")), false);
   }
   if (!posted && ((repeated && behind) || now < waitIsNewsAt(asked))) return null;
-  if (own.length > 0) {
-    if (underCard && !posted) return null;
-    return saying(click ? `Working on this ${click}…` : "Reading your request…", true);
-  }
-  const what = click ? `take up this ${click}` : behind ? "read this" : "start";
-  return saying(
-    `Queued: I will ${what} ${behind ? "when the work above is done" : "as soon as a worker is free"}.`,
-    true,
-  );
+  if (own.length === 0) return saying(speak(say("wait.queued", { click, behind })), true);
+  return underCard && !posted ? null : saying(speak(say("wait.working", { click })), true);
 }
 
 /** As mrkdwn, the words that give an edit back to its author, if it ended with no revision for whatever reason. */
-export function editReturned({ input: { data }, own }: Asked, events: RunEvent[]): string | null {
+export function editReturned({ input: { data }, own, speak }: Asked, events: RunEvent[]): string | null {
   const lost = eventsOf(own, "handled").length > 0 && eventsOf(own, "proposal").length === 0;
   if (data.kind !== "edit" || !lost) return null;
   const { failure } = viewOf(own);
   // A refusal has its reply, just above, and a failure is in the state. Only a cancel leaves neither.
-  const cause = failure?.problem ?? (eventsOf(own, "reply").length > 0 ? null : "it was cancelled first.");
-  const why = cause ? `: ${escapeMarkdown(cause)}` : ".";
-  const told = toMrkdwn(`${escapeMarkdown(data.by.id)}, your edit of revision ${data.revision} was not applied${why}`);
-  return `${mentioning([data.by.id], told)} ${toMrkdwn(textOf(data, events))}`;
+  const cause = failure?.problem ?? (eventsOf(own, "reply").length > 0 ? null : say("edit.cancelled"));
+  const told = escapeMarkdown(speak(say("edit.lost", { who: data.by.id, revision: data.revision, cause })));
+  return `${mentioning([data.by.id], toMrkdwn(told))} ${toMrkdwn(textOf(data, events, speak))}`;
 }
 
-function textOf({ notes, revision }: InputOf<"edit">, events: RunEvent[]): string {
+function textOf({ notes, revision }: InputOf<"edit">, events: RunEvent[], speak: Speak): string {
   const opened = eventsOf(events, "proposal").find(({ data }) => data.revision === revision)?.data;
-  if (!opened || notes.length <= WHOLE_EDIT_UP_TO) return `Here is your text:\n\n${fence(notes)}`;
+  if (!opened || notes.length <= WHOLE_EDIT_UP_TO) return `${speak(say("edit.text"))}\n\n${fence(notes)}`;
   const known = new Set(joinNotes(opened.documents).split("\n"));
   const written = notes.split("\n").filter((line) => line.trim() && !known.has(line));
   return written.length > 0
-    ? `Here are the lines that you wrote:\n\n${fence(written.join("\n"))}`
-    : "It only moved or deleted lines.";
+    ? `${speak(say("edit.lines"))}\n\n${fence(written.join("\n"))}`
+    : speak(say("edit.no_lines"));
 }

@@ -1,27 +1,30 @@
 import { escapeMarkdown } from "../base/markdown.ts";
-import { english } from "../base/said.ts";
-import { clip, listSome } from "../base/text.ts";
+import { english, type Speak } from "../base/said.ts";
+import { clip } from "../base/text.ts";
+import { say } from "../messages/say.ts";
 import type { ShownCheck, TestResult } from "../record/proposal.ts";
 
-const MOST_NAMES = 4;
-
-function nameAll(checks: ShownCheck[], withReasons = false): string {
-  const describe = ({ name, pull, why }: ShownCheck): string =>
-    `${clip(name, 60)}${pull ? ` on pull request #${pull}` : ""}${withReasons && why ? ` (${english(why)})` : ""}`;
-  return listSome([...new Set(checks.map(describe))], MOST_NAMES);
+/** What the verdict rests on, as plain text. */
+export function describeSources({ evidence: sources = [], checks = [] }: TestResult, speak: Speak): string {
+  const noTest = checks.length > 0 && checks.every(({ role }) => role !== "test");
+  return sources.length > 0 ? speak(say("evidence.sources", { sources, noTest })) : "";
 }
 
-/** What the verdict rests on, and which of CI's checks played no part in it. */
-export function describeEvidence({ evidence = [], checks = [] }: TestResult): string {
-  const withRole = (role: ShownCheck["role"]): ShownCheck[] => checks.filter((check) => check.role === role);
-  const [tests, others, ignored] = [withRole("test"), withRole("other"), withRole("ignored")];
-  const noTest = checks.length > 0 && tests.length === 0 ? ", since no check is a test" : "";
-  const sources = { checks: "CI's checks", run: `tests run by Slipway${noTest}`, reports: "the reports given" };
+/** That, and which of CI's checks played a part in it. */
+export function describeEvidence(tests: TestResult, speak: Speak = english): string {
+  const describe = ({ name, pull, why, role }: ShownCheck): string =>
+    speak(
+      say("evidence.check", { name: clip(name, 60), pull: pull ?? null, why: (role === "ignored" && why) || null }),
+    );
+  const listed = (id: "tests" | "others" | "ignored", role: ShownCheck["role"]): string => {
+    const names = [...new Set(tests.checks?.filter((check) => check.role === role).map(describe))];
+    return names.length > 0 ? speak(say(`evidence.${id}`, { names })) : "";
+  };
   const sentences = [
-    evidence.length > 0 && `Evidence: ${evidence.map((source) => sources[source]).join(" and ")}.`,
-    tests.length > 0 && `Tests in CI: ${nameAll(tests)}.`,
-    others.length > 0 && `Other checks: ${nameAll(others)}.`,
-    ignored.length > 0 && `Not counted: ${nameAll(ignored, true)}.`,
+    describeSources(tests, speak),
+    listed("tests", "test"),
+    listed("others", "other"),
+    listed("ignored", "ignored"),
   ];
   return escapeMarkdown(sentences.filter(Boolean).join(" "));
 }

@@ -1,12 +1,12 @@
 import type { Failure } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
-import type { Said } from "../base/said.ts";
+import type { Said, Speak } from "../base/said.ts";
 import { english } from "../base/said.ts";
 import { pageOf } from "../history/hosts.ts";
 import { say } from "../messages/say.ts";
 import type { Release } from "../record/release.ts";
 
-export const explain = (failure: Failure): string => english(say("reply.failure", failure));
+export const explain = (failure: Failure, speak: Speak = english): string => speak(say("reply.failure", failure));
 
 export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
@@ -14,6 +14,7 @@ export function changeLink({ webUrl }: Pick<Release, "webUrl">, id: string): str
   return webUrl ? `[${id}](${pageOf(webUrl, id)})` : id;
 }
 
-export const escapedBullets = (lines: Said[]): string => bullets(lines.map((line) => escapeMarkdown(english(line))));
+export const escapedBullets = (lines: Said[], speak: Speak = english): string =>
+  bullets(lines.map((line) => escapeMarkdown(speak(line))));
 
 export const stateName = (state: string): string => state.replaceAll("_", " ");

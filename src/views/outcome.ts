@@ -1,8 +1,9 @@
 // What became of a proposal: who approved it, what went wrong, and what was and was not done.
 
 import { escapeMarkdown } from "../base/markdown.ts";
-import type { Said } from "../base/said.ts";
-import { english } from "../base/said.ts";
+import { english, type Said, type Speak } from "../base/said.ts";
+import { say } from "../messages/say.ts";
+import type { Actor } from "../record/inputs.ts";
 import type { Approval } from "../record/publishing.ts";
 import type { RunView } from "../record/view.ts";
 import { escapedBullets, explain } from "./markdown.ts";
@@ -10,52 +11,55 @@ import { escapedBullets, explain } from "./markdown.ts";
 export type Medium = "slack" | "github" | "terminal";
 
 export interface OutcomePart {
-  name: "approval" | "failure" | "list";
+  name: "decision" | "failure" | "list";
   /** Markdown, but for a list in a terminal. */
   text: string;
+  /** The Slack users that it names. */
+  people?: string[];
 }
 
-interface Wording {
-  approved(approval: Approval): string;
-  overriding: string;
-  arrived: string;
-  list(title: string, lines: Said[]): string;
-}
-
-const WORDING: Record<Medium, Wording> = {
-  slack: {
-    approved: ({ revision, by }) => `Revision ${revision} approved by ${escapeMarkdown(by.id)}`,
-    overriding: "overriding its verdict",
-    arrived: "Arrived since it was tested",
-    list: (title, lines) => `**${title}**\n${escapedBullets(lines)}`,
-  },
-  github: {
-    // An issue may be public, so people in Slack are not named there.
-    approved: ({ revision, by }) =>
-      `Revision ${revision} was approved ${{ github: `by \`${by.id}\``, slack: "in Slack", cli: "in a terminal" }[by.via]}`,
-    overriding: "with an override",
-    arrived: "Arrived meanwhile",
-    list: (title, lines) => `${title}:\n${escapedBullets(lines)}`,
-  },
-  terminal: {
-    approved: ({ revision }) => `Revision ${revision} was approved`,
-    overriding: "with an override",
-    arrived: "Arrived",
-    list: (title, lines) => lines.map((line) => `${title}: ${english(line)}`).join("\n"),
-  },
+const LISTS: Record<Medium, (title: string, lines: string[]) => string> = {
+  slack: (title, lines) => `**${title}**\n${escapedBullets(lines)}`,
+  github: (title, lines) => `${title}:\n${escapedBullets(lines)}`,
+  terminal: (title, lines) => lines.map((line) => `${title}: ${line}`).join("\n"),
 };
 
-export function outcomeOf({ approval, failure, publication }: RunView, medium: Medium): OutcomePart[] {
-  const { approved, overriding, arrived, list } = WORDING[medium];
-  const part = (name: OutcomePart["name"], text: string | null): OutcomePart[] => (text ? [{ name, text }] : []);
-  const listed = (title: string, lines: Said[] = []): OutcomePart[] =>
-    part("list", lines.length > 0 ? list(title, lines) : null);
-  const ending = approval?.override ? `, ${overriding}: ${escapeMarkdown(approval.override)}` : ".";
-  return [
-    ...part("approval", approval && approved(approval) + ending),
-    ...part("failure", failure && explain(failure)),
-    ...listed(arrived, publication?.arrived),
-    ...listed("Done", publication?.done),
-    ...listed("Not done", publication?.notDone),
+export function outcomeOf(view: RunView, medium: Medium, speak: Speak = english, canceller?: Actor): OutcomePart[] {
+  const { approval, votes, failure, publication } = view;
+  const listed = (title: Said, lines: Said[] = []): OutcomePart[] =>
+    lines.length > 0 ? [{ name: "list", text: LISTS[medium](speak(title), lines.map(speak)) }] : [];
+  const decisions: Decision[] = [
+    ...(canceller ? [{ by: canceller, said: say("outcome.cancelled", { who: canceller.id }) }] : []),
+    ...[...votes, ...(approval ? [approval] : [])].flatMap((each) => decisionsIn(each, medium)),
   ];
+  return [
+    ...decisions.map(
+      ({ by, said }): OutcomePart => ({
+        name: "decision",
+        text: escapeMarkdown(speak(said)),
+        people: by.via === "slack" ? [by.id] : [],
+      }),
+    ),
+    ...(failure ? [{ name: "failure", text: explain(failure, speak) } as const] : []),
+    ...listed(say("outcome.arrived", { medium }), publication?.arrived),
+    ...listed(say("outcome.done"), publication?.done),
+    ...listed(say("outcome.not_done"), publication?.notDone),
+  ];
+}
+
+type Decision = { by: Actor; said: Said };
+
+function decisionsIn({ revision, by, override, freeze }: Approval, medium: Medium): Decision[] {
+  // An issue may be public, so people in Slack are not named there.
+  const nameOf = ({ via, id }: Actor): string | null => (medium === "slack" || via === "github" ? id : null);
+  const who = nameOf(by) ?? "";
+  const approved =
+    medium === "slack"
+      ? say("outcome.approved", { revision, who })
+      : say("outcome.was_approved", { revision, who, via: by.via });
+  const thawed = freeze && {
+    by: freeze.by,
+    said: say("outcome.despite_freeze", { who: nameOf(freeze.by), reason: freeze.reason }),
+  };
+  return [{ by, said: say("outcome.approval", { approved, override, medium }) }, ...(thawed ? [thawed] : [])];
 }

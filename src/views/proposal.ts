@@ -1,19 +1,11 @@
 import { escapeMarkdown, fence } from "../base/markdown.ts";
-import { english } from "../base/said.ts";
-import { count, listSome, shortSha } from "../base/text.ts";
+import { english, type Said, type Speak } from "../base/said.ts";
+import { listSome, shortSha } from "../base/text.ts";
+import { say } from "../messages/say.ts";
 import { dollars } from "../model/cost.ts";
 import { documentedIn, tagsOf } from "../record/packages.ts";
-import type {
-  Documents,
-  Draft,
-  DraftedBy,
-  FailedTest,
-  FileEdit,
-  Proposal,
-  TestResult,
-  Verdict,
-} from "../record/proposal.ts";
-import type { Bumped, Release } from "../record/release.ts";
+import type { Documents, Draft, DraftedBy, FailedTest, FileEdit, Proposal, TestResult } from "../record/proposal.ts";
+import type { Release } from "../record/release.ts";
 import { apiPart } from "./api.ts";
 import { describeEvidence } from "./evidence.ts";
 import { bullets, changeLink, escapedBullets } from "./markdown.ts";
@@ -41,108 +33,108 @@ export interface Part {
   markdown: string;
 }
 
-const VERDICTS: Record<Verdict, string> = {
-  ready: "Ready",
-  blocked: "Blocked",
-  unverified: "Unverified",
-  "nothing-to-release": "Nothing to release",
-};
-
-const AUTHORS = { model: "the model", rules: "rules", mixed: "the model and rules" };
-
 /** A release as people call it. */
 export const releaseName = (release: Release): string => listSome(tagsOf(release), 3);
 
-export const headline = ({ repo, release, verdict }: Proposal): string =>
-  verdict === "nothing-to-release" ? `${repo}: nothing to release` : `${repo} ${releaseName(release)}: ${verdict}`;
+export const subjectOf = ({ repo, release, verdict }: Proposal): string =>
+  verdict === "nothing-to-release" ? repo : `${repo} ${releaseName(release)}`;
+
+export const headline = (proposal: Proposal, speak: Speak = english): string =>
+  speak(say("title.of", { subject: subjectOf(proposal), status: say("title.verdict", { verdict: proposal.verdict }) }));
 
 type Fact = [label: string, markdown: string];
 
-function versionFacts(release: Release): Fact[] {
+export function versionFacts(release: Release, speak: Speak): [Fact, ...Fact[]] {
   const [{ version, why, previous }, ...others] = documentedIn(release);
-  if (others.length > 0) return [["Packages", String(release.packages.length)]];
+  if (others.length > 0) return [[speak(say("fact.packages")), String(release.packages.length)]];
   return [
-    ["Version", release.nothingToRelease ? "none" : escapeMarkdown(`${version}. ${english(why)}`)],
-    ["Previous tag", escapeMarkdown(previous?.tag ?? "none: this is the first release")],
+    [
+      speak(say("fact.version")),
+      escapeMarkdown(release.nothingToRelease ? speak(say("fact.no_version")) : `${version}. ${speak(why)}`),
+    ],
+    [speak(say("fact.previous")), escapeMarkdown(previous?.tag ?? speak(say("fact.no_previous")))],
   ];
 }
 
-export const factsOf = ({ release, verdict, usage, revision }: Proposal): Fact[] => [
-  ...versionFacts(release),
-  [
-    "Commit",
-    changeLink(release, shortSha(release.commit)) + (release.branch ? ` on ${escapeMarkdown(release.branch)}` : ""),
-  ],
-  ["Verdict", VERDICTS[verdict]],
-  ["Revision", String(revision)],
-  ["Cost", usage.calls ? `${dollars(usage.usd)} for ${count(usage.calls, "model call")}` : "nothing: no model call"],
+export function commitOn(release: Release, speak: Speak): string {
+  const commit = changeLink(release, shortSha(release.commit));
+  return release.branch ? speak(say("fact.on", { commit, branch: escapeMarkdown(release.branch) })) : commit;
+}
+
+export const costOf = ({ usage }: Proposal): Said =>
+  say("fact.spent", { dollars: dollars(usage.usd), calls: usage.calls });
+
+export const factsOf = (proposal: Proposal, speak: Speak = english): Fact[] => [
+  ...versionFacts(proposal.release, speak),
+  [speak(say("fact.commit")), commitOn(proposal.release, speak)],
+  [speak(say("fact.verdict")), speak(say("word.verdict", { verdict: proposal.verdict }))],
+  [speak(say("fact.revision")), String(proposal.revision)],
+  [speak(say("fact.cost")), speak(costOf(proposal))],
 ];
 
-export function describeTests(tests: TestResult): string {
+export function describeFailure({ name, file, line, finding, message }: FailedTest, speak: Speak): string {
+  const place = file ? ` (${file}${line ? `:${line}` : ""})` : "";
+  return escapeMarkdown(
+    [`${name}${place}:`, message.trim().split("\n", 1)[0]?.slice(0, 200), "·", speak(finding)].join(" "),
+  );
+}
+
+export function describeTests(tests: TestResult, speak: Speak = english): string {
   const { headline, failures, analysis } = tests;
-  const line = ({ name, file, line, finding, message }: FailedTest): string => {
-    const place = file ? ` (${file}${line ? `:${line}` : ""})` : "";
-    return escapeMarkdown(
-      [`${name}${place}:`, message.trim().split("\n", 1)[0]?.slice(0, 200), "·", english(finding)].join(" "),
-    );
-  };
-  return [escapeMarkdown(english(headline)), describeEvidence(tests), bullets(failures.map(line)), analysis]
+  const lines = failures.map((test) => describeFailure(test, speak));
+  return [escapeMarkdown(speak(headline)), describeEvidence(tests, speak), bullets(lines), analysis]
     .filter(Boolean)
     .join("\n\n");
 }
 
-export function partsOf(proposal: Proposal): Part[] {
-  const { release, documents, leftOut, edits, next } = proposal;
+export function partsOf(proposal: Proposal, speak: Speak = english): Part[] {
+  const { release, revision, documents, leftOut, edits, next } = proposal;
   const omission = ({ id, title, reason }: Proposal["leftOut"][number]): string =>
-    `${changeLink(release, id)} ${escapeMarkdown(title)}: ${escapeMarkdown(english(reason))}`;
+    `${changeLink(release, id)} ${escapeMarkdown(title)}: ${escapeMarkdown(speak(reason))}`;
   const notes = joinNotes(documents);
-  const notesBy = authorsOf(documents.filter(({ tag }) => tag).map((each) => each.notes));
-  const byHand = notes === joinNotes(documents, "generated") ? "" : ", edited by hand";
-  const learned = edits.flatMap(({ path, why }) => (why ? `${path}: ${english(why)}` : []));
-  const parts: Part[] = [
-    { name: "summary", title: null, markdown: escapeMarkdown(english(proposal.summary)) },
-    { name: "revised", title: `New in revision ${proposal.revision}`, markdown: escapedBullets(proposal.revised) },
-    { name: "packages", title: "Packages", markdown: listPackages(proposal) },
-    { name: "tests", title: "Tests", markdown: release.nothingToRelease ? "" : describeTests(proposal.tests) },
-    { name: "warnings", title: "Warnings", markdown: escapedBullets(proposal.warnings) },
-    { name: "api", title: "Public API", markdown: apiPart(release) },
-    { name: "notes", title: `Release notes, by ${notesBy}${byHand}`, markdown: notes },
+  const by = authorsOf(documents.filter(({ tag }) => tag).map((each) => each.notes));
+  const byHand = notes !== joinNotes(documents, "generated");
+  const learned = edits.flatMap(({ path, why }) => (why ? `${path}: ${speak(why)}` : []));
+  const parts: PartSaid[] = [
+    ["summary", null, escapeMarkdown(speak(proposal.summary))],
+    ["revised", say("part.revised", { revision }), escapedBullets(proposal.revised, speak)],
+    ["packages", say("fact.packages"), escapedBullets(listPackages(proposal), speak)],
+    ["tests", say("part.tests"), release.nothingToRelease ? "" : describeTests(proposal.tests, speak)],
+    ["warnings", say("part.warnings"), escapedBullets(proposal.warnings, speak)],
+    ["api", say("part.api"), apiPart(release)],
+    ["notes", say("part.notes", { by, byHand }), notes],
     ...changelogParts(documents),
-    {
-      name: "leftOut",
-      title: `Left out: ${count(leftOut.length, "change")}`,
-      markdown: bullets(leftOut.map(omission)),
-    },
-    { name: "workflows", title: "Approval will trigger", markdown: escapedBullets(proposal.workflows) },
-    { name: "learned", title: "Learned from earlier releases", markdown: escapedBullets(learned) },
-    { name: "diff", title: "The release commit", markdown: diffOf(edits) },
-    {
-      name: "next",
-      title: next && `Then a commit for ${next.version}, ${english(next.why)}`,
-      markdown: diffOf(next?.edits),
-    },
+    ["leftOut", say("part.left_out", { changes: leftOut.length }), bullets(leftOut.map(omission))],
+    ["workflows", say("part.workflows"), escapedBullets(proposal.workflows, speak)],
+    ["learned", say("part.learned"), escapedBullets(learned)],
+    ["diff", say("part.diff"), diffOf(edits)],
+    ["next", next && say("part.next", { version: next.version, why: next.why }), diffOf(next?.edits)],
   ];
-  return parts.filter(({ markdown }) => markdown.trim());
+  return parts
+    .filter(([, , markdown]) => markdown.trim())
+    .map(([name, title, markdown]) => ({ name, title: title && speak(title), markdown }));
 }
 
-function authorsOf(written: { draftedBy: DraftedBy; draft: Draft }[]): string {
+type PartSaid = [name: Part["name"], title: Said | null, markdown: string];
+
+function authorsOf(written: { draftedBy: DraftedBy; draft: Draft }[]): Said {
   const [first = "rules", ...others] = new Set(
     written.filter(({ draft }) => written.length === 1 || draft.entries.length > 0).map(({ draftedBy }) => draftedBy),
   );
-  return AUTHORS[others.length > 0 ? "mixed" : first];
+  return say("word.authors", { authors: others.length > 0 ? "mixed" : first });
 }
 
-function listPackages({ release, announced }: Proposal): string {
-  if (release.packages.length === 1 || release.nothingToRelease) return "";
-  const line = ({ name, path, version, previous, tag, why, lockstep }: Bumped): string => {
-    const made = !tag ? "no tag" : announced.includes(tag) ? tag : `${tag}, with no GitHub release`;
-    const from = previous?.version ? `${previous.version} → ` : "";
-    return `${name ?? (path || "The repository")}: ${from}${version} (${made}). ${lockstep ? "" : english(why)}`.trim();
-  };
-  return escapedBullets(release.packages.map(line));
+function listPackages({ release, announced }: Proposal): Said[] {
+  if (release.packages.length === 1 || release.nothingToRelease) return [];
+  return release.packages.map(({ name, path, version, previous, tag, why, lockstep }) =>
+    say("part.package", {
+      ...{ name: name ?? (path || null), from: previous?.version ?? null, version, tag },
+      ...{ announced: announced.includes(tag ?? ""), why: lockstep ? "" : why },
+    }),
+  );
 }
 
-function changelogParts(documents: Documents[]): Part[] {
+function changelogParts(documents: Documents[]): PartSaid[] {
   const changelogs = documents.flatMap(({ changelog }) => changelog ?? []);
   const [first, second] = changelogs;
   if (!first) return [];
@@ -154,26 +146,25 @@ function changelogParts(documents: Documents[]): Part[] {
       ({ changes, markdown }) => `\`add ${changes[0]}\`${second ? ` to ${escapeMarkdown(path)}` : ""}: ${markdown}`,
     ),
   );
-  const name = second ? "the changelogs" : first.path;
+  const path = second ? null : first.path;
   return [
-    {
-      name: "changelog",
-      title: `${second ? "Changelogs" : name}, by ${authorsOf(changelogs)}`,
-      markdown: sections.join("\n\n"),
-    },
-    { name: "suggested", title: `Not in ${name}, which people write by hand`, markdown: bullets(lines) },
+    ["changelog", say("part.changelog", { path, by: authorsOf(changelogs) }), sections.join("\n\n")],
+    ["suggested", say("part.suggested", { path }), bullets(lines)],
   ];
 }
 
 const diffOf = (edits: FileEdit[] = []): string => fence(edits.map(({ diff }) => diff.trimEnd()).join("\n"), "diff");
 
-export const listFacts = (proposal: Proposal): string =>
-  bullets(factsOf(proposal).map(([label, value]) => `**${label}:** ${value}`));
+export const listFacts = (proposal: Proposal, speak: Speak = english): string =>
+  bullets(factsOf(proposal, speak).map(([label, value]) => `**${label}:** ${value}`));
 
 /** The whole proposal as one document. */
-export const describeProposal = (proposal: Proposal): string =>
+export const describeProposal = (proposal: Proposal, speak: Speak = english): string =>
   [
-    `# ${escapeMarkdown(headline(proposal))}`,
-    listFacts(proposal),
-    ...partsOf(proposal).flatMap(({ title, markdown }) => [...(title ? [`# ${title}`] : []), markdown.trimEnd()]),
+    `# ${escapeMarkdown(headline(proposal, speak))}`,
+    listFacts(proposal, speak),
+    ...partsOf(proposal, speak).flatMap(({ title, markdown }) => [
+      ...(title ? [`# ${title}`] : []),
+      markdown.trimEnd(),
+    ]),
   ].join("\n\n");

@@ -44,10 +44,11 @@ export function messageError({ text = "", blocks = [], metadata }, longest = 13_
   if (metadata?.event_type.includes(".")) return "invalid_metadata_format";
 }
 
-export function viewError({ title, blocks, private_metadata }) {
+export function viewError({ title, blocks, private_metadata = "" }) {
   const valid =
     within(title.text, 24) && private_metadata.length <= 3000 && blocks.length <= 100 && blocks.every(blockIsValid);
   if (!valid) return "invalid_arguments";
+  if (Buffer.byteLength(JSON.stringify(blocks)) > 250_000) return "view_too_large";
 }
 
 /** Whom a message would notify. Without `verbatim`, Slack also finds a bare @here. */

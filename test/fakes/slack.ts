@@ -212,7 +212,10 @@ export async function fakeSlack({ mode = "socket", groups = {}, grid = false } =
     user: { id: user, team_id: team },
     trigger_id: randomUUID(),
   });
-  const buttonsOf = (message) => message.blocks?.find(({ type }) => type === "actions")?.elements ?? [];
+  const buttonsOf = (message, wanted = () => true) =>
+    (message.blocks ?? [])
+      .filter((block) => block.type === "actions" && wanted(block))
+      .flatMap(({ elements }) => elements);
   return Object.assign(slack, {
     url,
     env: {
@@ -222,7 +225,8 @@ export async function fakeSlack({ mode = "socket", groups = {}, grid = false } =
     },
     send,
     textOf: (message) => textOf(message.blocks ?? []),
-    buttons: (message) => buttonsOf(message).map(({ action_id }) => action_id),
+    /** Those that decide something, and not those that only open a page. */
+    buttons: (message) => buttonsOf(message, ({ block_id }) => block_id !== "read").map(({ action_id }) => action_id),
     pings: () => slack.messages.flatMap(({ versions }) => versions.flatMap(pingsIn)),
     /** The bot's messages in a thread, its first included. */
     thread: (ts) => slack.messages.filter((message) => message.thread_ts === ts || message.ts === ts),
@@ -266,6 +270,11 @@ export async function fakeSlack({ mode = "socket", groups = {}, grid = false } =
       ],
     }),
     click: (...args) => send(slack.clickPayload(...args)),
+    /** Opens a page of a card, and gives its text. */
+    async read(message, page, options) {
+      await slack.click(message, page, options);
+      return textOf((await until(() => slack.views.pop())).blocks);
+    },
     /** Submits a form. `fill(initialValue, index)` gives what each field holds. */
     submit(view, fill, options = {}) {
       const fields = view.blocks.filter(({ type }) => type === "input");

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { english } from "../../src/base/said.ts";
 import { readRecording, splitRecording } from "../../src/record/read.ts";
 import { viewOf } from "../../src/record/view.ts";
 import { renderCard } from "../../src/slack/card.ts";
+import { openPage } from "../../src/slack/pages.ts";
 import { textOf } from "../fakes/slack-rules.ts";
 import { ROOT } from "../helpers/cli.ts";
 
@@ -13,7 +15,11 @@ const { proposal } = viewOf(readRecording(file, splitRecording(file, readFileSyn
 const awaitingMerge = (outcomes) =>
   renderCard(
     "run",
-    Object.entries({ ...outcomes, state: { state: "awaiting_merge" } }).map(([type, data]) => ({ type, data })),
+    Object.entries({ ...outcomes, state: { state: "awaiting_merge" } }).map(([type, data]) => ({
+      key: "1/",
+      type,
+      data,
+    })),
   );
 
 test("a blocked release with an open pull request says so, until someone overrides it", () => {
@@ -26,5 +32,7 @@ test("a blocked release with an open pull request says so, until someone overrid
 
 test("the card shows the changelog as it was edited in the pull request", () => {
   const publication = { revision: 1, sections: { "CHANGELOG.md": "- Written by hand" } };
-  expect(textOf(awaitingMerge({ proposal, publication }).blocks)).toContain("- Written by hand");
+  expect(textOf(openPage("changelog", { ...viewOf([]), proposal, publication }, english).blocks)).toContain(
+    "- Written by hand",
+  );
 });

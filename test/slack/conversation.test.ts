@@ -35,8 +35,8 @@ test("with no model it still answers, drops, renumbers and refuses, and runs the
   await say(thread, "make it 4.0", /Revision 3/);
   const text = slack.textOf(await slack.shows(/v4\.0\.0: ready/, thread));
   expect(text).toContain("Version: 3.0.0 → 4.0.0");
-  expect(text).toMatch(/Left out: 2 changes.*#13/s);
-  expect(text.split("Left out")[0]).not.toContain("#13");
+  expect(await slack.read(card, "left-out")).toMatch(/Left out: 2 changes.*#13/s);
+  expect(await slack.read(card, "notes")).not.toContain("#13");
   expect([pids().length, remote("tag")]).toEqual([1, "v2.2.1"]);
 });
 

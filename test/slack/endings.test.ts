@@ -56,7 +56,8 @@ test("Refresh lets a model that failed try again, without running the tests agai
   down = false;
   await slack.click(card, "refresh");
   const text = slack.textOf(await slack.shows(/New in revision 2/, thread));
-  expect(text).toMatch(/Scripted summary.*Release notes, by the model.*CHANGELOG.md, by the model/s);
+  expect(text).toMatch(/Scripted summary.*Release notes, by the model/s);
+  expect(await slack.read(card, "changelog")).toContain("CHANGELOG.md, by the model");
   expect(text).not.toContain("Rules");
   await say(thread, "prepare", /Nothing has arrived since revision 2/);
   await say(thread, "prepare 3.0", /Revision 3/);

@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { SCOPES } from "../../src/slack/client.ts";
 import { fail, inOrder, useTool } from "../fakes/anthropic.ts";
 import { BRIEFS } from "../fakes/model.ts";
-import { APPROVER, CHANNEL, VERIFICATION_TOKEN } from "../fakes/slack.ts";
+import { APPROVER, CHANNEL, MEMBER, VERIFICATION_TOKEN } from "../fakes/slack.ts";
 import { startBot } from "../helpers/bot.ts";
 import { ROOT, slipway } from "../helpers/cli.ts";
 import { addRemote, createProject } from "../helpers/project.ts";
@@ -29,10 +29,12 @@ test.each(["socket", "http"])(
       repo.git("rev-parse", "--short", "HEAD"),
       "2 passed",
       "Scripted: ",
-      "## [2.3.0]",
-      "#14",
+      `run ${(await service.runs())[0].id}`,
     ];
     for (const part of [...parts, "for 4 model calls"]) expect(slack.textOf(card)).toContain(part);
+    expect(await slack.read(card, "changelog")).toContain("## [2.3.0]");
+    expect(await slack.read(card, "left-out")).toContain("#14");
+    expect(await slack.read(card, "diff")).toContain('+  "version": "2.3.0"');
     expect(slack.buttons(card)).toEqual(["approve", "edit", "refresh", "cancel"]);
     expect(slack.refused).toEqual([]);
 
@@ -81,19 +83,18 @@ test("a card that someone deleted is posted again", async () => {
   expect(slack.buttons(await slack.shows(/v3\.0\.0: ready/))).toContain("approve");
 });
 
-test("long notes are shortened and attached whole, and a commit title pings no one", async () => {
+test("long notes are cut on the card and whole behind a button, and a commit title pings no one", async () => {
   const repo = createProject();
   repo.commit("feat: tell <!channel> and `<@U0MEMBER>` about @here (#15)");
   repo.commit("chore: quiet <!everyone> (#16)");
   for (let n = 100; n < 190; n++) repo.commit(`fix: mend the ${"very ".repeat(12)}odd case number ${n} (#${n})`);
   const { slack, propose } = await startBot({ repo });
-  const { card, thread } = await propose();
-  const { files } = await until(() => slack.thread(thread).find((message) => message.files));
+  const { card } = await propose();
+  const notes = await slack.read(card, "notes", { user: MEMBER });
 
   expect(slack.textOf(card)).toContain("&lt;!channel&gt;");
-  expect(slack.textOf(card)).toContain("Shortened");
   expect(slack.textOf(card)).not.toContain("number 189");
-  for (let n = 100; n < 190; n++) expect(files[0].content).toContain(`number ${n}`);
+  for (let n = 100; n < 190; n++) expect(notes).toContain(`number ${n}`);
   expect([slack.pings().filter((ping) => ping !== `<@${APPROVER}>`), slack.refused]).toEqual([[], []]);
 });
 

@@ -49,19 +49,24 @@ test("a slow request is being read, clicks behind it say that they wait, and a c
   await until(() => !slack.thread(thread).some((message) => slack.textOf(message).startsWith("Queued")));
 });
 
-test("a workspace that refuses files and long messages gets it all, and `status` brings a deleted card back", async () => {
+test("a workspace that refuses files and long messages gets messages in their place, and `status` brings a deleted card back", async () => {
   const repo = quickProject();
-  for (let n = 20; n < 40; n++) repo.commit(`fix: case ${n} ${"of a long title ".repeat(9)}(#${n})`);
   const { slack, propose } = await startBot({ repo });
+  const { thread, card } = await propose();
   Object.assign(slack, { uploads: false, longestMessage: 5500 });
-  const { thread } = await propose();
-  const card = await slack.shows(/Shortened: Slack refuses files here/, thread);
+  const lines = Array.from({ length: 700 }, (_, n) => `- Case ${n} ${"of long notes ".repeat(5)}`);
+  const form = await openForm(slack, card);
+  // More than a page can hold.
+  const fields = Array.from({ length: 20 }, (_, n) => ({ ...form.blocks[0], block_id: `${n}:1` }));
+  await slack.submit({ ...form, blocks: fields }, (_, n) => lines.slice(n * 35, n * 35 + 35).join("\n"));
+  await slack.shows(/Slack refuses files here, and the rest is too long for messages/, thread);
   expect(slack.refused).toContainEqual(expect.stringContaining("msg_blocks_too_long"));
-  await until(() => slack.thread(thread).slice(1).map(slack.textOf).join().includes("Case 39"));
+  expect(slack.thread(thread).slice(1).map(slack.textOf).join()).toContain("Case 139");
+  expect(await slack.read(card, "notes")).toMatch(/Case 500.*too long to show here/s);
 
   slack.delete(card);
   await slack.mention("status", { thread });
-  expect(slack.buttons(await slack.shows(/\*Verdict\*\n/, thread))).toContain("approve");
+  expect(slack.buttons(await slack.shows(/\*Verdict\*/, thread))).toContain("approve");
 });
 
 test("no words of the model's stand for the verdict of a blocked release", async () => {

@@ -28,11 +28,23 @@ export async function startTeam(config = {}, { env, project } = {}) {
     ask: (text, pattern, options) => expecting(pattern, () => slack.mention(text, options)),
     press: (message, action, pattern, options) => expecting(pattern, () => slack.click(message, action, options)),
     /** Clicks a button that asks for a reason, and gives one. */
-    override: (message, reason, pattern, options) =>
+    override: (message, action, reason, pattern, options) =>
       expecting(pattern, async () => {
-        await slack.click(message, "approve", options);
+        await slack.click(message, action, options);
         await slack.submit(await until(() => slack.views.pop()), () => reason, options);
       }),
+    /** Does something, and gives what only that person is shown. */
+    async refusal(act) {
+      await act();
+      return (await until(() => slack.ephemeral.pop())).text;
+    },
+    /** Asks for a proposal in a new thread, and gives its card. */
+    async propose(text, options) {
+      const { thread_ts: thread } = await expecting(/ is (ready|blocked|unverified)/, () =>
+        slack.mention(text, options),
+      );
+      return { thread, card: await slack.shows(/\*Verdict\*/, thread) };
+    },
     told: (thread) => slack.notices(thread).map(slack.textOf),
   };
 }

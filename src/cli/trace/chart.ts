@@ -7,7 +7,7 @@ import { LEFT_OUT, type Moment, momentsOf } from "./moments.ts";
 import { agentOf, CODE, type Episode, type Trace } from "./trace.ts";
 import { describeInput, duration, senderOf, timeOf, tokens } from "./words.ts";
 
-const LANES = [...new Set(Object.values(AGENT_NAMES)), CODE];
+const LANES = [...new Set(AGENT_NAMES), CODE];
 const TICKS_MS = [1, 1000, 60_000, 3_600_000].flatMap((unit) =>
   (unit === 1 ? [1, 2, 5, 10, 20, 50, 100, 200, 500] : [1, 2, 5, 10, 20]).map((times) => times * unit),
 );

@@ -75,8 +75,9 @@ export function describeEvent({ type, data }: RunEvent): string | null {
       return `State: ${stateName(data.state)}${data.failure ? `. ${data.failure.problem} ${data.failure.fix}` : ""}`;
     case "proposal":
       return `Revision ${data.revision} of ${headline(data)}`;
+    case "vote":
     case "approval":
-      return `${data.by.id} approved revision ${data.revision}${data.override ? `, overriding: ${data.override}` : ""}`;
+      return `${data.by.id} approved revision ${data.revision}${data.override ? `, overriding: ${data.override}` : ""}${data.freeze ? `. ${data.freeze.by.id} overrode the freeze: ${data.freeze.reason}` : ""}`;
     case "publication":
       return data.done.length > 0 ? `Done: ${data.done.map(english).join(", ")}` : null;
     case "notice":

@@ -2,7 +2,7 @@ import { eventsSoFar } from "../../engine/drive.ts";
 import { say } from "../../messages/say.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { APPROVABLE_STATES } from "../../record/states.ts";
-import { type RunView, viewOf } from "../../record/view.ts";
+import { isApproved, type RunView, viewOf } from "../../record/view.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { notify, type Run } from "../run.ts";
 
@@ -25,7 +25,7 @@ export async function tellPeople(run: Run): Promise<void> {
   } else if (APPROVABLE_STATES.includes(state) && !now.approval && proposal.revision !== before.proposal?.revision) {
     const { revision, verdict, tests, summary } = proposal;
     const why = tests.status === "passed" ? summary : tests.headline;
-    if (before.approval && before.state !== "cancelled")
+    if (isApproved(before))
       await notify(run, { about: `lapsed-${revision}`, text: say("notice.lapsed", { name, verdict }), calls: true });
     else if (verdict !== before.proposal?.verdict || before.state === "cancelled")
       await notify(run, {

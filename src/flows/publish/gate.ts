@@ -2,6 +2,7 @@ import { ReleaseError } from "../../base/errors.ts";
 import { english } from "../../base/said.ts";
 import { taggedIn } from "../../record/packages.ts";
 import { eventsOf } from "../../record/view.ts";
+import { requireThaw } from "../policy/freeze.ts";
 import { whatTurned } from "../propose/evidence.ts";
 import type { Job } from "./job.ts";
 import { overtakingTag, remoteTags } from "./tags.ts";
@@ -17,6 +18,7 @@ export async function mayPublish(job: Job): Promise<void> {
   if (approval?.revision !== proposal.revision) throw new Error(`Revision ${proposal.revision} is not approved.`);
   // Once the tags are out, the rest only completes them.
   if (!publication.tagPushed) {
+    await requireThaw(run.world.store, proposal.repo, approval);
     await requireNextVersion(job);
     const turned = await whatTurned(run, proposal);
     if (turned) throw evidenceTurned(english(turned));

@@ -7,6 +7,7 @@ import { folderOf } from "../../record/packages.ts";
 import { APPROVABLE_STATES } from "../../record/states.ts";
 import { eventsOf, type RunView, viewOf } from "../../record/view.ts";
 import { releaseName } from "../../views/proposal.ts";
+import { castVote } from "../policy/approvals.ts";
 import { hasCommit } from "../propose/merged.ts";
 import { refresh } from "../propose/revise.ts";
 import { move, type Run, reply, under } from "../run.ts";
@@ -22,12 +23,11 @@ export async function approve(run: Run, input: InputOf<"approve">): Promise<void
   const refusal = whyNot(run.before, input) ?? (await cameTooEarly(run, input));
   if (refusal || !proposal) return reply(run, refusal ?? say("reply.no_proposal"));
 
-  const override = proposal.verdict === "ready" ? null : (input.override?.trim() ?? null);
-  const approval = run.before.approval ?? { revision: proposal.revision, by: input.by, override };
-  const job = await openJob(run, proposal, publication, approval);
+  const job = await openJob(run, proposal, publication);
   if (actionsOf(job).length === 0) return reply(run, say("reply.only_tag", { tag: releaseName(proposal.release) }));
-  const logged = run.before.approval || eventsOf(run.inherited, "approval").length > 0;
-  if (!logged) await run.log.append(`${run.step.path}/approval`, "approval", approval);
+  const override = proposal.verdict === "ready" ? null : (input.override?.trim() ?? null);
+  job.approval = await castVote(run, proposal, { ...input, override });
+  if (!job.approval) return;
   if (input.route) await record(job, "route", { route: input.route });
   await advance(job);
   if (run.before.approval) await sayIfStillWaiting(run);

@@ -15,6 +15,7 @@ import { eventsOf } from "../../record/view.ts";
 import { joinNotes, withNotes } from "../../views/notes.ts";
 import { withSections } from "../../views/shown.ts";
 import { standingOf } from "../approvers.ts";
+import { castVote } from "../policy/approvals.ts";
 import type { Run } from "../run.ts";
 import { reply, under } from "../run.ts";
 import { usesPull } from "./actions.ts";
@@ -72,10 +73,9 @@ async function acceptMerge(job: Job, pull: Pull, merge: NonNullable<Pull["merge"
   const result = await did(job, "merged", [say("done.pull_merged", { pr })], landed);
   if (job.approval?.revision === revision) return result;
   const wordsStood = atMerge !== null || joinNotes(documents).trim() === offered.trim();
-  if (seen && wordsStood && verdict === "ready" && (await isApprover(job, merge.by))) {
-    job.approval = { revision, by: { via: "github", id: merge.by }, override: null };
-    await run.log.append(`${run.step.path}/approval-by-merge`, "approval", job.approval);
-  } else await reply(run, say("reply.merged_unapproved", { pr, revision, verdict }));
+  if (seen && wordsStood && verdict === "ready" && (await isApprover(job, merge.by)))
+    job.approval = await castVote(run, job.proposal, { by: { via: "github", id: merge.by }, override: null });
+  if (job.approval?.revision !== revision) await reply(run, say("reply.merged_unapproved", { pr, revision, verdict }));
   return result;
 }
 

@@ -10,12 +10,15 @@ import { readLog } from "../../engine/stored-log.ts";
 import { say } from "../../messages/say.ts";
 import type { Actor, Input, InputOf, ReleaseRequest, Trigger } from "../../record/inputs.ts";
 import { APPROVABLE_STATES, OPEN_STATES } from "../../record/states.ts";
-import { eventsOf } from "../../record/view.ts";
+import { eventsOf, isApproved } from "../../record/view.ts";
+import { unknownRepo } from "../../settings/nearest.ts";
 import type { RunRow, Store } from "../../store/types.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { describeOpenRuns, describeStatus } from "../../views/status.ts";
 import { standingOf } from "../approvers.ts";
 import { reportToGitHub } from "../follow/report.ts";
+import { freezeOn } from "../policy/freeze.ts";
+import { freeze, unfreeze } from "../policy/freezing.ts";
 import { prepare } from "../propose/prepare.ts";
 import type { Plan } from "../propose/propose.ts";
 import { refresh, revise } from "../propose/revise.ts";
@@ -44,6 +47,8 @@ interface Thread {
 interface Handling<O> {
   /** On GitHub, where anyone with write access may speak. */
   approversOnly?: true;
+  /** It makes a new revision, which only an approver may once someone has approved. */
+  edits?: true;
   /** It is an input of its own for a run that exists, as a button is. */
   input?(order: O, by: Actor): Input | null;
   /** It needs neither a model nor a worker, so Slack has its answer even while the run is busy. */
@@ -59,6 +64,23 @@ const button = (kind: "cancel" | "retry" | "refresh"): Handling<unknown> => ({
   atOnce: async (thread) => say("reply.wrong_thread", { open: await statusOfChannel(thread) }),
 });
 
+/** It concerns a whole repository, so a package's approvers are not enough. */
+const forApprovers = <O extends { repo?: string }>(
+  act: (run: Run, repo: string, order: O) => Promise<void>,
+): Handling<O> => ({
+  inSlack: (run, order, message) =>
+    inRepo(run, message, order.repo, (repo) =>
+      message.approverOf.includes(repo) ? act(run, repo, order) : reply(run, say("reply.approvers_only", { repo })),
+    ),
+  async onGitHub(run, order, repo) {
+    if (order.repo && !findRepo(order.repo, [repo])) throw unknownRepo("This issue has", order.repo, [repo]);
+    const { approver } = await run.step("standing", () =>
+      standingOf(run.world.repository(repo), run.input.by.id, undefined),
+    );
+    return approver ? act(run, repo, order) : reply(run, say("reply.approvers_only", { repo }));
+  },
+});
+
 const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = {
   help: { atOnce: ({ repos }) => say("reply.help", { repos }) },
   status: {
@@ -71,6 +93,7 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
     inSlack: tellWhatIsThere,
   },
   prepare: {
+    edits: true,
     inSlack: (run, order, message, warning) =>
       inRepo(run, message, order.repo, async (repo) => {
         const { version, tags, from, to } = order;
@@ -85,6 +108,7 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
     },
   },
   revise: {
+    edits: true,
     inSlack: (run, revision, { approverOf }) => reviseIfAllowed(run, revision, approverOf),
     onGitHub: (run, revision, repo, { approver }) =>
       run.before.proposal && (revision.undo || revision.dismiss)
@@ -101,9 +125,9 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
   },
   approve: {
     approversOnly: true,
-    input: ({ revision, route, override }, by) =>
+    input: ({ revision, route, override, despiteFreeze }, by) =>
       by.via === "github" && revision !== undefined
-        ? { kind: "approve", by, revision, override: override || null, route }
+        ? { kind: "approve", by, revision, override: override || null, route, despiteFreeze }
         : null,
     atOnce: () => say("reply.click_approve"),
     onGitHub: (run) =>
@@ -113,8 +137,11 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
   retry: { ...button("retry"), approversOnly: true },
   refresh: {
     ...button("refresh"),
+    edits: true,
     onGitHub: (run) => run.before.request && refresh({ ...run, input: { by: run.input.by, kind: "refresh" } }),
   },
+  freeze: forApprovers(freeze),
+  unfreeze: forApprovers(unfreeze),
   ask: {
     inSlack(run, { about, change = "", repo: named }, message) {
       if (about === "tests") return reply(run, explainTests(run));
@@ -142,8 +169,12 @@ export const inputFor = (command: Command | null, by: Actor): Input | null =>
 export const answerAtOnce = async (command: Command | null, thread: Thread): Promise<Said | null> =>
   handlingOf(command).atOnce?.(thread) ?? null;
 
-export const obeyInSlack = async (run: Run, message: Message, order: Order, warning?: Said): Promise<void> =>
-  handlingOf(order).inSlack?.(run, order, message, warning);
+export async function obeyInSlack(run: Run, message: Message, order: Order, warning?: Said): Promise<void> {
+  const { edits, inSlack } = handlingOf(order);
+  const approver = message.decides || message.approverOf.includes(run.before.proposal?.repo ?? "");
+  if (edits && isApproved(run.before) && !approver) return reply(run, say("reply.approved_already"));
+  return inSlack?.(run, order, message, warning);
+}
 
 export async function obeyOnGitHub(run: Run, repo: string, comment: Comment): Promise<void> {
   const { command, trusted } = comment;
@@ -157,7 +188,7 @@ export async function obeyOnGitHub(run: Run, repo: string, comment: Comment): Pr
     };
   });
   const asked = parseCommand(command, [repo]);
-  const { approversOnly, onGitHub } = handlingOf(asked);
+  const { approversOnly, edits, onGitHub } = handlingOf(asked);
 
   if (asked && approversOnly && !approver)
     return reply(run, say("reply.may_not", { login, act: asked.kind, approvers }));
@@ -166,6 +197,7 @@ export async function obeyOnGitHub(run: Run, repo: string, comment: Comment): Pr
     return passOn(run, decision);
   if (writes === null) return reply(run, say("reply.access_unknown", { login }));
   if (!writes) return reply(run, say("reply.no_access", { login, repo }));
+  if (edits && isApproved(run.before) && !approver) return reply(run, say("reply.approved_already"));
   const obeying = asked && onGitHub?.(run, asked, repo, { ...comment, approver });
   return obeying ?? reply(run, say(run.before.request ? "reply.help_on_github" : "reply.none_on_issue"));
 }
@@ -202,9 +234,13 @@ function reviseIfAllowed(run: Run, revision: Revision, approverOf: string[]): Pr
   return refused ? reply(run, say("reply.may_not_dismiss", { repo })) : revise(run, revision);
 }
 
-async function statusOfChannel({ store, repos }: Omit<Thread, "run">): Promise<string> {
+async function statusOfChannel({ store, repos }: Omit<Thread, "run">): Promise<Said> {
   const open = await Promise.all(repos.map((repo) => store.runs({ repo, states: OPEN_STATES, limit: 10 })));
-  return describeOpenRuns(open.flat());
+  const freezes = await Promise.all(repos.map((repo) => freezeOn(store, repo)));
+  return say("reply.channel", {
+    open: describeOpenRuns(open.flat()),
+    freezes: freezes.flatMap((each) => each?.said ?? []),
+  });
 }
 
 /** A thread holds one release. Asking again moves it to the branch's tip, or renumbers it. */

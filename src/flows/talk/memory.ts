@@ -44,10 +44,13 @@ export async function forget(run: Run, repo: string, id: number): Promise<void> 
 const describeRule = ({ id, text, by, at, expiresAt }: Rule): Said =>
   say("reply.rule", { id, text, by, day: dayOf(at), until: expiresAt ? dayOf(expiresAt - 1) : null });
 
-function endOf(day: string): number {
-  const start = Date.parse(`${day}T00:00:00Z`);
-  if (start + DAY_MS > Date.now() && dayOf(start) === day) return start + DAY_MS;
-  throw new ReleaseError("bad_date", { problem: `${day} is not a day to come.`, fix: "Write it as YYYY-MM-DD." });
+/** When something that holds until a day, or until a time of that day in UTC, expires. */
+export function endOf(until: string): number {
+  const [, day, time] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?) ?(?:Z|UTC)?)?$/i.exec(until) ?? [];
+  const start = Date.parse(`${day}T${time ?? "00:00"}Z`);
+  const end = time ? start : start + DAY_MS;
+  if (end > Date.now() && dayOf(start) === day) return end;
+  throw new ReleaseError("bad_date", { problem: `${until} is not a day to come.`, fix: "Write it as YYYY-MM-DD." });
 }
 
 function requireApprover({ input }: Run, repo: string): void {
@@ -58,7 +61,7 @@ function requireApprover({ input }: Run, repo: string): void {
   });
 }
 
-function storeOf({ world }: Run): Store {
+export function storeOf({ world }: Run): Store {
   if (world.store) return world.store;
   throw new ReleaseError("no_memory", { problem: "Nothing is remembered in a terminal.", fix: "Use `slipway serve`." });
 }

@@ -2,12 +2,14 @@ import { parseTag } from "../../history/tags.ts";
 import type { ReleaseQuery, Route } from "../../record/inputs.ts";
 import { nearestRepo } from "../../settings/nearest.ts";
 import { namesToDismiss } from "./names.ts";
+import { parseUpkeep, type Upkeep } from "./parse-upkeep.ts";
 
 /** A request that code understands without a model. */
 export type Command =
+  | Upkeep
   | ({ kind: "prepare"; repo?: string } & ReleaseQuery)
   | { kind: "help" | "status" | "cancel" | "retry" | "refresh" }
-  | { kind: "approve"; revision?: number; route?: Route; override?: string }
+  | { kind: "approve"; revision?: number; route?: Route; override?: string; despiteFreeze?: string }
   | { kind: "revise"; version?: string; drop?: string[]; add?: string[]; dismiss?: string[]; undo?: boolean }
   | { kind: "review"; repo?: string; pr?: number }
   | { kind: "remember"; repo?: string; rule: string; until?: string }
@@ -56,8 +58,8 @@ const WORDS: Record<string, "help" | "status" | "cancel" | "retry" | "refresh"> 
 
 /** Reads a plain command, or gives null: one word that it cannot place leaves the request to the main agent. */
 export function parseCommand(text: string, repos: string[] = []): Command | null {
-  const memory = parseMemory(text.trim());
-  if (memory) return memory;
+  const verbatim = parseMemory(text.trim()) ?? parseUpkeep(text);
+  if (verbatim) return verbatim;
   const plain = text
     .normalize("NFKC")
     .replace(/[`*]/g, "")
@@ -136,8 +138,9 @@ function parseReview(text: string, repos: string[]): Command | null {
 function parseApproval(text: string): Command {
   const [, revision, named, reason] = APPROVAL.exec(text) ?? [];
   const route = (["merge-back", "pull-request"] as const).find((name) => name === named?.toLowerCase());
+  const despiteFreeze = /^despite (?:the )?freeze[:,]? +(\S.*)/i.exec(reason?.trim() ?? "")?.[1];
   return revision
-    ? { kind: "approve", revision: Number(revision), route, override: reason?.trim() }
+    ? { kind: "approve", revision: Number(revision), route, override: despiteFreeze ?? reason?.trim(), despiteFreeze }
     : { kind: "approve" };
 }
 
