@@ -1,4 +1,4 @@
-// How two surfaces differ. One definition gives one finding, however many names it has.
+// How two surfaces differ. One definition gives one finding, however many paths lead to it.
 import { addTo } from "../base/groups.ts";
 import type { Said } from "../base/said.ts";
 import { howChanged } from "./signatures.ts";
@@ -92,7 +92,7 @@ function outermostAbsent(symbol: PublicName, home: Names, other: Names): PublicN
   return parent && parent !== symbol && !survivorOf(parent, other) ? outermostAbsent(parent, home, other) : symbol;
 }
 
-/** One name for each definition: where it is defined rather than inherited, and then the shortest. */
+/** One path to each definition: where it is defined rather than inherited, and then the shortest. */
 function bestOf(symbols: PublicName[]): PublicName[] {
   const ranksOf = (symbol: PublicName): number[] => {
     const [name, { definition }] = [labelOf(symbol), symbol];
@@ -107,8 +107,10 @@ function bestOf(symbols: PublicName[]): PublicName[] {
   };
   const best = new Map<string, PublicName>();
   for (const symbol of symbols) {
-    const rival = best.get(symbol.definition);
-    if (!rival || isBetter(symbol, rival)) best.set(symbol.definition, symbol);
+    // An alias of another word is what its own users would look for.
+    const key = `${symbol.definition} ${wordsOf(labelOf(symbol)).at(-1)}`;
+    const rival = best.get(key);
+    if (!rival || isBetter(symbol, rival)) best.set(key, symbol);
   }
   return [...best.values()];
 }

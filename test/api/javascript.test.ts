@@ -263,3 +263,9 @@ test("a package with a command is a library too if Node finds an index.js that e
   const found = await compare({ ...files, "index.js": "exports.a = exports.b = 1;" }, { "index.js": "exports.a = 1;" });
   expect(found).toEqual({ removed: ["b"] });
 });
+
+test("a definition that was offered by two words is removed under both", async () => {
+  const kept = "export const a = 1;";
+  const found = await typescript([kept, "export function load() {}", "export { load as safeLoad };"], [kept]);
+  expect(found).toEqual({ removed: ["load", "safeLoad"] });
+});

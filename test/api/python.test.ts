@@ -102,8 +102,9 @@ test.each([
   ["a look-up in a table", ["    value = _OLD.get(name)", "    if value:", "        return value"]],
 ])("a name that `__getattr__` serves by %s is removed with it", async (_, body) => {
   const tombstones = ["    if name in _GONE:", "        raise AttributeError(_GONE[name])"];
-  const before = ["def a(): ...", '_OLD = {"old": a}', '_GONE = {"older": "Use a."}', "def __getattr__(name):"];
-  expect((await python([...before, ...tombstones, ...body], ["def a(): ..."])).removed).toEqual(["kit.old"]);
+  const kept = ['__all__ = ["a"]', "def a(): ..."];
+  const before = [...kept, '_OLD = {"old": a}', '_GONE = {"older": "Use a."}', "def __getattr__(name):"];
+  expect((await python([...before, ...tombstones, ...body], kept)).removed).toEqual(["kit.old"]);
 });
 
 test("a stream supplies the methods of a stream, and no others", async () => {

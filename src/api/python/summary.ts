@@ -28,13 +28,15 @@ function summaryOf(root: Node): Summary {
   // A lazy import is often written out for type checkers, and that says what it is.
   for (const name of served.names)
     bindings.set(name, { kind: "value", ...bindings.get(name), documented: true, incidental: false });
+  const all = allIn(nodes);
   const stars = nodes.filter(
     (node) => node.type === "import_from_statement" && node.lastNamedChild?.type === "wildcard_import",
   );
   return {
     bindings,
     stars: stars.flatMap((node) => node.childForFieldName("module_name")?.text ?? []),
-    all: allIn(nodes),
+    // What is kept for old users is public, though `__all__` has dropped it.
+    all: all && { ...all, names: [...all.names, ...served.names] },
     open: served.open || MAKES_NAMES.test(root.text),
     broken: root.hasError,
   };
