@@ -41,9 +41,7 @@ export async function whyOff(tree: Tree, folder: string): Promise<Said | null> {
 
 const isLibrary = (name: string | null): boolean => name !== null && name !== "main";
 
-export async function readGo(tree: Tree, folder: string): Promise<Surface | { off: Said }> {
-  const off = await whyOff(tree, folder);
-  if (off) return { off };
+export async function readGo(tree: Tree, folder: string): Promise<Surface> {
   const { own, nested } = foldersIn(tree, folder);
   const surface: Surface = { names: [], unseen: [] };
   const packageIn = remembering((dir) => readPackage(tree, own.get(dir) ?? [], surface.unseen));

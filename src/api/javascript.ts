@@ -23,8 +23,6 @@ const SUBPATHS: PublicName = { name: "./", parent: null, file: "", definition: "
 export const read: ReadSurface = async (tree, folder) => {
   const found = await packageIn(tree, folder);
   if (!found) return null;
-  const off = offBecause(found);
-  if (off) return { off };
   const { path, manifest } = found;
   const entries = entriesIn(found);
   const sources = entries.flatMap(({ code, typings }) => [...code, ...typings]);
@@ -59,7 +57,7 @@ export const whyOff: Reader["whyOff"] = async (tree, folder) => {
 
 export const isSame: Reader["isSame"] = async (trees, folder, changed) => {
   const [before, after] = await Promise.all(trees.map((tree) => packageIn(tree, folder)));
-  if (!before || !after || offBecause(before) || offBecause(after) || canRun(after)) return false;
+  if (!before || !after || canRun(after)) return false;
   const promised = (found: Package): unknown[] => [found.manifest.name, found.manifest.imports, entriesIn(found)];
   const sources = entriesIn(after).flatMap(({ code, typings }) => [...code, ...typings]);
   if (sources.length === 0 || !isDeepStrictEqual(promised(before), promised(after))) return false;

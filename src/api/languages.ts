@@ -11,8 +11,8 @@ export interface Language {
 
 export interface Reader {
   read: ReadSurface;
-  /** Why a package has no API, where that shows without parsing. It is asked of one that has not changed. */
-  whyOff?(tree: Tree, folder: string): Promise<Said | null>;
+  /** Why a package has no API. It is asked only of releases: some are marked private in between, against accidents. */
+  whyOff(tree: Tree, folder: string): Promise<Said | null>;
   /** Whether the files that have changed show by themselves that the API has not, so that no others need be parsed. */
   isSame?(trees: [before: Tree, after: Tree], folder: string, changed: string[]): Promise<boolean>;
 }

@@ -39,18 +39,17 @@ export async function comparePackage(subject: Subject, language: Language): Prom
   const matters = (path: string): boolean =>
     manifests.includes(path) || language.sources.test(folder ? path.slice(folder.length + 1) : path);
   const edited = [...new Set([...blobs.keys(), ...oldBlobs.keys()])].filter((path) => differs(path) && matters(path));
-  if (edited.length === 0) {
-    const off = await whyOff?.(subject.snapshot(to, blobs), folder);
-    return off ? { off } : onlyUnseen();
-  }
+  const [oldTree, tree] = [subject.snapshot(from, oldBlobs), subject.snapshot(to, blobs)];
+  const [wasOff, off] = await Promise.all([edited.length > 0 && whyOff(oldTree, folder), whyOff(tree, folder)]);
+  if (off) return { off };
+  if (edited.length === 0) return onlyUnseen();
   const isLittle = edited.length <= FEW_FILES && edited.every((path) => blobs.has(path) && oldBlobs.has(path));
-  if (isLittle && (await isSame?.([subject.snapshot(from, oldBlobs), subject.snapshot(to, blobs)], folder, edited)))
-    return onlyUnseen();
+  if (isLittle && !wasOff && (await isSame?.([oldTree, tree], folder, edited))) return onlyUnseen();
 
   const seenAt = remembering((commit) => look(subject, read, commit, oldBlobs));
   const after = await seenAt(to);
   if (!after || "off" in after) return after;
-  const before = await seenAt(from);
+  const before = wasOff ? null : await seenAt(from);
   if (!before || "off" in before) return onlyUnseen(say("api.new_package", { folder }));
   const blind = [after, before].find(({ names }) => names.all.size === 0);
   if (blind) return onlyUnseen(...(blind.unseen.length > 0 ? blind.unseen : [say("api.empty", { folder })]));

@@ -16,6 +16,8 @@ interface Library {
 }
 
 export async function whyOff(tree: Tree, folder: string): Promise<Said | null> {
+  const [manifest] = await manifestsAt(tree, [folder]);
+  if (manifest && (await isPrivate(tree, folder, manifest))) return say("api.private", { folder });
   const library = await libraryIn(tree, folder);
   return library && "off" in library ? library.off : null;
 }
@@ -39,7 +41,6 @@ async function libraryIn(tree: Tree, folder: string): Promise<Library | { off: S
   if (!manifest) return null;
   if (!has(manifest, "package"))
     return has(manifest, "workspace") ? { off: say("api.cargo_workspace", { folder }) } : null;
-  if (await isPrivate(tree, folder, manifest)) return { off: say("api.private", { folder }) };
   const file = posix.join(folder, textAt(manifest, "lib", "path") ?? "src/lib.rs");
   const types = textsAt(manifest, "lib", "crate-type");
   const isForOtherLanguages = types.length > 0 && types.every((type) => type === "cdylib" || type === "staticlib");

@@ -64,5 +64,5 @@ export interface Surface {
   unseen: Said[];
 }
 
-/** Null when the folder holds no package of this language. `off` says why it has no API: it is private, or an application. */
+/** Null when the folder holds no package of this language. `off` says why it has no API. */
 export type ReadSurface = (tree: Tree, folder: string) => Promise<Surface | { off: Said } | null>;

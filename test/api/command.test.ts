@@ -138,6 +138,15 @@ describe("a break is traced", () => {
     expect(await traced(repo)).toEqual({ b: "#3" });
   });
 
+  test("also while the package was marked private between releases", async () => {
+    const crate = (line) => ({ "Cargo.toml": lines("[package]", 'name = "kit"', line) });
+    const repo = released({ ...index("a", "b"), ...crate(""), "src/lib.rs": "pub fn a() {} pub fn b() {}" });
+    repo.commit("Start on 2.0 (#1)", { "package.json": npm({ private: true }), ...crate("publish = false") });
+    repo.commit("Drop b (#2)", { ...index("a"), "src/lib.rs": "pub fn a() {}" });
+    repo.commit("Get ready (#3)", { "package.json": npm(), ...crate("") });
+    expect(await traced(repo)).toEqual({ b: "#2", "kit::b": "#2" });
+  });
+
   test("to no change, when the name was only ever on the earlier release's branch", async () => {
     const repo = released(index("a", "b"));
     repo.git("checkout", "-qb", "1.x");
