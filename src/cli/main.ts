@@ -5,6 +5,7 @@ import type { ApiOptions } from "./api.ts";
 import type { InitOptions } from "./init.ts";
 import { type PrepareOptions, prepareCommand } from "./prepare.ts";
 import type { ReplayOptions } from "./replay.ts";
+import type { ListOptions } from "./runs.ts";
 import type { ShowOptions } from "./show.ts";
 import { printable } from "./terminal.ts";
 import type { UnreleasedOptions } from "./unreleased.ts";
@@ -124,15 +125,16 @@ program
 const runs = command(program, "runs", "Read what `serve` has stored.", "runs list --repo acme/widgets");
 
 command(runs, "list", "List the latest runs.", "runs list --repo acme/widgets", true)
-  .option("--repo <name>", "only this repository's")
+  .option("--repo <name>", "only this repository's; the owner may be left out")
+  .option("--state <state>", "only those in this state, such as published; may be repeated", collect)
+  .option("--releases", "only those that proposed a release, and no questions or reviews")
   .option("--limit <n>", "how many", whole, 20)
   .option("--json", "print them as JSON")
-  .action(async (options: { repo?: string; limit: number; json?: boolean }) =>
-    (await import("./runs.ts")).listRuns(options),
-  );
+  .action(async (options: ListOptions) => (await import("./runs.ts")).listRuns(options));
 
-command(runs, "show", "Print a run's timeline.", "runs show 3f9a1c2b7d10 --html trace.html")
-  .argument("<run>", "a run's id, or a recording")
+command(runs, "show", "Print a run's timeline.", "runs show v2.3.0 --html trace.html")
+  .argument("<run>", "a run's id, a release's tag, or a recording")
+  .option("--repo <name>", "where several repositories have that tag")
   .addOption(
     new Option("--call <n>", "print exactly what the model was sent in call N").argParser(whole).conflicts("html"),
   )

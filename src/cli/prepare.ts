@@ -1,15 +1,18 @@
 import { writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { ReleaseError } from "../base/errors.ts";
+import { git } from "../base/git.ts";
 import { formatRecording } from "../record/format.ts";
+import type { Proposal } from "../record/proposal.ts";
 import { viewOf } from "../record/view.ts";
 import { readRunSettings } from "../settings/service.ts";
 import type { RepoConfig } from "../settings/types.ts";
 import { requireFile } from "./files.ts";
 import { setOutputs, summariseRun } from "./job.ts";
-import { findCheckout, localWorld } from "./local.ts";
+import { type Checkout, findCheckout, localWorld } from "./local.ts";
+import { afterProposal, afterWriting } from "./next.ts";
 import { proposeHere } from "./propose.ts";
-import { printProposal } from "./terminal.ts";
+import { printProposal, tell } from "./terminal.ts";
 
 export interface PrepareOptions {
   repo: string;
@@ -35,7 +38,8 @@ export interface PrepareOptions {
 
 export async function prepareCommand(named: string[], options: PrepareOptions): Promise<void> {
   if (options.check !== undefined) {
-    if (named.length === 0 && options.check > 0) return (await import("./check.ts")).checkCommand(options.check, options);
+    if (named.length === 0 && options.check > 0)
+      return (await import("./check.ts")).checkCommand(options.check, options);
     throw new ReleaseError("bad_option", {
       problem: "--check takes a number of releases from 1 up, and no version.",
       fix: "Write `slipway prepare --check 3`. With --to TAG it starts at that release.",
@@ -65,19 +69,24 @@ export async function prepareCommand(named: string[], options: PrepareOptions): 
   const { run, proposal } = await proposeHere(world, request);
   try {
     if (publishing) return await publishing.publishHere(run, proposal, options);
-    if (options.write) {
-      const written = await (await import("../files/write.ts")).writeEdits(
-        checkout.dir,
-        proposal.release.commit,
-        proposal.edits,
-      );
-      process.stderr.write(written.length > 0 ? `Wrote ${written.join(", ")}.\n` : "No file needed a change.\n");
-    }
-    printProposal(proposal, json);
+    const closing = options.write ? await write(checkout, proposal) : afterProposal(proposal);
+    if (json && options.write) tell(closing);
+    printProposal(proposal, { json, closing });
   } finally {
     const { events } = run.log;
     if (record) writeFileSync(record, formatRecording({ run: run.id, events }));
     setOutputs(viewOf(events));
     summariseRun(viewOf(events));
   }
+}
+
+async function write({ dir, name }: Checkout, proposal: Proposal): Promise<string> {
+  const { release, edits } = proposal;
+  const [{ writeEdits }, { commitSubject }] = await Promise.all([
+    import("../files/write.ts"),
+    import("../flows/publish/messages.ts"),
+  ]);
+  const written = await writeEdits(dir, release.commit, edits);
+  const [up, subject] = await Promise.all([git(dir, ["rev-parse", "--show-cdup"]), commitSubject(dir, name, release)]);
+  return afterWriting(proposal, written, relative(".", resolve(dir, up)), subject);
 }

@@ -14,6 +14,7 @@ import { publicationJson } from "../views/json.ts";
 import { outcomeOf } from "../views/outcome.ts";
 import { releaseName } from "../views/proposal.ts";
 import { type Checkout, defaultConfig, driveHere } from "./local.ts";
+import { afterPublishing } from "./next.ts";
 import type { PrepareOptions } from "./prepare.ts";
 import { type LocalRun, localActor } from "./propose.ts";
 import { plainText, printProposal, proposalText, tell } from "./terminal.ts";
@@ -43,8 +44,6 @@ export async function publishHere(
   else if (!yes) process.stderr.write(proposalText(proposal, process.stderr));
 
   const needsReason = (verdict === "blocked" || verdict === "unverified") && !override?.trim();
-  if (needsReason)
-    tell(`Not published: the proposal is ${verdict}. To publish it anyway, give --override "the reason".`);
   const approves =
     !needsReason &&
     verdict !== "nothing-to-release" &&
@@ -55,12 +54,13 @@ export async function publishHere(
   // The last check before publishing may have led to a new revision, which nobody has approved.
   const last = view.proposal ?? proposal;
   const isOvertaken = last.revision !== revision && !view.approval;
-  if (json) printProposal(last, true, { publication: publicationJson(view) });
+  if (json) printProposal(last, { json, extra: { publication: publicationJson(view) } });
   else if (isOvertaken) printProposal(last);
   if (view.failure) throw new ReleaseError(view.failure.code, view.failure);
   const isRefused =
     approves &&
     eventsOf(run.log.events, "reply").some(({ data }) => says(data.text, "reply.voted", "reply.self_approval"));
+  tell(afterPublishing(view, needsReason));
   process.exitCode = needsReason || isOvertaken || isRefused ? 1 : 0;
 }
 

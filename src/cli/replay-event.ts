@@ -69,7 +69,7 @@ export async function replayEvent(
     const view = viewOf(log.events);
     const { proposal, failure } = view;
     if (failure) throw new ReleaseError(failure.code, failure);
-    if (options.json && proposal) return printProposal(proposal, true);
+    if (options.json && proposal) return printProposal(proposal, { json: true });
     const said = renderThread(id ?? "", log.events, Date.now()).items.map((item) =>
       "filename" in item ? `(attached: ${item.filename})` : item.blocks.map(blockText).join("\n"),
     );

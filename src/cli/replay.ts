@@ -17,8 +17,9 @@ import { type RunSettings, readRunSettings } from "../settings/service.ts";
 import { joinNotes } from "../views/notes.ts";
 import { readNamed } from "./files.ts";
 import { driveHere, findCheckout, localWorld } from "./local.ts";
+import { UNCHANGED } from "./next.ts";
 import { startLive } from "./replay-live.ts";
-import { jsonText, plainText, printable, printProposal, progressView } from "./terminal.ts";
+import { jsonText, plainText, printable, printProposal, progressView, tell } from "./terminal.ts";
 
 export interface ReplayOptions {
   repo: string;
@@ -29,8 +30,6 @@ export interface ReplayOptions {
 
 const REPLAYED_FROM: EventType[] = ["input", "build", "step"];
 
-const say = (text: string): void => void process.stderr.write(printable(`${text}\n`));
-
 export async function replayCommand(file: string, options: ReplayOptions): Promise<void> {
   const text = readNamed(file);
   const settings = { ...readRunSettings(process.env), github: null };
@@ -38,14 +37,14 @@ export async function replayCommand(file: string, options: ReplayOptions): Promi
   if (!isRecording(text)) return (await import("./replay-event.ts")).replayEvent(file, text, settings, options);
 
   const recording = readRecording(file, splitRecording(file, text));
-  if (recording.scripted) say("The model's replies in this recording are scripted.");
+  if (recording.scripted) tell("The model's replies in this recording are scripted.");
   if (options.live) return askAfresh(recording, settings, options);
   if (isWrittenBy(BUILD, recording.events)) return replayRecording(file, recording, settings, options);
   printLogged(file, recording.events, options);
 }
 
 const sayDrift = (path: string, parts: string[]): void =>
-  say(`Today's request would differ at ${path}: its ${parts.join(" and ")}.`);
+  tell(`Today's request would differ at ${path}: its ${parts.join(" and ")}.`);
 
 const stopsAt = (file: string, what: string): ReleaseError =>
   new ReleaseError("not_recorded", {
@@ -83,7 +82,7 @@ async function replayRecording(
   if (now.failure?.code === "unexpected" && !then.failure)
     throw damaged(file, `a step's result cannot be read (${now.failure.problem})`);
   if (then.proposal && now.proposal && wordsOf(then.proposal) !== wordsOf(now.proposal))
-    say("The proposal differs from the recorded one.");
+    tell("The proposal differs from the recorded one.");
   printOutcome(log.events, json);
 }
 
@@ -113,7 +112,7 @@ const wordsOf = ({ summary, documents, tests, warnings }: Proposal): string =>
 
 function printOutcome(events: RunEvent[], json?: boolean): void {
   const { proposal, failure } = viewOf(events);
-  if (proposal) printProposal(proposal, json);
+  if (proposal) printProposal(proposal, { json, closing: UNCHANGED });
   else if (failure) throw new ReleaseError(failure.code, failure);
   else {
     const replies = eventsOf(events, "reply").map(({ data }) => english(data.text));

@@ -12,17 +12,18 @@ import { timelineText } from "./trace/timeline.ts";
 import { type Trace, traceOf } from "./trace/trace.ts";
 
 export interface ShowOptions {
+  repo?: string;
   call?: number;
   html?: string | true;
 }
 
-export async function showRun(name: string, { call, html }: ShowOptions): Promise<void> {
+export async function showRun(name: string, { repo, call, html }: ShowOptions): Promise<void> {
   const file = typeof html === "string" ? html : null;
   if (file && resolve(file) === resolve(name)) {
     throw new ReleaseError("bad_file", { problem: `The page would replace ${name}.`, fix: "Name another file." });
   }
   if (file) requireFile(file, "written");
-  const trace = traceOf(readRecording(name, await loadRun(name)));
+  const trace = traceOf(readRecording(name, await loadRun(name, repo)));
   const text = call !== undefined ? requestText(trace, call) : html ? tracePage(trace) : timelineText(trace);
   if (!file) return void process.stdout.write(text);
   writeFileSync(file, text);

@@ -55,23 +55,60 @@ export const plainText = (markdown: string): string =>
 
 const COLOURS = { ready: "green", blocked: "red", unverified: "yellow", "nothing-to-release": "dim" } as const;
 
+interface Printing {
+  json?: boolean;
+  /** More fields for the JSON. */
+  extra?: Record<string, unknown>;
+  /** What follows the verdict. */
+  closing?: string;
+}
+
 /** Prints a proposal, and sets the exit code that goes with its verdict. */
-export function printProposal(proposal: Proposal, json?: boolean, extra?: Record<string, unknown>): void {
+export function printProposal(proposal: Proposal, { json, extra, closing }: Printing = {}): void {
   process.exitCode = proposal.verdict === "blocked" ? 1 : 0;
   process.stdout.write(
-    json ? `${jsonText({ ...proposalJson(proposal), ...extra })}\n` : proposalText(proposal, process.stdout),
+    json
+      ? `${jsonText({ ...proposalJson(proposal), ...extra })}\n`
+      : proposalText(proposal, process.stdout) + printable(closing ? `${closing}\n` : ""),
   );
 }
 
+/** It ends with the verdict, which is then what stays on the screen. */
 export function proposalText(proposal: Proposal, stream: NodeJS.WriteStream): string {
-  const facts = factsOf(proposal).map(([label, value]) => `${label.padEnd(14)}${printable(plainText(value))}`);
-  const parts = partsOf(proposal).map(({ name, title, markdown }) => {
+  const { release, summary, revision, usage } = proposal;
+  // A summary by rules only repeats the rest.
+  const repeats = new Set([
+    "Verdict",
+    revision === 1 && "Revision",
+    usage.calls === 0 && "Cost",
+    release.nothingToRelease ? "Version" : typeof summary !== "string" && "summary",
+    diffShowsChangelogs(proposal) && "changelog",
+  ]);
+  const facts = factsOf(proposal).flatMap(([label, value]) =>
+    repeats.has(label) ? [] : `${label.padEnd(14)}${printable(plainText(value))}`,
+  );
+  const parts = partsOf(proposal).flatMap(({ name, title, markdown }) => {
+    if (repeats.has(name)) return [];
     const asWritten = name === "notes" ? markdown : markdown.match(/^(`{3,})\w*\n(.*)\n\1$/s)?.[2];
     const text = printable(asWritten ?? plainText(markdown)).trimEnd();
     return title ? `${paint(stream, "bold", `── ${printable(title)}`)}\n${text}` : text;
   });
-  const title = paint(stream, COLOURS[proposal.verdict], printable(headline(proposal)));
-  return `${[paint(stream, "bold", title), facts.join("\n"), ...parts].join("\n\n")}\n`;
+  const verdict = paint(stream, COLOURS[proposal.verdict], printable(headline(proposal)));
+  return `${[facts.join("\n"), ...parts, paint(stream, "bold", verdict)].join("\n\n")}\n`;
+}
+
+/** Of one that is kept by hand, the diff may have only the new heading. */
+function diffShowsChangelogs({ documents, edits }: Proposal): boolean {
+  const diffs = new Map(edits.map(({ path, diff }) => [path, diff]));
+  return documents.every(({ changelog }) => {
+    const shown = new Set(
+      diffs
+        .get(changelog?.path ?? "")
+        ?.split("\n")
+        .map((line) => line.slice(1).trim()),
+    );
+    return changelog?.section.split("\n").every((line) => !line.trim() || shown.has(line.trim())) ?? true;
+  });
 }
 
 /** Shows the agents' progress on standard error: redrawn in place on a terminal, and as plain lines elsewhere. */

@@ -3,7 +3,10 @@ import type { Db, Retry } from "./database.ts";
 import { eventOf, LABELS } from "./log.ts";
 import type { Store, Unfinished } from "./types.ts";
 
-type RunLookups = Pick<Store, "run" | "runs" | "due" | "unfinished" | "unshown" | "countByState" | "deleteRuns">;
+type RunLookups = Pick<
+  Store,
+  "run" | "runs" | "repos" | "due" | "unfinished" | "unshown" | "countByState" | "deleteRuns"
+>;
 
 const IDS_IN_A_QUERY = 500;
 
@@ -25,9 +28,13 @@ export function runLookups(db: Db, retry: Retry): RunLookups {
         if (value !== undefined) query = query.where(name, value === null ? "is" : "=", value);
       }
       if (filter.states) query = query.where("state", "in", filter.states);
+      if (filter.hasTag) query = query.where("tag", "is not", null).where("state", "!=", "nothing_to_release");
       if (filter.limit !== undefined) query = query.limit(filter.limit);
       return retry(() => query.execute());
     },
+
+    repos: async () =>
+      (await retry(() => runs.select("repo").distinct().orderBy("repo").execute())).flatMap(({ repo }) => repo ?? []),
 
     async due() {
       const query = () => runs.select("id").where("due_at", "<=", Date.now()).orderBy("due_at").orderBy("position");

@@ -81,7 +81,11 @@ export interface Store {
   events(id: string, afterSeq?: number): Promise<StoredEvent[]>;
   run(id: string): Promise<RunRow | null>;
   /** Newest first. */
-  runs(filter: Partial<Omit<RunLabels, "state">> & { states?: string[]; limit?: number }): Promise<RunRow[]>;
+  runs(
+    filter: Partial<Omit<RunLabels, "state">> & { states?: string[]; hasTag?: boolean; limit?: number },
+  ): Promise<RunRow[]>;
+  /** Those that have a run. */
+  repos(): Promise<string[]>;
   countByState(): Promise<Record<string, number>>;
 
   /** The runs whose log has grown since `markShown`, least recently changed first. */

@@ -4,6 +4,7 @@ import { clip, count, listSome } from "../base/text.ts";
 import { leadOf } from "../record/packages.ts";
 import type { Change, Release } from "../record/release.ts";
 import type { RunRow } from "../store/types.ts";
+import { listChanges } from "./changes.ts";
 import { packageJson } from "./json.ts";
 import { bullets, stateName } from "./markdown.ts";
 import { linkToRun } from "./status.ts";
@@ -74,6 +75,8 @@ export function describeOverview(standings: Standing[], now: number): string {
     return `**${escapeMarkdown(nameOf(standing))}**: ${[...facts, ...runs].join("; ")}`;
   }
   const [listed, quiet] = [standings.filter((each) => !isUpToDate(each)), standings.filter(isUpToDate)];
+  const [only] = listed;
+  if (standings.length === 1 && only?.release && isDue(only)) return `${line(only)}\n\n${listChanges(only.release)}`;
   const more = listed.length > MOST_LINES ? [`and ${listed.length - MOST_LINES} less urgent ones`] : [];
   return [
     standings.length > 1 && summaryOf(standings),

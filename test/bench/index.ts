@@ -7,6 +7,7 @@ const ALL = [
   "cost",
   "history",
   "workspace",
+  "overview",
   "reports",
   "kills",
   "burst",

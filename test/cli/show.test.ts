@@ -143,7 +143,8 @@ describe.skipIf(!CHROMIUM)(CHROMIUM ? "the page" : "the page (skipped: chromium 
     for (const agent of ["Main agent", "Release notes", "CHANGELOG"]) {
       const lane = page.locator(".lane", { has: page.locator(".agent", { hasText: agent }) });
       const listed = [...stdout.matchAll(new RegExp(`${agent} +Call (\\d+)`, "g"))].map(([, n]) => n);
-      expect(await lane.locator(".bar.call").allTextContents()).toEqual(listed);
+      const labels = await lane.locator(".bar.call").allTextContents();
+      expect(labels.map((label) => /^Call (\d+)/.exec(label)[1])).toEqual(listed);
       expect(await lane.locator(".cost").innerText()).toMatch(/^\$0\.\d+ [\d,]+ in, [\d,]+ out$/);
     }
     await page.locator(".bar.call", { hasText: "1" }).dispatchEvent("click");

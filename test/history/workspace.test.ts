@@ -22,6 +22,20 @@ const tagsOf = async (repo, query = {}) =>
     ({ tag, path, version, lockstep }) => `${lockstep ? "+" : ""}${tag ?? `${path} ${version}`}`,
   );
 
+test("a package that was renamed, and began again, goes on from the tags of its new name", async () => {
+  const repo = createRepo();
+  const manifest = (name, version) => ({ "packages/old-ui/package.json": JSON.stringify({ name, version }) });
+  repo.commit("Start", {
+    "package.json": '{"private": true, "workspaces": ["packages/*"]}',
+    ...manifest("old-ui", "5.0.0"),
+  });
+  repo.tag("old-ui@5.0.0");
+  repo.commit("Rename", manifest("@acme/ui", "1.0.0"));
+  repo.tag("@acme/ui@1.0.0");
+  repo.commit("fix: mend it", { "packages/old-ui/index.js": "" });
+  expect((await readRelease(repo.dir, {})).packages[0].tag).toBe("@acme/ui@1.0.1");
+});
+
 test("under Lerna, the packages that changed and their dependents take the version, and a major takes all", async () => {
   const b = (version) => npm("b", version, { dependencies: { a: "workspace:^" } });
   const repo = history(

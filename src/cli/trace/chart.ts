@@ -12,8 +12,9 @@ const TICKS_MS = [1, 1000, 60_000, 3_600_000].flatMap((unit) =>
   (unit === 1 ? [1, 2, 5, 10, 20, 50, 100, 200, 500] : [1, 2, 5, 10, 20]).map((times) => times * unit),
 );
 const MOST_TICKS = 7;
-// Words fit only in a bar that takes this much of the axis.
-const LABELLED_SHARE = 0.25;
+// How much of the axis one letter takes. Words that do not fit in their bar stand beside it, unless the lane is crowded.
+const LETTER_SHARE = 0.0115;
+const MOST_LABELLED = 40;
 
 /** One input with an axis of its own, since days may pass before the next. */
 export function episodeChart(trace: Trace, episode: Episode): Html {
@@ -44,14 +45,16 @@ function lane(agent: string, moments: Moment[], episode: Episode): Html | null {
   const length = episode.end - episode.start;
   // Batches and tools run side by side, so a bar takes the first row that is free.
   const freeAt: number[] = [];
-  const bars = own.map(({ key, kind, start, end, text, call }) => {
-    const free = freeAt.findIndex((at) => at <= start);
+  const bars = own.map((moment) => {
+    const { key, kind, start, end, text, label = "" } = moment;
+    const needed = own.length > MOST_LABELLED ? 0 : (label.length + 2) * LETTER_SHARE * length;
+    const side = end - start >= needed ? "within" : end + needed <= episode.end ? "after" : "before";
+    const free = freeAt.findIndex((at) => at <= (side === "before" ? start - needed : start));
     const row = free < 0 ? freeAt.length : free;
-    freeAt[row] = end;
+    freeAt[row] = side === "after" ? end + needed : end;
     const place = `left:${percent(start - episode.start, length)};width:${percent(end - start, length)};--row:${row}`;
     const link = ["call", "tool"].includes(placeOf(key)?.part ?? "") && html` href="#${key}"`;
-    const label = kind === "work" && end - start > length * LABELLED_SHARE ? text : call;
-    return html`<a class="bar ${kind}"${link} style="${place}" title="${text}">${label}</a>`;
+    return html`<a class="bar ${kind}"${link} style="${place}" title="${text}"><span class="${side}">${label}</span></a>`;
   });
   const cost = usage.calls > 0 ? html`<b>${dollars(usage.usd)}</b> ${tokens(usage)}` : "no tokens";
   return html`<div class="lane"><span class="agent">${agent}</span>

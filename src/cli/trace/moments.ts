@@ -1,6 +1,7 @@
 import { clip } from "../../base/text.ts";
 import type { EventOf, RunEvent } from "../../record/events.ts";
 import { eventsOf } from "../../record/view.ts";
+import { spelledOut, stepName } from "./steps.ts";
 import { agentOf, type Episode, rejectionOf, startOf, type ToolUse, type Trace } from "./trace.ts";
 import { callName, callOutcome, describeEvent, duration } from "./words.ts";
 
@@ -14,19 +15,21 @@ export interface Moment {
   text: string;
   /** What a gate found. */
   problems?: string[];
-  call?: number | null;
+  /** What its bar says. */
+  label?: string;
 }
 
 const QUICK_MS = 50;
 export const LEFT_OUT = `Steps of code quicker than ${QUICK_MS} ms are left out; \`slipway runs export\` prints them all.`;
 
-type Line = Pick<Moment, "kind" | "text" | "problems" | "call">;
+type Line = Pick<Moment, "kind" | "text" | "problems" | "label">;
 
 export function momentsOf({ turns }: Trace, { events }: Episode): Moment[] {
   const known = new Map<string, Line>();
   for (const turn of turns) {
     const kind = "ending" in turn.call ? "failed" : "call";
-    known.set(turn.event.key, { kind, call: turn.number, text: `${callName(turn)}: ${callOutcome(turn)}` });
+    const label = [callName(turn), ...turn.tools.slice(0, 1).map(({ name }) => spelledOut(name))].join(": ");
+    known.set(turn.event.key, { kind, label, text: `${callName(turn)}: ${callOutcome(turn)}` });
     for (const use of turn.tools) known.set(use.key, describeUse(use));
   }
   const repeated = new Set(
@@ -49,15 +52,19 @@ export function momentsOf({ turns }: Trace, { events }: Episode): Moment[] {
 function describeUse(use: ToolUse): Line {
   const { name, input, result } = use;
   const problems = rejectionOf(use);
-  if (problems.length > 0) return { kind: "rejected", text: `The gate rejected ${name}`, problems };
+  if (problems.length > 0) return { kind: "rejected", text: `The gate rejected ${name}`, problems, label: "sent back" };
   if (result?.submission) return { kind: "said", text: `The gate accepted ${name}` };
   const text = `${name} ${clip(JSON.stringify(input) ?? "", 80)}`;
-  return result?.isError ? { kind: "failed", text: `${text} was refused` } : { kind: "work", text };
+  const label = spelledOut(name);
+  return result?.isError
+    ? { kind: "failed", text: `${text} was refused`, label: `${label}: refused` }
+    : { kind: "work", text, label };
 }
 
 function describeStep({ key, at, data }: EventOf<"step">): Line | null {
-  const name = key.slice(key.indexOf("/") + 1);
-  if (data.failure) return { kind: "failed", text: `${name} failed: ${data.failure.problem}` };
+  const name = stepName(key);
+  if (data.failure)
+    return { kind: "failed", text: `${name} failed: ${data.failure.problem}`, label: `${name}: failed` };
   const ms = at - data.startedAt;
-  return ms < QUICK_MS ? null : { kind: "work", text: `${name}: ${duration(ms)}` };
+  return ms < QUICK_MS ? null : { kind: "work", text: `${name}: ${duration(ms)}`, label: name };
 }

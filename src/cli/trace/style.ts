@@ -32,22 +32,27 @@ td:first-child { text-align: right; }
   border: 1px dashed var(--quiet); border-radius: 14px; }
 .failure { color: var(--failed); border: 1px solid; white-space: pre-wrap; }
 .tag { padding: 1px 8px; color: var(--quiet); background: var(--well); font-size: 12px; border-radius: 9px; }
+.lines { white-space: pre-wrap; }
+.plus, .minus { display: block; background: #2ea04326; } .minus { background: #f8514926; }
 .fold { margin-top: 4px; font-size: 13.5px; }
 
 .legend { display: flex; flex-wrap: wrap; gap: 0 16px; }
 .legend i { display: inline-block; width: 10px; height: 10px; margin-right: 6px; border-radius: 3px; }
 .call { background: var(--call); } .work { background: var(--work); }
 .rejected { background: var(--rejected); } .failed { background: var(--failed); }
-.chart { margin: 14px 0 8px; }
-.lane { display: grid; grid-template-columns: 104px 1fr 190px; gap: 0 16px; align-items: center; padding: 3px 0; }
+.chart { margin: 14px 0 8px; overflow-x: auto; }
+.lane { min-width: 880px; display: grid; grid-template-columns: 104px 1fr 190px; gap: 0 16px; align-items: center; padding: 3px 0; }
 .agent { font-size: 13.5px; }
 .cost { color: var(--quiet); font-size: 12px; font-variant-numeric: tabular-nums; }
 .cost b { margin-right: 4px; color: var(--ink); }
 .track { position: relative; height: calc(var(--rows) * 24px - 2px); background: var(--well); border-radius: 5px; }
-.bar { position: absolute; top: calc(var(--row) * 24px); height: 22px; min-width: 3px; overflow: hidden;
-  color: var(--on-call); font-size: 12px; font-weight: 600; line-height: 22px; text-align: center;
+.bar { position: absolute; top: calc(var(--row) * 24px); height: 22px; min-width: 3px;
+  color: var(--on-call); font-size: 12px; line-height: 22px; text-align: center;
   text-decoration: none; white-space: nowrap; border-radius: 4px; }
-.bar.work { color: var(--ink); font-weight: 400; }
+.bar.work { color: var(--ink); }
+.bar .within { display: block; overflow: hidden; }
+.bar .after, .bar .before { position: absolute; color: var(--ink); background: var(--well); }
+.bar .after { left: calc(100% + 5px); } .bar .before { right: calc(100% + 5px); }
 .bar.rejected { z-index: 1; min-width: 7px; outline: 2px solid var(--card); }
 .axis { position: relative; grid-column: 2; height: 22px; border-top: 1px solid var(--rule); }
 .axis span { position: absolute; padding-top: 5px; transform: translateX(-50%); color: var(--quiet); font-size: 11px;
@@ -62,8 +67,4 @@ td:first-child { text-align: right; }
 .evidence { margin: 6px 0 10px 3px; padding-left: 16px; font-size: 13.5px; border-left: 2px solid var(--rule); }
 .omitted, .turn { margin-top: 12px; border-top: 1px solid var(--rule); }
 .turn { padding-top: 10px; } .turn h4 .quiet { margin-left: 6px; }
-@media (max-width: 700px) {
-  .lane { grid-template-columns: 1fr auto; }
-  .track, .axis { grid-column: 1 / -1; order: 1; }
-}
 `;

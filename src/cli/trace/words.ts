@@ -6,7 +6,7 @@ import { dollars } from "../../model/cost.ts";
 import { usageIn } from "../../model/logged.ts";
 import type { Usage } from "../../record/calls.ts";
 import type { RunEvent } from "../../record/events.ts";
-import type { Input } from "../../record/inputs.ts";
+import type { Actor, Input } from "../../record/inputs.ts";
 import { viewOf } from "../../record/view.ts";
 import { stateName } from "../../views/markdown.ts";
 import { headline } from "../../views/proposal.ts";
@@ -59,8 +59,10 @@ export function describeInput(input: Input): string {
   }
 }
 
-export const senderOf = ({ by }: Input): string =>
-  `${by.id} ${{ slack: "in Slack", github: "on GitHub", cli: "in a terminal" }[by.via]}`;
+export const personOf = ({ id, via }: Actor): string =>
+  `${id} ${{ slack: "in Slack", github: "on GitHub", cli: "in a terminal" }[via]}`;
+
+export const senderOf = ({ by }: Input): string => personOf(by);
 
 /** What an event other than a step says; null for bookkeeping. */
 export function describeEvent({ type, data }: RunEvent): string | null {

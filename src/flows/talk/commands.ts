@@ -31,7 +31,7 @@ import { forget, listRules, remember } from "./memory.ts";
 import type { Command } from "./parse.ts";
 import { findRepo, parseCommand } from "./parse.ts";
 import { askedWhatIsMeant } from "./unclear.ts";
-import { answerUnreleased } from "./unreleased.ts";
+import { answerUnreleased, showOverview } from "./unreleased.ts";
 
 type Order = Command | Decision;
 type Message = InputOf<"message">;
@@ -146,6 +146,7 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
     inSlack(run, { about, change = "", repo: named }, message) {
       if (about === "tests") return reply(run, explainTests(run));
       if (about === "change") return reply(run, explainChange(run, change));
+      if (about === "overview") return showOverview(run, message, named);
       if (about === "unreleased") return answerUnreleased(run, message, named);
       return inRepo(run, message, named, async (repo) =>
         reply(run, await run.step("answer", () => whereShipped(run, repo, change))),

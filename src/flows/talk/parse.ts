@@ -15,7 +15,7 @@ export type Command =
   | { kind: "remember"; repo?: string; rule: string; until?: string }
   | { kind: "memory"; repo?: string }
   | { kind: "forget"; repo?: string; id: number }
-  | { kind: "ask"; repo?: string; about: "unreleased" | "tests" | "change" | "shipped"; change?: string };
+  | { kind: "ask"; repo?: string; about: "overview" | "unreleased" | "tests" | "change" | "shipped"; change?: string };
 
 const VERSION = /^(?:(?:\S+[@/-])?v?\d+(?:\.\w+)*(?:[-+][\w.+-]+)?|major|minor|patch|alpha|beta|rc|prerelease)$/i;
 const LONGEST_TAG = 255;
@@ -75,7 +75,7 @@ export function parseCommand(text: string, repos: string[] = []): Command | null
   if (/^(?:review|审查|评审)/i.test(plain)) return parseReview(plain, repos);
   const unreleased = UNRELEASED.exec(plain);
   if (unreleased && (!unreleased[1] || isLikeRepo(unreleased[1], repos)))
-    return { kind: "ask", about: "unreleased", repo: unreleased[1] };
+    return { kind: "ask", about: /^what/i.test(plain) ? "unreleased" : "overview", repo: unreleased[1] };
 
   const version = plain.match(/^(?:make it|改成|改为) ?(?:an? )?(\S+)$/i)?.[1];
   if (version && isVersion(version)) return { kind: "revise", version };

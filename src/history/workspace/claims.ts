@@ -26,7 +26,11 @@ export async function readClaims(repo: Repository, commit: string, members: Memb
     refs.delete(`refs/tags/${tag.name}`);
   }
   const schemes = new Map(
-    [...owned].flatMap(([member, tags]) => (tags[0] ? [[member, schemeLike(tags, tags[0])]] : [])),
+    [...owned].flatMap(([member, tags]) => {
+      // A package that was renamed may have begun again, below the versions of its old name.
+      const current = tags.find(({ name }) => name === `${member.name}@${member.version}`) ?? tags[0];
+      return current ? [[member, schemeLike(tags, current)]] : [];
+    }),
   );
   const rest = await findScheme({ ...repo, refs }, commit, null);
   const owner = ownerOf(rest.prefix);
