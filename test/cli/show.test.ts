@@ -147,7 +147,7 @@ describe.skipIf(!CHROMIUM)(CHROMIUM ? "the page" : "the page (skipped: chromium 
       expect(labels.map((label) => /^Call (\d+)/.exec(label)[1])).toEqual(listed);
       expect(await lane.locator(".cost").innerText()).toMatch(/^\$0\.\d+ [\d,]+ in, [\d,]+ out$/);
     }
-    await page.locator(".bar.call", { hasText: "1" }).dispatchEvent("click");
+    await page.locator(".bar.call", { hasText: "Call 1:" }).dispatchEvent("click");
     expect(await page.locator(":target h4").innerText()).toMatch(/^Call 1 /);
     await page.locator(".rejection a").click();
     expect(await page.locator(":target").innerText()).toMatch(/submit_notes rejected\n.*#99/);

@@ -53,7 +53,7 @@ td:first-child { text-align: right; }
 .bar .within { display: block; overflow: hidden; }
 .bar .after, .bar .before { position: absolute; color: var(--ink); background: var(--well); }
 .bar .after { left: calc(100% + 5px); } .bar .before { right: calc(100% + 5px); }
-.bar.rejected { z-index: 1; min-width: 7px; outline: 2px solid var(--card); }
+.bar.rejected { color: #10161d; z-index: 1; min-width: 7px; outline: 2px solid var(--card); }
 .axis { position: relative; grid-column: 2; height: 22px; border-top: 1px solid var(--rule); }
 .axis span { position: absolute; padding-top: 5px; transform: translateX(-50%); color: var(--quiet); font-size: 11px;
   white-space: nowrap; background: linear-gradient(var(--quiet) 0 0) top / 1px 4px no-repeat; }
