@@ -1,4 +1,4 @@
-import { comparisonOf, historyOf, pageOf } from "../../src/history/hosts.ts";
+import { comparisonOf, historyOf, linkTo } from "../../src/history/hosts.ts";
 import type { PackageRelease } from "../../src/record/packages.ts";
 import type { Change } from "../../src/record/release.ts";
 
@@ -6,7 +6,7 @@ import type { Change } from "../../src/record/release.ts";
 export function citing(changes: Change[], webUrl: string | null): string {
   const references = changes.map(({ id, pr, commits }) => {
     const name = pr === null || id.startsWith("!") ? id : `#${pr}`;
-    return webUrl ? `[${name}](${pageOf(webUrl, pr === null ? (commits.at(-1) ?? id) : name)})` : name;
+    return linkTo(webUrl, pr === null ? (commits.at(-1) ?? id) : name, name);
   });
   return references.length > 0 ? ` (${references.join(", ")})` : "";
 }

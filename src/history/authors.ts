@@ -35,7 +35,7 @@ const asContact = ({ name, email }: Identity): string => `${name} <${email}>`;
 
 function fromContact(contact: string): Identity[] {
   const [name = "", email] = contact.split(/[<>]/);
-  return email === undefined ? [] : [{ name: name.trim() || email, email }];
+  return email === undefined ? [] : [{ name: name.trim(), email }];
 }
 
 /** Those who wrote a change. Whoever only merged it is not among them. */
@@ -63,7 +63,8 @@ export async function readPeople(dir: string, commit: string, groups: Group[]): 
 export function peopleAmong(identities: Identity[], proper: (Identity | undefined)[] = []): People {
   const byKey = new Map<string, Person>();
   for (const [place, written] of identities.entries()) {
-    const { name, email } = proper[place] ?? written;
+    const { email } = proper[place] ?? written;
+    const name = proper[place]?.name || written.name || email;
     const login = loginIn(email) ?? loginIn(written.email);
     const bot = isBot(name, email) || isBot(written.name, written.email);
     // An address such as noreply@github.com is anyone's, and an assistant may have a person's name.

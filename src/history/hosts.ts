@@ -95,6 +95,10 @@ export function pageOf(webUrl: string, name: string): string {
   return page.startsWith("../") ? new URL(page, `${webUrl}/`).href : `${webUrl}/${page}`;
 }
 
+/** A Markdown link to the page of `name`. A history that has moved to GitHub has left its `!12` behind. */
+export const linkTo = (webUrl: string | null, name: string, text = name): string =>
+  !webUrl || (name.startsWith("!") && hostOf(webUrl) === GITHUB) ? text : `[${text}](${pageOf(webUrl, name)})`;
+
 export const comparisonOf = (webUrl: string, older: string, newer: string): string =>
   `${webUrl}/${hostOf(webUrl).compare(inUrl(older), inUrl(newer))}`;
 

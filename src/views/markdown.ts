@@ -2,7 +2,7 @@ import type { Failure } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
 import type { Said, Speak } from "../base/said.ts";
 import { english } from "../base/said.ts";
-import { pageOf } from "../history/hosts.ts";
+import { linkTo } from "../history/hosts.ts";
 import { say } from "../messages/say.ts";
 import type { Release } from "../record/release.ts";
 
@@ -11,7 +11,7 @@ export const explain = (failure: Failure, speak: Speak = english): string => spe
 export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
 export function changeLink({ webUrl }: Pick<Release, "webUrl">, id: string): string {
-  return webUrl ? `[${id}](${pageOf(webUrl, id)})` : id;
+  return linkTo(webUrl, id);
 }
 
 export const escapedBullets = (lines: Said[], speak: Speak = english): string =>

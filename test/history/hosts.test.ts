@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { linkLike, movedOn } from "../../src/files/changelog/links.ts";
-import { comparisonOf, isLinkable, pageOf, pageSince, webUrlOf } from "../../src/history/hosts.ts";
+import { comparisonOf, isLinkable, linkTo, pageOf, pageSince, webUrlOf } from "../../src/history/hosts.ts";
 import { releaseOf } from "../files/release.ts";
 
 const HOSTS = [
@@ -32,6 +32,10 @@ test.each(HOSTS)("a changelog's links to %s move on with their ends in order", (
     comparisonOf(webUrl, "v1.2.0", "v1.3.0"),
   );
   expect(movedOn(pageSince(webUrl, "v1.2.0", "main"), releaseOf())).toBe(pageSince(webUrl, "v1.3.0", "main"));
+});
+
+test("a merge request has no link once its history is on GitHub", () => {
+  expect(linkTo("https://github.com/a/b", "!3")).toBe("!3");
 });
 
 test("on Azure, #3 is a work item", () => {

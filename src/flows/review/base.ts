@@ -11,6 +11,7 @@ import { readReleaseConfig } from "../../history/release-config.ts";
 import { openRepository } from "../../history/repository.ts";
 import type { PullRequest } from "../../record/inputs.ts";
 import { readRepoSettings } from "../../settings/repo.ts";
+import type { RepoSettings } from "../../settings/types.ts";
 import type { Run } from "../run.ts";
 
 const EXAMPLES = 8;
@@ -29,6 +30,7 @@ export interface Base {
   /** The last release. */
   previous?: { version: string; commit: string };
   stated?: Stated;
+  choices?: RepoSettings["changes"];
 }
 
 export async function readBase(dir: string, base: string, pull: PullRequest): Promise<Base> {
@@ -36,6 +38,7 @@ export async function readBase(dir: string, base: string, pull: PullRequest): Pr
   return {
     previous: previous ? { version: previous.version.text, commit: previous.commit } : undefined,
     stated: (await readReleaseConfig(dir, to.commit, []))?.(pull),
+    choices: (await readRepoSettings(dir, to.commit)).changes,
   };
 }
 

@@ -45,13 +45,19 @@ export async function gatherPullFacts(run: Run, repo: string, pull: PullDetails)
 
   const { read, unread } = readingFor(run);
   const failing = (await read("checks", () => readFailing(run.world.repository(repo), pull.head))) ?? [];
-  const { previous, stated } = (await read("base", async () => readBase(await dir(), trusted, pull))) ?? {};
+  const { previous, stated, choices } = (await read("base", async () => readBase(await dir(), trusted, pull))) ?? {};
   const api = await read("API", async () => comparePull(await dir(), { ends, trusted, folders, previous }));
   const kept = await read("fragments", async () => findFragments(await dir(), { ...ends, trusted, written, folders }));
 
   const id = `#${pull.number}`;
   const fragments = (kept?.own ?? []).map((fragment) => ({ ...fragment, commit: null, change: id }));
-  const titled: Change = { ...classify({ ...pull, paths, stated }), id, pr: pull.number, commits: [], authors: [] };
+  const titled: Change = {
+    ...classify({ ...pull, paths, stated, choices }),
+    id,
+    pr: pull.number,
+    commits: [],
+    authors: [],
+  };
   const [change = titled] =
     kept?.tool === "news"
       ? await run.step("as-stated", async () => describedBy(await dir(), fragments, kept.types, [titled]))

@@ -16,9 +16,10 @@ export async function preview(run: Run, repo: string, latest: Trigger & { kind: 
   const repository = (): Repository => run.world.repository(repo);
   const paths = (await read("files", async () => repository().github?.pulls.paths(pull.number))) ?? [];
   const failing = (await read("checks", () => readFailing(repository(), commit))) ?? [];
-  const { previous, stated } = (await read("base", async () => readBase(await repository().dir(), base, pull))) ?? {};
+  const { previous, stated, choices } =
+    (await read("base", async () => readBase(await repository().dir(), base, pull))) ?? {};
 
-  const change = classify({ ...pull, paths, stated });
+  const change = classify({ ...pull, paths, stated, choices });
   const bump = bumpFor(change, previous?.version);
   await reply(run, describePreview({ number: pull.number, change, bump, failing, unread }));
 }
