@@ -2,17 +2,18 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-const test = (name, assertion) => `import assert from "node:assert/strict";
+export const test = (name, assertion) => `import assert from "node:assert/strict";
 import test from "node:test";
 import * as rows from "../src/rows.js";
 
 test("${name}", () => assert.deepEqual(${assertion}));
 `;
-const cell = (body) => `export const cell = (text) => ${body};\n`;
-const IMPORT_CSV = 'export const importCsv = (text) => text.split("\\n").map((line) => line.split(",").map(cell));\n';
+export const cell = (body) => `export const cell = (text) => ${body};\n`;
+export const IMPORT_CSV =
+  'export const importCsv = (text) => text.split("\\n").map((line) => line.split(",").map(cell));\n';
 
-/** Builds a small repository in `dir`: v2.2.1, and then a feature, a fix and a chore. */
-export function buildSampleRepo(dir) {
+/** A new repository in `dir`, with functions that run git there and commit files. */
+export function startRepo(dir) {
   // The user's own git settings, such as signing or hooks, must not apply here.
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
   const identity = ["-c", "user.name=Sample", "-c", "user.email=sample@example.com"];
@@ -28,6 +29,12 @@ export function buildSampleRepo(dir) {
 
   mkdirSync(dir, { recursive: true });
   git("init", "--quiet", "--initial-branch=main");
+  return { git, commit };
+}
+
+/** Builds a small repository in `dir`: v2.2.1, and then a feature, a fix and a chore. */
+export function buildSampleRepo(dir) {
+  const { git, commit } = startRepo(dir);
   const manifest = { name: "widgets", version: "2.2.1", type: "module", scripts: { test: "node --test" } };
   commit("chore: release 2.2.1", {
     "package.json": `${JSON.stringify(manifest, null, 2)}\n`,
