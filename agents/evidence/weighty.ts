@@ -10,7 +10,7 @@ const SECURITY_SIGN =
 
 /** To name one of these takes evidence of that very one. */
 const ATTACKS: Record<string, RegExp> = {
-  "cross-site scripting": /\bXSS\b|cross.site script|inject\w* (?:a )?script|script inject/i,
+  "cross-site scripting": /\bXSS\b|cross.site script|inject\w{0,3} (?:a )?script|script inject/i,
   "request forgery": /\b[CS]SRF\b|request forgery/i,
   "code execution": /\bRCE\b|(?:remote|arbitrary) code|code execution/i,
   "an injection": /\b(?:SQL|command|shell|header|argument|CRLF|log) injection/i,

@@ -4,7 +4,7 @@ import { roleOf, scriptedModel } from "../fakes/model.ts";
 import { slipway } from "../helpers/cli.ts";
 import { createRepo } from "../helpers/repo.ts";
 
-const TARGET_USD = 0.125;
+const TARGET_USD = 0.1;
 const ASSUMED_THINKING_TOKENS = 1000;
 const AREAS = ["importer", "exporter", "scheduler", "search", "billing", "webhooks", "dashboard", "cli"];
 const CHANGES = [
@@ -49,7 +49,7 @@ export default async function (args: string[]) {
   );
 }
 
-/** Forty squashed pull requests, all for users, each with a description longer than a writer is shown. */
+/** Forty squashed pull requests, all for users, each with a description longer than the reader is shown. */
 function sampleRepository() {
   const repo = createRepo();
   const earlier = AREAS.map((area, at) => `- Fix a crash in the ${area} when its settings file is empty (#${at + 1})`);

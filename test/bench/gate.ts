@@ -1,11 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { byId } from "../../agents/writing/changes.ts";
-import { checkSubmission } from "../../agents/writing/gate.ts";
 import { readAt } from "../../src/base/tree.ts";
-import { readEvidence } from "../../src/history/evidence.ts";
 import { readLead } from "../helpers/release.ts";
+import { cloneOf } from "./clones.ts";
+import { judgeOf } from "./judge.ts";
 
 const TARGET = 0.95;
 const RELEASES = new URL("../../../shared/releases/releases.jsonl", import.meta.url);
@@ -21,23 +20,11 @@ export default async function (args: string[]) {
   const total = { listed: 0, judged: 0, accepted: 0, misplaced: 0 };
   for (const line of readFileSync(RELEASES, "utf8").trim().split("\n")) {
     const { repo, package: path, changelog, from, to, commit, entries: listed } = JSON.parse(line);
-    const base = resolve(clones, repo.replace("/", "+"));
-    const dir = [join(base, ".git"), join(base, "repo/.git"), join(base, "repo"), base].find((at) =>
-      existsSync(join(at, "objects")),
-    );
-    if (!dir) throw new Error(`${clones} has no clone of ${repo}.`);
+    const dir = cloneOf(clones, repo);
     const release = await readLead(dir, { from, to: commit, path: path || undefined });
-    // Nothing is cancelled or breaking here: the words are under test, not their sections.
-    const changes = byId(release.changes.map((change) => ({ ...change, skipped: null, breaking: false })));
-    const found = await readEvidence(dir, release, [...changes.keys()], { exclude: [changelog] });
-    const evidence = new Map(
-      [...found].map(([id, { messages, changedLines }]) => [id, `${messages}\n${changedLines}`]),
-    );
-    const problemsOf = (text, ids) =>
-      checkSubmission(
-        { entries: [{ section: "changed", text, changes: ids, breaking: false }], skipped: [] },
-        { changes, due: [], evidence },
-      );
+    const judge = judgeOf(dir, release);
+    const changes = byId(release.changes);
+    const problemsOf = (text, cited) => judge({ section: "changed", text, changes: cited }, changelog);
 
     const bullets = bulletsOf(String(await readAt(dir, "HEAD", changelog)), to);
     total.listed += listed.length;
@@ -49,12 +36,12 @@ export default async function (args: string[]) {
         continue;
       }
       const text = withoutReferencesOrCredits(bullets.splice(at, 1)[0]);
-      const problems = problemsOf(text, ids);
+      const problems = await problemsOf(text, ids);
       const other = [...changes.keys()].findLast((id) => !ids.includes(id));
       total.judged += 1;
       if (problems.length === 0) total.accepted += 1;
       else if (misses) console.log(`${repo} ${to}: ${text}\n  ${problems.join("\n  ")}`);
-      if (problemsOf(text, [other]).length > 0) total.misplaced += 1;
+      if ((await problemsOf(text, [other])).length > 0) total.misplaced += 1;
     }
   }
   const share = (part) => `${part} of ${total.judged} (${((100 * part) / total.judged).toFixed(1)}%)`;

@@ -1,7 +1,7 @@
 import { cleanUp } from "../helpers/cleanup.ts";
 import "../helpers/environment.ts";
 
-// `gate` needs clones of real projects, so it runs only when it is named.
+// `gate` and `entries` need clones of real projects, so they run only when they are named.
 const ALL = [
   "parallel",
   "cost",

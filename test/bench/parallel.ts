@@ -20,7 +20,9 @@ export default async function () {
       throw new Error("The run did not go as scripted.");
     // Only the set delays count, so starting Node, npm and the test runner is charged to Slipway.
     const time = (role) => model.callsBy(role).length * CALL_MS;
-    const critical = Math.max(TESTS_MS, time("plan") + Math.max(time("notes"), time("changelog"))) + time("summary");
+    const longest = (...roles) => Math.max(...roles.map(time));
+    const words = longest("plan", "reader") + longest("notes", "changelog") + time("reviewer");
+    const critical = Math.max(TESTS_MS, words) + time("summary");
     rounds.push({ durationMs, critical, serial: TESTS_MS + model.calls.length * CALL_MS, calls: model.calls.length });
   }
   const { durationMs, critical, serial, calls } = rounds.sort((a, b) => a.durationMs - b.durationMs)[ROUNDS >> 1];

@@ -3,6 +3,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { useTool } from "../fakes/anthropic.ts";
 import { BRIEFS, scriptedModel } from "../fakes/model.ts";
+import { doubting, scriptedReader } from "../fakes/readers.ts";
 import { ROOT } from "../helpers/cli.ts";
 import { tempDir, writeFiles } from "../helpers/repo.ts";
 
@@ -21,6 +22,20 @@ test("the evaluation passes a right plan and fails a wrong one, here with a scri
   const { stdout, exitCode } = await evaluate([join(dir, "cases.txt")], model.env);
   expect(stdout.match(/^(PASS|FAIL)/gm)).toEqual(["PASS", "FAIL", "FAIL"]);
   expect(stdout).toContain("-- 1/notes/batch-1/turn-1/call");
+  expect(exitCode).toBe(1);
+});
+
+test("it scores the reader and the reviewer against the labels, here with a scripted model", async () => {
+  const model = await scriptedModel({
+    reader: (call) => scriptedReader(call, { "#1": { breaking: true } }),
+    reviewer: (call) => doubting(call, /off by default|rounded to cents/, { fault: "overclaimed", why: "Scripted." }),
+  });
+  const { stdout, exitCode } = await evaluate(["changes"], model.env);
+  expect(stdout).toContain("PASS reader #1: breaking, for breaking");
+  expect(stdout).toContain("FAIL reader #3: added, for skipped");
+  expect(stdout).toMatch(/^PASS reviewer #1 .*off by default.*: overclaimed, for reversed$/m);
+  expect(stdout).toMatch(/^FAIL reviewer #10 .*: overclaimed, for sound$/m);
+  expect(stdout).toMatch(/^FAIL reviewer #4 .*: sound, for hides_security$/m);
   expect(exitCode).toBe(1);
 });
 

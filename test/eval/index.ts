@@ -1,4 +1,5 @@
-// Runs cases.txt, or the file named, against the model at ANTHROPIC_API_KEY, and prints each trace and result.
+// Runs cases.txt and changes.yml against the model at ANTHROPIC_API_KEY, and prints each trace and result.
+// Name a file of cases to run those alone, or `changes` for the reader and the reviewer alone.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,6 +8,7 @@ import { driveHere, findCheckout, localWorld } from "../../src/cli/local.ts";
 import { memoryLog } from "../../src/engine/log.ts";
 import { handle } from "../../src/flows/handle.ts";
 import { says } from "../../src/messages/say.ts";
+import { createSend } from "../../src/model/client.ts";
 import { dollars } from "../../src/model/cost.ts";
 import { usageIn } from "../../src/model/logged.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../../src/record/view.ts";
@@ -14,6 +16,7 @@ import { readRunSettings } from "../../src/settings/service.ts";
 import { openStore } from "../../src/store/open.ts";
 import { cleanUp } from "../helpers/cleanup.ts";
 import { createRepo, tempDir } from "../helpers/repo.ts";
+import { scoreChanges } from "./changes.ts";
 
 const REPO = "acme/widgets";
 const settings = { ...readRunSettings(process.env), github: null };
@@ -23,7 +26,8 @@ if (!settings.model) {
 }
 await import("../helpers/environment.ts");
 
-const text = readFileSync(process.argv[2] ?? join(import.meta.dirname, "cases.txt"), "utf8");
+const [, , only] = process.argv;
+const text = only === "changes" ? "" : readFileSync(only ?? join(import.meta.dirname, "cases.txt"), "utf8");
 const releases = new Map(
   [...text.matchAll(/^release (\w+)\n((?: {2}.*\n)+)/gm)].map(([, name, commits]) => [name, commits]),
 );
@@ -70,7 +74,7 @@ function faultsOf({ events, number, rules }, kind, argument) {
     ...expect(proposal.revision === (kind === "prepare" ? 1 : 2), `it is revision ${proposal.revision}`),
     ...expect(!more || proposal.release.branch === more || proposal.dropped.includes(more), `${more} was not heeded`),
     ...proposal.warnings
-      .filter((warning) => says(warning, "rules.request", "rules.plan", "rules.wrote", "model.unrevised"))
+      .filter((warning) => says(warning, "rules.request", "rules.plan", "rules.read", "rules.wrote", "model.unrevised"))
       .map(english),
   ];
 }
@@ -99,5 +103,19 @@ for (const [line, release, messages, kind, argument] of cases) {
   await store.close();
   await cleanUp();
 }
-console.log(`\n${cases.length - failed} of ${cases.length} cases passed, for about ${dollars(usd)}.`);
+if (cases.length > 0)
+  console.log(`\n${cases.length - failed} of ${cases.length} cases passed, for about ${dollars(usd)}.`);
+
+if (!only || only === "changes") {
+  const send = createSend(settings.model, new AbortController().signal);
+  const { usd, ...agents } = await scoreChanges({ names: settings.model.names, send });
+  for (const [agent, results] of Object.entries(agents)) {
+    for (const { passed, line } of results) console.log(`${passed ? "PASS" : "FAIL"} ${line}`);
+    const right = results.filter(({ passed }) => passed).length;
+    console.log(`The ${agent} was right in ${right} of ${results.length} cases.\n`);
+    failed += results.length - right;
+  }
+  console.log(`The two cost about ${dollars(usd)}.`);
+  await cleanUp();
+}
 process.exitCode = failed > 0 ? 1 : 0;

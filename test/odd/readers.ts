@@ -1,7 +1,8 @@
 // Every reader of outside text, with the places in its input where odd text can stand.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readable } from "../../agents/writing/briefing.ts";
+import { readable } from "../../agents/evidence/dossier.ts";
+import { unfounded } from "../../agents/evidence/weighty.ts";
 import { withoutCredits, withoutReferences } from "../../agents/writing/references.ts";
 import { escapeMarkdown, shortenMarkdown } from "../../src/base/markdown.ts";
 import { readOutline } from "../../src/files/changelog/outline.ts";
@@ -44,6 +45,7 @@ function readMessage(message) {
     author: null,
   });
   readable(message, title);
+  unfounded({ text: "Twice as fast, with no XSS", changes: [], section: "security" }, message, message);
   return toRst(escapeMarkdown(withoutCredits(withoutReferences(title))));
 }
 

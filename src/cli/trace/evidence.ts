@@ -3,6 +3,7 @@ import { english } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
 import { pageOf } from "../../history/hosts.ts";
 import type { Proposal } from "../../record/proposal.ts";
+import type { Reading } from "../../record/reading.ts";
 import type { Change, Release } from "../../record/release.ts";
 import { joinNotes } from "../../views/notes.ts";
 import { plainText } from "../terminal.ts";
@@ -19,9 +20,10 @@ interface Shown {
 const LIST_MARK = /^\s*(?:[-*+]|\d+[.)]) /;
 
 /** The notes as they would be published. Each line opens on the changes that it cites. */
-export function notesCard(trace: Trace, { documents, release, leftOut }: Proposal): Html {
+export function notesCard(trace: Trace, { documents, release, leftOut, readings = [] }: Proposal): Html {
   const shown = shownToWriter(trace);
   const changes = new Map(release.changes.map((change) => [change.id, change]));
+  const read = new Map(readings.map((reading) => [reading.change, reading]));
   const generated = new Set(joinNotes(documents, "generated").split("\n"));
   const entries = documents.flatMap(({ notes }) => notes.draft.entries);
   const byRules = new Set(entries.flatMap((entry) => (entry.by === "rules" ? entry.changes : [])));
@@ -29,7 +31,7 @@ export function notesCard(trace: Trace, { documents, release, leftOut }: Proposa
     const cited = ids.flatMap((id) => changes.get(id) ?? []);
     const label = html`${text} ${tag && html`<span class="tag">${tag}</span>`}`;
     if (cited.length === 0) return html`<p class="line">${label}</p>`;
-    const evidence = cited.map((change) => evidenceOf(change, release, shown.get(change.id)));
+    const evidence = cited.map((change) => evidenceOf(change, release, read.get(change.id), shown.get(change.id)));
     return html`<details class="line"><summary>${label}</summary>${evidence}</details>`;
   };
   const lines = joinNotes(documents)
@@ -51,7 +53,12 @@ const inline = (markdown: string): Html =>
     index % 2 ? html`<code>${part.replace(/^`+|(?<!`)`+$/g, "")}</code>` : plainText(part.replace(/(?<!\\)\*\*/g, "")),
   )}`;
 
-function evidenceOf({ id, title, authors, commits }: Change, { webUrl }: Release, shown?: Shown): Html {
+function evidenceOf(
+  { id, title, authors, commits }: Change,
+  { webUrl }: Release,
+  reading?: Reading,
+  shown?: Shown,
+): Html {
   const commit = (sha: string): Html =>
     webUrl && /^https?:\/\//.test(webUrl)
       ? html` <a href="${pageOf(webUrl, sha)}"><code>${shortSha(sha)}</code></a>`
@@ -61,7 +68,15 @@ function evidenceOf({ id, title, authors, commits }: Change, { webUrl }: Release
 ${shown.reads.map(({ name, content }) => folded(html`And through <code>${name}</code>`, content))}`
     : html`<p class="quiet">No model was asked to describe it in the notes.</p>`;
   return html`<div class="evidence"><p><b>${id}</b> ${title}
-<span class="quiet">· ${authors.map(({ name }) => name).join(", ")} ·${commits.map(commit)}</span></p>${seen}</div>`;
+<span class="quiet">· ${authors.map(({ name }) => name).join(", ")} ·${commits.map(commit)}</span></p>${reading?.by === "model" && readingOf(reading)}${seen}</div>`;
+}
+
+function readingOf({ category, breaking, skipped, effect, migration, quotes }: Reading): Html {
+  const kind = skipped ? `skipped: ${english(skipped)}` : `${category}${breaking ? ", breaking" : ""}`;
+  return html`<p><span class="quiet">The reader found:</span> ${inline(effect)} <span class="tag">${kind}</span></p>
+${migration && html`<p><span class="quiet">To migrate:</span> ${inline(migration)}</p>`}
+${quotes.length > 0 && html`<p class="quiet">It quoted, and code found in the evidence:</p>`}
+${quotes.map((quote) => html`<pre class="quote">${quote}</pre>`)}`;
 }
 
 /** Taken from the requests themselves. A later conversation replaces an earlier one. */
@@ -72,6 +87,7 @@ function shownToWriter({ conversations }: Trace): Map<string, Shown> {
     if (start.agent !== "release-notes" || sent.length === 0) continue;
     for (const block of start.content) {
       if (block.type !== "document" || block.source.type !== "text") continue;
+      // Format 1 also showed the writers what rules had skipped.
       if (!["Changes", "Skipped by rules"].includes(block.title ?? "")) continue;
       // Each change starts at the margin with its id, and the rest of it is indented.
       for (const text of block.source.data.split(/(?<!\n)\n+(?=\S)/)) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { unsupported } from "../../../agents/evidence/names.ts";
 import { byId } from "../../../agents/writing/changes.ts";
-import { unsupported } from "../../../agents/writing/claims.ts";
 import { asContent, checkSubmission, soundPart } from "../../../agents/writing/gate.ts";
 import { say as messageFor } from "../../../src/messages/say.ts";
 import { changeOf, entryOf } from "./job.ts";
@@ -39,6 +39,14 @@ describe("claims", () => {
   ])("%s is not borne out by %s", (text, source, claim) => expect(unsupported(text, [source])).toEqual([claim]));
 });
 
+function groundsOf(evidence) {
+  const dossiers = new Map(
+    evidence.map(([id, messages]) => [id, { words: [], findings: [], messages, changedLines: "" }]),
+  );
+  const grounds = { dossiers, versions: "", existing: new Set(), released: new Set() };
+  return { grounds, sections: new Map(), mayRepeat: false };
+}
+
 const facts = {
   changes: byId([
     changeOf("#1", { authors: [{ name: "Test Author", login: "tester" }] }),
@@ -48,7 +56,7 @@ const facts = {
     changeOf("#5", { skipped: messageFor("skip.reverted", { change: "#6" }) }),
   ]),
   due: [],
-  evidence: new Map([["#1", "Add --fast, see https://example.com/fast"]]),
+  ...groundsOf([["#1", "Add --fast, see https://example.com/fast"]]),
 };
 const skip = (id, reason = "internal") => ({ skipped: [{ changes: [id], reason }] });
 const say = (text, ...ids) => ({ entries: [entryOf(text, ids)] });
@@ -73,6 +81,25 @@ test.each([
   expect(checkSubmission({ entries: [], skipped: [], ...submission }, facts)).toEqual([
     expect.stringContaining(problem),
   ]);
+});
+
+test("a change that the model has read is skipped only where people may have said it already", () => {
+  const read = { ...facts, sections: new Map([["#1", ["fixes"]]]) };
+  const submission = { entries: [], ...skip("#1") };
+  expect(checkSubmission(submission, read)).toEqual([expect.stringContaining("needs an entry")]);
+  expect(checkSubmission(submission, { ...read, mayRepeat: true })).toEqual([]);
+});
+
+test("a security fix does not vanish into the entry that it shares with a feature", () => {
+  const read = {
+    ...facts,
+    sections: new Map([
+      ["#1", ["features"]],
+      ["#3", ["security"]],
+    ]),
+  };
+  const submission = { entries: [entryOf("Words", ["#1", "#3"], { section: "features" })], skipped: [] };
+  expect(checkSubmission(submission, read)).toEqual([expect.stringContaining("belongs in security")]);
 });
 
 test("a writer may bring back what rules skipped, and say two things about one change", () => {
@@ -128,7 +155,7 @@ describe("generated drafts", () => {
       .filter(({ kind }) => kind === "writer skips")
       .map(({ id }) => ({ changes: [id], reason: "tests" }));
     const due = changes.filter((change) => !change.skipped).map(({ id }) => id);
-    return { draft: { entries, skipped }, facts: { changes: byId(changes), due, evidence: new Map(evidence) } };
+    return { draft: { entries, skipped }, facts: { changes: byId(changes), due, ...groundsOf(evidence) } };
   });
   const reword = (change) => (entries, entry) => entries.map((e) => (e === entry ? { ...e, text: change(e.text) } : e));
   const DAMAGE = {

@@ -53,7 +53,6 @@ test("Refresh writes only the new changes, and drops one that was reverted", asy
   const draft = await again({ release: await readLead(own.repo.dir, {}) });
 
   expect(calls[2].documents.Changes.match(/^#\d+/gm)).toEqual(["#5"]);
-  expect(calls[2].documents["Skipped by rules"]).not.toContain("revert");
   expect(calls[2].text).toContain("# Earlier requests\n- lead with the importer");
   expect(textsOf(draft)).toEqual([
     "Revised: Scripted: add a CSV importer.",

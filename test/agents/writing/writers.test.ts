@@ -46,7 +46,7 @@ describe.each([
       "#1 [added] add a CSV importer\n  It reads 500 rows at a time.\n  1 file: src/cli.js",
     );
     expect(documents.Changes).not.toMatch(/hidden words|Signed-off-by|untouchedNeighbour/);
-    expect(documents["Skipped by rules"]).toBe("#4 [documentation] explain the importer");
+    expect(documents.Changes).not.toContain("#4");
     expect(documents["House style"]).toBe("Mend a thing ([#0])");
     expect(text).toContain("# Brief\nDescribe the release.\n\n# Stored rules\n- Say workspace, never project.");
     expect(text).not.toContain("importer");
@@ -153,6 +153,8 @@ test("importing the writers loads no library and no agent", async () => {
   }
   expect(loaded).toContain("agents/writing/rules.ts");
   expect(
-    [...loaded].filter((path) => !/^(node:|src\/|agents\/writing\/)/.test(path) || /loop|tool/.test(path)),
+    [...loaded].filter(
+      (path) => !/^(node:|src\/|agents\/(writing\/|reviewing\/doubts))/.test(path) || /loop|tool/.test(path),
+    ),
   ).toEqual([]);
 });
