@@ -61,6 +61,8 @@ export async function prepareCommand(named: string[], options: PrepareOptions): 
   const publishing = options.publish ? await import("./publish.ts") : null;
   const config = publishing?.publishingConfig(checkout, options);
   const world = await localWorld(checkout, settings, { config, publishes: !!publishing });
+  // Before the tests are run and the model is paid.
+  if (publishing && !checkout.origin) await world.repository(checkout.name).remote();
   const testReports = testReport.map((file) => resolve(file));
   const which = named.length > 1 ? { tags: named } : { version: named[0] };
   const without = { noTests: !options.tests, noChangelog: !options.changelog, noApi: !options.api };

@@ -30,7 +30,7 @@ export interface UnreleasedOptions {
 
 /** In the bot's folder it covers the bot's repositories, and elsewhere the clones that are named, or this one. */
 export async function unreleasedCommand(names: string[], { repo: dirs = [], json }: UnreleasedOptions): Promise<void> {
-  const isBots = dirs.length === 0 && findConfig(".") !== undefined;
+  const isBots = dirs.length === 0 && isBotsFolder();
   const clones = [...dirs, ...names];
   const standings = await (isBots ? ofBot(names) : ofClones(clones.length > 0 ? clones : ["."]));
   const [only] = standings;
@@ -40,6 +40,10 @@ export async function unreleasedCommand(names: string[], { repo: dirs = [], json
   process.stdout.write(`${text}\n`);
   process.exitCode = standings.some(({ problem }) => problem) ? 1 : 0;
 }
+
+/** A repository may hold settings for itself alone. Unless a bot has run there, it gets no mirror of itself. */
+const isBotsFolder = (): boolean =>
+  findConfig(".") !== undefined && (!existsSync(".git") || existsSync(".slipway") || loadConfig(".").repos.length > 1);
 
 async function ofClones(dirs: string[]): Promise<Standing[]> {
   const settings = readRunSettings(process.env);
@@ -71,7 +75,7 @@ async function ofBot(names: string[]): Promise<Standing[]> {
 
 /** A bot that has never run has no release under way. */
 function unlessMissing(error: unknown): Store | null {
-  if (failureOf(error).code === "store_missing") return null;
+  if (["store_missing", "no_sqlite"].includes(failureOf(error).code)) return null;
   throw error;
 }
 

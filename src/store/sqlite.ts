@@ -11,8 +11,8 @@ const BUSY_MS = 5;
 
 export async function openSqlite(dataDir: string, readOnly: boolean): Promise<Database> {
   const file = resolve(dataDir, "slipway.db");
-  if (readOnly && !existsSync(file)) throw storeMissing(file);
   const Driver = await loadDriver();
+  if (readOnly && !existsSync(file)) throw storeMissing(file);
   const connection = connect(Driver, dataDir, file, readOnly);
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: connection }) });
   let lock: Sqlite.Database | undefined;

@@ -71,8 +71,10 @@ test("unreleased lists what the channel may see, most urgent first, in Slack and
   expect((await service.cli("unreleased", "qiuet")).stderr).toContain("Did you mean acme/quiet?");
 });
 
-test("elsewhere, unreleased reads the clone", async () => {
-  const { stdout } = await slipway(["unreleased"], { cwd: workspace().dir });
+test("elsewhere, unreleased reads the clone, even one in which init has written settings", async () => {
+  const cwd = workspace().dir;
+  await slipway(["init"], { cwd });
+  const { stdout } = await slipway(["unreleased"], { cwd });
   expect(stdout).toMatch(/^Repository +Changes +Oldest +Next\n\S+ +2 +\d+ days +\S+@1\.\d\.\d and 1 more$/);
 });
 
