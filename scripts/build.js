@@ -103,7 +103,10 @@ const { outputFiles } = await build({
 const [program] = outputFiles;
 const hash = createHash("sha256").update(program.contents);
 for (const file of readdirSync(join(outdir, "vendor")).sort()) hash.update(readFileSync(join(outdir, "vendor", file)));
-writeFileSync(program.path, `"use strict";const SLIPWAY_BUILD="${hash.digest("hex").slice(0, 16)}";${program.text}`);
+writeFileSync(
+  program.path,
+  `"use strict";const SLIPWAY_BUILD="${hash.digest("hex").slice(0, 16)}";${inAscii(program.text)}`,
+);
 writeFileSync(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
 copyFileSync("scripts/launch.cjs", join(outdir, "slipway.js"));
 chmodSync(join(outdir, "slipway.js"), 0o755);
@@ -113,6 +116,11 @@ for (const name of WASM) {
   copyFileSync(`node_modules/${dirname(name)}/LICENSE`, join(outdir, "grammars", `${dirname(name)}.LICENSE`));
 }
 warmUp();
+
+/** esbuild leaves patterns as they are, and one such character makes V8 keep the whole source at twice the size. */
+function inAscii(source) {
+  return source.replace(/(?<!\\)[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
 
 /** One real run, so that the cache holds the functions that a run calls. */
 function warmUp() {

@@ -34,15 +34,18 @@ export async function comparePackage(subject: Subject, language: Language): Prom
   const manifests = language.manifests.map((name) => posix.join(folder, name));
   const blobs = await subject.blobsAt(to);
   if (!manifests.some((path) => blobs.has(path))) return null;
-  const [oldBlobs, { read, whyOff, isSame }] = await Promise.all([subject.blobsAt(from), language.load()]);
+  const { read, whyOff, isSame } = await language.load();
+  const tree = subject.snapshot(to, blobs);
+  const off = await whyOff(tree, folder);
+  if (off) return { off };
+  const oldBlobs = await subject.blobsAt(from);
   const differs = (path: string): boolean => blobs.get(path) !== oldBlobs.get(path);
   const matters = (path: string): boolean =>
     manifests.includes(path) || language.sources.test(folder ? path.slice(folder.length + 1) : path);
   const edited = [...new Set([...blobs.keys(), ...oldBlobs.keys()])].filter((path) => differs(path) && matters(path));
-  const [oldTree, tree] = [subject.snapshot(from, oldBlobs), subject.snapshot(to, blobs)];
-  const [wasOff, off] = await Promise.all([edited.length > 0 && whyOff(oldTree, folder), whyOff(tree, folder)]);
-  if (off) return { off };
   if (edited.length === 0) return onlyUnseen();
+  const oldTree = subject.snapshot(from, oldBlobs);
+  const wasOff = await whyOff(oldTree, folder);
   const isLittle = edited.length <= FEW_FILES && edited.every((path) => blobs.has(path) && oldBlobs.has(path));
   if (isLittle && !wasOff && (await isSame?.([oldTree, tree], folder, edited))) return onlyUnseen();
 

@@ -10,6 +10,8 @@ export interface GitOptions {
   input?: string | Buffer;
   env?: Record<string, string>;
   signal?: AbortSignal;
+  /** Takes the output as it comes, which is then not in the result. */
+  onOutput?(chunk: Buffer): void;
 }
 
 export interface GitResult {
@@ -28,6 +30,8 @@ const NEUTRAL_CONFIG = [
 
 // A new repository can fetch only from one with its own hash, so where that is not SHA-1 the caller names it.
 const NEUTRAL_VARIABLES = { LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", GIT_DEFAULT_HASH: "sha1" };
+// Into a pipe git would write each commit by itself, and wake this process for each.
+const BUFFERED = { GIT_FLUSH: "0" };
 
 // A git hook or an alias sets these, and they would point git at another repository.
 const LOCATION_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
@@ -70,12 +74,12 @@ async function readVersion(): Promise<string> {
   });
 }
 
-function start(args: string[], { input, env, signal }: GitOptions = {}): Promise<GitResult> {
+function start(args: string[], { input, env, signal, onOutput }: GitOptions = {}): Promise<GitResult> {
   const inherited = childEnv();
   for (const name of LOCATION_VARIABLES) delete inherited[name];
   return new Promise((succeed, reject) => {
     signal?.throwIfAborted();
-    const child = spawn("git", args, { env: { ...inherited, ...NEUTRAL_VARIABLES, ...env } });
+    const child = spawn("git", args, { env: { ...inherited, ...NEUTRAL_VARIABLES, ...BUFFERED, ...env } });
     const stop = (): void => {
       // Git leaves its helper for HTTP or SSH running, on a connection that may never end.
       if (child.pid && child.exitCode === null && !child.signalCode) endTree(child.pid);
@@ -84,7 +88,7 @@ function start(args: string[], { input, env, signal }: GitOptions = {}): Promise
     signal?.addEventListener("abort", stop);
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
-    child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stdout.on("data", onOutput ?? ((chunk: Buffer) => stdout.push(chunk)));
     child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
     // Git may exit without reading its input; the exit code says why.
     child.stdin.on("error", () => {}).end(input);

@@ -14,11 +14,14 @@ const MARKUP = new RegExp(
     .join("|"),
   "giu",
 );
+/** Most prose has none of this, and `MARKUP` is slow to compile. */
+const MAY_BE_MARKUP = /[`*_~$|[\]<&\\@]|:\/\/|www\./i;
 const BLOCK_START = /^(?=#{1,6}(?: |$)|>|[-+](?: |$)|[-= ]+$)|(?<=^\d{1,9})(?=[.)](?: |$))/;
 const LINKED_WORD = /(?:(?:https?|ftp):\/\/|www\.)\S*/gi;
 
 /** Splits a line at its code spans: prose at the even places, and whole spans at the odd ones. */
 export function splitAtCode(line: string): string[] {
+  if (!line.includes("`")) return [line];
   // A span ends at the next run of as many backticks. Searching from each run would take too long where none follows.
   const ends = new Map<number, number>();
   const waiting = new Map<string, number>();
@@ -57,9 +60,9 @@ const unlinked = (prose: string, beforeCode: boolean): string =>
 
 /** Outside text as one line of Markdown that GitHub shows as it was typed. Its code spans stay code. */
 export function escapeMarkdown(text: string): string {
-  const line = stripVTControlCharacters(text)
-    .replace(/[\s\p{Cc}]+/gu, (gap) => (/^ +$/.test(gap) ? gap : " "))
-    .trim();
+  const isOdd = /[^ -~]/.test(text);
+  const spaced = (gap: string): string => (/^ +$/.test(gap) ? gap : " ");
+  const line = (isOdd ? stripVTControlCharacters(text).replace(/[\s\p{Cc}]+/gu, spaced) : text).trim();
   const parts = splitAtCode(line);
   const escapeProse = (prose: string, place: number): string =>
     prose.replace(MARKUP, (found: string, address, mention, harmless, at: number) => {
@@ -72,7 +75,9 @@ export function escapeMarkdown(text: string): string {
       return touchesCode ? found.replaceAll("@", "@&#8203;").replaceAll("_", "\\_") : `\`${found}\``;
     });
   const escaped = parts
-    .map((part, place) => (place % 2 ? part : unlinked(escapeProse(part, place), place < parts.length - 1)))
+    .map((part, place) =>
+      place % 2 || !MAY_BE_MARKUP.test(part) ? part : unlinked(escapeProse(part, place), place < parts.length - 1),
+    )
     .join("");
   return escaped.replace(BLOCK_START, "\\");
 }

@@ -42,6 +42,8 @@ export interface Listing {
   paths: string[];
   /** Those that are symbolic links. */
   links: Set<string>;
+  /** The blob of each of `paths`. */
+  ids: string[];
 }
 
 // Settings, the changelog, version files and tests all start from the files of the same commit.
@@ -51,10 +53,15 @@ export function listFiles(dir: string, commit: string): Promise<Listing> {
   const key = `${dir} ${commit}`;
   if (latest?.key === key) return latest.listing;
   const listing = git(dir, ["ls-tree", "-rz", "--full-tree", "--end-of-options", commit]).then((output) => {
-    const found: Listing = { paths: [], links: new Set() };
-    for (const [, mode, path = ""] of output.matchAll(/(\d+) blob \w+\t([^\0]+)\0/g)) {
+    const found: Listing = { paths: [], links: new Set(), ids: [] };
+    for (const row of output.split("\0")) {
+      // As in "100644 blob ID\tPATH".
+      if (!row.startsWith("blob", 7)) continue;
+      const tab = row.indexOf("\t");
+      const path = row.slice(tab + 1);
       found.paths.push(path);
-      if (mode === "120000") found.links.add(path);
+      found.ids.push(row.slice(12, tab));
+      if (row.startsWith("120000")) found.links.add(path);
     }
     return found;
   });
@@ -68,6 +75,12 @@ const MOST_PATHSPECS = 100;
 
 /** The id of each file in `folders`, and perhaps of others, by path. Symbolic links are left out. */
 export async function listBlobs(dir: string, commit: string, folders: string[]): Promise<Map<string, string>> {
+  if (latest?.key === `${dir} ${commit}`) {
+    const { paths, ids, links } = await latest.listing;
+    const blobs = new Map(paths.map((path, place) => [path, ids[place] ?? ""]));
+    for (const link of links) blobs.delete(link);
+    return blobs;
+  }
   const only = folders.includes("") || folders.length > MOST_PATHSPECS ? [] : folders;
   const output = await git(dir, ["--literal-pathspecs", "ls-tree", "-rz", "--full-tree", commit, "--", ...only]);
   const rows = output.matchAll(/(?:^|\0)100\d+ blob (\w+)\t([^\0]+)/g);

@@ -4,6 +4,7 @@ import type { Author } from "../record/release.ts";
 import { isBot } from "./bots.ts";
 import type { Commit } from "./commits.ts";
 import { type Group, isMerge } from "./group.ts";
+import { trailersOf } from "./message/description.ts";
 
 const QUICK_LOOK = 1_000;
 
@@ -27,7 +28,7 @@ export async function earlierAuthors(
   const format = "--format=%x00%aN%n%aE%n%(trailers:key=Co-authored-by,valueonly)";
   const log = await git(dir, [...withMailmap(mailmapAt), "log", format, ...limit, commit, "--"]);
   if (!thorough && log.split("\0").length > QUICK_LOOK + 1) return null;
-  return new Set(log.split(/[\0\n<>]/).map((part) => part.trim().toLowerCase()));
+  return new Set([...new Set(log.toLowerCase().split(/[\0\n<>]/))].map((part) => part.trim()));
 }
 
 const withMailmap = (commit: string): string[] => ["-c", `mailmap.blob=${commit}:.mailmap`];
@@ -41,15 +42,18 @@ function fromContact(contact: string): Identity[] {
 /** Those who wrote a change. Whoever only merged it is not among them. */
 function writersOf({ commits }: Group): Identity[] {
   const written = commits.filter((commit) => !isMerge(commit));
-  return (written.length > 0 ? written : commits).flatMap((commit) => [
-    commit,
-    ...commit.trailers.flatMap(([key, value]) => (key === "co-authored-by" ? fromContact(value) : [])),
-  ]);
+  const writers: Identity[] = [];
+  for (const commit of written.length > 0 ? written : commits) {
+    writers.push(commit);
+    for (const contact of trailersOf([commit], "co-authored-by")) writers.push(...fromContact(contact));
+  }
+  return writers;
 }
 
 /** Who is who among the writers of `groups`, by the `.mailmap` of `commit` and by the names and addresses that they share. */
 export async function readPeople(dir: string, commit: string, groups: Group[]): Promise<People> {
-  const identities = new Map(groups.flatMap(writersOf).map((identity) => [asContact(identity), identity]));
+  const identities = new Map<string, Identity>();
+  for (const group of groups) for (const identity of writersOf(group)) identities.set(asContact(identity), identity);
   const input = [...identities.keys()].map((contact) => `${contact}\n`).join("");
   const hasMailmap = input && (await listFiles(dir, commit)).paths.includes(".mailmap");
   const mapped = hasMailmap ? await git(dir, [...withMailmap(commit), "check-mailmap", "--stdin"], { input }) : "";
@@ -86,7 +90,11 @@ const loginIn = (email: string): string | null =>
   /^(?:\d+\+)?([^@]+)@users\.noreply\.github\.com$/i.exec(email)?.[1] ?? null;
 
 export function authorsOf(group: Group, people: People, earlier: Set<string> | null): Author[] {
-  const writers = new Set(writersOf(group).flatMap((identity) => people(identity) ?? []));
+  const writers = new Set(
+    writersOf(group)
+      .map(people)
+      .filter((person) => person !== undefined),
+  );
   const authors = [...writers].map(({ name, login, bot, keys }) => ({
     name,
     login,

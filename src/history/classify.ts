@@ -7,10 +7,10 @@ import type { RepoSettings } from "../settings/types.ts";
 import { isAutomation } from "./bots.ts";
 import { asCategory, type Kind, kindOf, type Noise } from "./kinds.ts";
 import { asksForNoEntry, kindOfLabel } from "./labels.ts";
-import { type Description, readDescription } from "./message/description.ts";
+import { type Description, readDescription, trailersOf } from "./message/description.ts";
 import type { Message } from "./message.ts";
 import { isUpdate, noiseIn, type Signs } from "./noise.ts";
-import { commitsIn, isBreaking, partsOf } from "./parts.ts";
+import { holdsBreak, isBreaking, mayHaveParts, partsOf } from "./parts.ts";
 import { backstageOf, touchesNoCode, touchesVersion } from "./paths.ts";
 import { revertedTitle } from "./reverts.ts";
 import { boundedTitle, parseTitle, skipMarkerIn } from "./title.ts";
@@ -50,53 +50,78 @@ export interface Interpretation {
 }
 
 const ADVISORY = /\b(CVE-\d{4}-\d+|GHSA(-\w{4}){3}|RUSTSEC-\d{4})/i;
+const TELLS_OF_A_FIX = /\b(fix(e[sd])?|bug|regression)\b/i;
 
 export const classify = (evidence: Evidence): Meaning => interpret(evidence).meaning;
 
-export function interpret(given: Evidence): Interpretation {
-  const evidence = { ...given, title: boundedTitle(given.title) };
-  const reverted = revertedTitle(evidence.title);
+export function interpret(evidence: Evidence): Interpretation {
+  const reverted = revertedTitle(boundedTitle(evidence.title));
   if (reverted) return interpretRevert(evidence, reverted);
   const signs = signsOf(evidence);
-  const { title, words, labels, housekeeping, isByBot } = signs;
-  // All that a bot writes below an update is another project's.
-  const isQuoted = isByBot && (isUpdate(signs) || touchesNoCode(evidence.paths));
-  const messages = isQuoted ? [] : (evidence.messages ?? []);
-  const pull = readDescription(isQuoted ? "" : evidence.body, evidence.title);
-  const texts = [pull, ...messages];
-  const prose = [...messages.map(({ subject }) => subject), ...texts.map((text) => text.prose)].join("\n");
-  const stated = evidence.stated ?? statedIn(texts);
-
-  const said = [stated, title.kind, ...labels];
-  const isStatedBreak = title.breaking || said.includes("breaking") || pull.breaks.length > 0;
-  const breaking = isStatedBreak || [...pull.listed, ...commitsIn(messages)].some(isBreaking);
-  const isUnsafe =
-    title.scope === "security" ||
-    soundsUnsafe(words) ||
-    /\[security\]/i.test(title.text) ||
-    ADVISORY.test(`${title.text} ${prose}`);
+  const { title, words } = signs;
+  const told = toldOf(evidence, signs);
+  const said = [told.stated, title.kind, ...signs.labels];
+  const isStatedBreak = title.breaking || said.includes("breaking") || told.pull.breaks.length > 0;
+  const breaking = isStatedBreak || told.pull.listed.some(isBreaking) || told.messages.some(holdsBreak);
   // A release commit only repeats the advisories that other changes fixed.
   const security =
-    housekeeping !== "release" && (said.includes("security") || (isUnsafe && !isOnlyAbout(evidence.paths)));
-  const declared = [stated, security ? "security" : null, ...said].map(asCategory).find(Boolean);
-  const category =
-    declared ?? categoryIn(words) ?? (/\b(fix(e[sd])?|bug|regression)\b/i.test(prose) ? "fixed" : "changed");
-  const plain = { title: title.text, scope: title.scope, category, breaking, skipped: null };
+    signs.housekeeping !== "release" && (said.includes("security") || mendsVulnerability(signs, told.prose));
+  const declared = asCategory(told.stated) ?? (security ? "security" : asCategory(said.find(asCategory)));
+  const category = declared ?? categoryIn(words) ?? (TELLS_OF_A_FIX.test(told.prose) ? "fixed" : "changed");
+  const meaning: Meaning = { title: title.text, scope: title.scope, category, breaking, skipped: null };
 
-  const found = noiseIn(signs, stated);
+  const found = noiseIn(signs, told.stated);
   const noise = found ?? (isUpdate(signs) ? "dependencies" : null);
-  const refusal = refusalOf(evidence, stated, prose, noise);
-  const own: ChangePart = { ...plain, breaking: isStatedBreak, advice: pull.breaks.join(" ") };
-  const hasCode = !backstageOf(evidence.paths) && (!found || !touchesNoCode(evidence.paths));
-  const parts = hasCode && !security ? partsOf(found && !isStatedBreak ? null : own, messages) : [];
-  const result = (meaning: Meaning, isOpen = false): Interpretation => ({ meaning, noise, type: title.type, isOpen });
+  const read = { meaning, noise, type: title.type, isOpen: false };
+  if (security) return read;
+  meaning.skipped = breaking ? null : refusalOf(evidence, told, noise);
+  if (meaning.skipped) return read;
 
-  if (refusal && !breaking && !security) return result({ ...plain, skipped: refusal });
-  if (parts.length > 0) return result({ ...plain, category: leadingCategory(found ? null : category, parts), parts });
-  if (breaking || security) return result(plain);
+  if (mayHaveParts(told.messages) && !backstageOf(evidence.paths) && !(found && touchesNoCode(evidence.paths))) {
+    const own = {
+      title: title.text,
+      scope: title.scope,
+      category,
+      breaking: isStatedBreak,
+      advice: told.pull.breaks.join(" "),
+    };
+    const parts = partsOf(found && !isStatedBreak ? null : own, told.messages);
+    if (parts.length > 0) return { ...read, meaning: { ...meaning, category: leadingCategory(parts), parts } };
+  }
+  if (breaking) return read;
   if (evidence.choices?.include?.some((topic) => topic === noise))
-    return result(found ? asWanted(plain) : { ...plain, wanted: true });
-  return found ? result({ ...plain, skipped: say(`skip.${found}`) }, true) : result(plain);
+    return { ...read, meaning: found ? asWanted(meaning) : { ...meaning, wanted: true } };
+  meaning.skipped = found && say(`skip.${found}`);
+  read.isOpen = found !== null;
+  return read;
+}
+
+/** What a change's own authors wrote below its title. */
+interface Told {
+  pull: Description;
+  messages: Message[];
+  prose: string;
+  stated: Stated | undefined;
+}
+
+function toldOf(evidence: Evidence, signs: Signs): Told {
+  // All that a bot writes below an update is another project's.
+  const isQuoted = signs.isByBot && (isUpdate(signs) || touchesNoCode(evidence.paths));
+  const messages = isQuoted ? [] : (evidence.messages ?? []);
+  const pull = readDescription(isQuoted ? "" : evidence.body, evidence.title);
+  const prose = messages.reduce((text, message) => `${text}\n${message.subject}\n${message.prose}`, pull.prose);
+  // GitLab's trailer, as in `Changelog: fixed`.
+  const stated = evidence.stated ?? asCategory(kindOf(trailersOf([pull, ...messages], "changelog")[0] ?? ""));
+  return { pull, messages, prose, stated };
+}
+
+/** A page or a test about a vulnerability does not fix it, but a lock file may. */
+function mendsVulnerability({ title, words, paths }: Signs, prose: string): boolean {
+  const isNamed = title.scope === "security" || soundsUnsafe(words) || /\[security\]/i.test(title.text);
+  if (!isNamed && !ADVISORY.test(title.text) && !ADVISORY.test(prose)) return false;
+  return (
+    paths.length === 0 || !paths.every((path) => ["documentation", "tests", "CI"].includes(backstageOf([path]) ?? ""))
+  );
 }
 
 /** Housekeeping that is listed after all. "Add a guide" is still no feature, and calls for no minor version. */
@@ -110,44 +135,35 @@ export const asWanted = <T extends Meaning>(meaning: T): T => ({
 function signsOf({ title: written, labels, paths, author }: Evidence): Signs {
   const title = parseTitle(written);
   const words = sentenceOf(title.text);
-  const housekeeping = /^(fixup|squash|amend)! /.test(title.text)
-    ? "fixup"
-    : namesRelease(title.text) && touchesVersion(paths)
-      ? "release"
+  const isRelease = namesRelease(title.text) && touchesVersion(paths);
+  const housekeeping = isRelease
+    ? "release"
+    : /^(fixup|squash|amend)! /.test(title.text)
+      ? "fixup"
       : housekeepingIn(words);
   return { title, words, housekeeping, paths, labels: labels.map(kindOfLabel), isByBot: isAutomation(author ?? "") };
 }
 
-/** GitLab's trailer, as in `Changelog: fixed`. */
-function statedIn(texts: Description[]): Stated | undefined {
-  const value = texts.flatMap(({ trailers }) => trailers).find(([key]) => key === "changelog")?.[1];
-  return asCategory(kindOf(value ?? ""));
-}
-
 /** Why a person wants it left out. */
 function refusalOf(
-  { labels, title, messages = [], choices }: Evidence,
-  stated: Stated | undefined,
-  prose: string,
+  { labels, title, choices }: Evidence,
+  { messages, prose, stated }: Told,
   noise: Noise | null,
 ): Said | null {
   const label = labels.find(asksForNoEntry);
   if (label) return say("skip.label", { label });
   // In a branch, a marker speaks for its own commit. A template that tells of one has it in a sentence.
-  const whole = messages.length === 1 ? messages : [];
-  const lines = messages.length > 1 ? [] : (prose.match(/^[[#]\S.{3,30}$/gm) ?? []);
-  const marker =
-    [title, ...lines].map(skipMarkerIn).find(Boolean) ??
-    whole.flatMap(({ trailers }) => trailers.map((trailer) => trailer.join(": "))).find(asksForNoEntry);
+  const lines = messages.length > 1 ? null : prose.match(/^(?:[[#]\S.{3,30}|(?:changelog|release-notes?): ?\w+)$/gim);
+  const marker = skipMarkerIn(title) ?? lines?.find((line) => !line.startsWith("##") && asksForNoEntry(line));
   if (marker) return say("skip.marker", { marker });
   if (stated === "excluded") return say("skip.excluded");
   return choices?.exclude?.some((topic) => topic === noise) ? say("skip.by_settings") : null;
 }
 
 /** The category that decides the version: a fix that brings a feature along is a minor one. */
-function leadingCategory(own: Category | null, parts: ChangePart[]): Category {
-  const categories = [own ?? [], parts.map(({ category }) => category)].flat();
-  return categories.find((each) => ["added", "removed", "deprecated"].includes(each)) ?? categories[0] ?? "changed";
+function leadingCategory(parts: ChangePart[]): Category {
+  const raising = parts.find(({ category }) => ["added", "removed", "deprecated"].includes(category));
+  return (raising ?? parts[0])?.category ?? "changed";
 }
 
 /** Undoing something matters as much as doing it did. */
@@ -167,7 +183,3 @@ function interpretRevert(evidence: Evidence, reverted: string): Interpretation {
   };
   return { ...rest, type: own.type, meaning };
 }
-
-/** A page or a test about a vulnerability does not fix it, but a lock file may. */
-const isOnlyAbout = (paths: string[]): boolean =>
-  paths.length > 0 && paths.every((path) => ["documentation", "tests", "CI"].includes(backstageOf([path]) ?? ""));

@@ -21,6 +21,8 @@ interface Sides {
 }
 
 const COMMIT_LIMIT = 250_000;
+/** The end of one commit, and the start of one of ours. */
+const NEXT_COMMIT = "\0\0>\0";
 
 /** Options under which a diff reads the same whatever the user has configured. */
 export const PLAIN_DIFF = [
@@ -37,6 +39,18 @@ export const PLAIN_DIFF = [
 /** In one pass, the commits that only `end` has and those that only `start` has, each newest first. */
 export const readCommits = (dir: string, start: string | null, end: string): Promise<Sides> =>
   readLog(dir, start ? ["--left-right", `${start}...${end}`] : [end]);
+
+type Start = { commit: string };
+
+const started = new WeakMap<Start, Promise<Sides>>();
+
+/** As `readCommits`, but once for each `start`, so that it can be begun before the release's packages are known. */
+export function readSince(dir: string, start: Start, end: string): Promise<Sides> {
+  const reading = started.get(start) ?? readCommits(dir, start.commit, end);
+  started.set(start, reading);
+  reading.catch(() => {});
+  return reading;
+}
 
 /** All that any of `tips` has and not all of them have, or with `whole` all that they have. No commit precedes a child. */
 export async function readBetween(dir: string, tips: string[], whole: boolean): Promise<Commit[]> {
@@ -55,18 +69,17 @@ async function readLog(dir: string, range: string[], input?: string): Promise<Si
   // No message or path can hold a NUL, and no path is empty: an empty field therefore starts a commit.
   const format = "--format=%x00%m%x00%H %T %P%x00%an%x00%ae%x00%at%x00%ce%x00%B";
   const options = ["-z", format, "--name-only", "--no-notes", `--max-count=${COMMIT_LIMIT + 1}`];
-  const fields = (await git(dir, ["log", ...options, ...PLAIN_DIFF, ...range, "--"], { input })).split("\0");
   const sides: Sides = { ours: [], theirs: [] };
-  let at = 1;
-  const next = (): string => fields[at++] ?? "";
-  while (at < fields.length - 1) {
-    const side = next() === "<" ? sides.theirs : sides.ours;
-    const [sha = "", tree = "", ...parents] = next().trim().split(" ");
-    const commit = { sha, tree, parents, name: next(), email: next(), written: next(), committerEmail: next() };
-    const full: Commit = Object.assign(commit, { paths: [] }, readMessage(next()));
-    for (let path = next().slice(1); path; path = next()) full.paths.push(path);
-    side.push(full);
-  }
+  // Commits are read while git is still finding the next ones.
+  let waiting: Buffer[] = [];
+  const onOutput = (chunk: Buffer): void => {
+    const cut = chunk.lastIndexOf(NEXT_COMMIT) + 1;
+    if (cut > 0) addCommits(sides, Buffer.concat([...waiting, chunk.subarray(0, cut)]).toString());
+    if (cut > 0) waiting = [];
+    waiting.push(chunk.subarray(cut));
+  };
+  await git(dir, ["log", ...options, ...PLAIN_DIFF, ...range, "--"], { input, onOutput });
+  addCommits(sides, Buffer.concat(waiting).toString());
   if (sides.ours.length + sides.theirs.length > COMMIT_LIMIT) {
     throw new ReleaseError("too_many_commits", {
       problem: `This release has more than ${COMMIT_LIMIT.toLocaleString("en")} commits.`,
@@ -74,6 +87,24 @@ async function readLog(dir: string, range: string[], input?: string): Promise<Si
     });
   }
   return sides;
+}
+
+function addCommits(sides: Sides, log: string): void {
+  const fields = log.split("\0");
+  let at = 1;
+  const next = (): string => fields[at++] ?? "";
+  while (at < fields.length - 1) {
+    const side = next() === "<" ? sides.theirs : sides.ours;
+    const parents = next().trim().split(" ");
+    const commit = { sha: parents.shift() ?? "", tree: parents.shift() ?? "", parents, name: next(), email: next() };
+    const full: Commit = Object.assign(
+      commit,
+      { written: next(), committerEmail: next(), paths: [] },
+      readMessage(next()),
+    );
+    for (let path = next().slice(1); path; path = next()) full.paths.push(path);
+    side.push(full);
+  }
 }
 
 /** What was released from a side branch that has since been merged back, and so is no longer `start`'s alone. */

@@ -84,7 +84,9 @@ export function groupCommits(commits: Commit[], tip: string, pulls: Map<string, 
     const id = isPull || ids.has(shortSha(key)) ? key : shortSha(key);
     ids.add(id);
     const pull = isPull ? byNumber.get(pr ?? -1) : undefined;
-    const paths = [...new Set(members.flatMap((commit) => commit.paths))];
+    const touched = new Set<string>();
+    for (const commit of members) for (const path of commit.paths) touched.add(path);
+    const paths = [...touched];
     return { id, pr, commits: members, title: boundedTitle(pull?.title ?? titleOf(members, key)), paths, pull };
   });
 }

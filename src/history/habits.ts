@@ -2,11 +2,13 @@
 import { addTo, commonest } from "../base/groups.ts";
 import type { Change } from "../record/release.ts";
 import { TOPICS } from "../settings/types.ts";
+import { isAutomation } from "./bots.ts";
 import { asWanted } from "./classify.ts";
 import { openingsAfter } from "./habits/opening.ts";
 import type { Precedent, Precedents, Sample } from "./habits/precedents.ts";
 import type { PastEntry } from "./habits/sections.ts";
 import { kindOfHeading, type Noise } from "./kinds.ts";
+import { backstageOf } from "./paths.ts";
 
 /** The share of a kind's changes that must have been listed. */
 const USUALLY = 0.6;
@@ -37,7 +39,7 @@ export function habitsOf(precedents: Precedents): Habits {
     const all = byNoise.get(sample.noise);
     if (!sample.isOpen || !isTopic(sample.noise)) return false;
     if (!all) return listsAll;
-    const alike = all.filter(({ variety }) => variety() === sample.variety());
+    const alike = all.filter((other) => varietyOf(other) === varietyOf(sample));
     return alike.length >= 2 ? isUsual(alike, reworded(sample.noise)) : listed.has(sample.noise);
   }
 
@@ -65,6 +67,7 @@ export function habitsOf(precedents: Precedents): Habits {
     const isReleased =
       isAsked ||
       samples.some((each) => !each.meaning.skipped || (isAlone && each.noise === "dependencies" && lists(each)));
+    if (precedents.changes.length === 0) return samples.map(({ meaning }) => meaning);
     return samples.map((sample) => {
       const change = isReleased && lists(sample) ? asWanted(sample.meaning) : sample.meaning;
       if (change.skipped) return change;
@@ -76,6 +79,9 @@ export function habitsOf(precedents: Precedents): Habits {
     });
   };
 }
+
+/** Tells apart changes of one kind that projects treat differently, such as a bot's updates and people's. */
+const varietyOf = ({ paths, author }: Sample): string => `${backstageOf(paths)} ${isAutomation(author ?? "")}`;
 
 const headingOver = (entries: PastEntry[]): string | undefined =>
   commonest(entries.flatMap(({ headings }) => headings[0] ?? []));

@@ -28,11 +28,21 @@ const NEW_SENTENCE =
 export function readMessage(written: string): Message {
   const { subject, body } = splitMessage(written);
   const { title, body: own, pull, branch } = unwrap(subject, body);
-  const description = readDescription(own, title);
+  const { prose, breaks, listed, trailers } = readDescription(own, title);
   // GitHub gives this subject to the fix of a private advisory.
   const secret = subject === "Merge commit from fork" && /[^*\s].*/.exec(own)?.[0];
   const stated = secret ? `security: ${parseTitle(secret).text}` : title;
-  return { subject, title: boundedTitle(stated), pull, branch, isBundle: subject === SQUASHED, ...description };
+  return {
+    subject,
+    title: boundedTitle(stated),
+    pull,
+    branch,
+    isBundle: subject === SQUASHED,
+    prose,
+    breaks,
+    listed,
+    trailers,
+  };
 }
 
 function splitMessage(message: string): { subject: string; body: string } {

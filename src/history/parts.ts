@@ -8,7 +8,7 @@ import { categoryIn } from "./wording/category.ts";
 import { housekeepingIn } from "./wording/housekeeping.ts";
 import { sentenceOf, setOf } from "./wording/sentence.ts";
 
-const MOST_PARTS = 50;
+const MOST_PARTS = 200;
 const EMPTY_WORDS = setOf("add fix the and for with from when that use not support allow make update");
 /** A commit that says no more than these mends the pull request itself. */
 const AFTERTHOUGHTS =
@@ -18,7 +18,7 @@ const AFTERTHOUGHTS =
 
 export const stemsOf = (text: string): Set<string> =>
   new Set(
-    (text.toLowerCase().match(/[\p{L}\d]{3,}/gu) ?? []).flatMap((word) =>
+    (text.toLowerCase().match(/[a-z\d\u00c0-\u1fff\u3040-\ud7ff]{3,}/g) ?? []).flatMap((word) =>
       EMPTY_WORDS.has(word) ? [] : word.replace(/(ing|ed|es|s|e)$/, ""),
     ),
   );
@@ -27,10 +27,12 @@ export const stemsOf = (text: string): Set<string> =>
 export const shareIn = (stems: Set<string>, others: Set<string>): number =>
   [...stems].filter((stem) => others.has(stem)).length / Math.max(stems.size, 1);
 
-/** The commits that make up a change, whether they are still there or only listed. */
-export const commitsIn = (messages: Message[]): Listed[] => messages.flatMap((message) => [message, ...message.listed]);
-
 export const isBreaking = ({ title, breaks }: Listed): boolean => breaks.length > 0 || parseTitle(title).breaking;
+
+export const holdsBreak = (message: Message): boolean => isBreaking(message) || message.listed.some(isBreaking);
+
+export const mayHaveParts = (messages: Message[]): boolean =>
+  messages.length > 1 || messages.some(({ listed }) => listed.length > 0);
 
 /**
  * The entries of a change: `own`, unless it is null, and one for each break, feature or fix that `own` does not cover.
@@ -39,9 +41,9 @@ export const isBreaking = ({ title, breaks }: Listed): boolean => breaks.length 
 export function partsOf(own: ChangePart | null, messages: Message[]): ChangePart[] {
   const isBundle = messages.some((message) => message.isBundle);
   const parts = own ? [{ ...own }] : [];
-  for (const commit of commitsIn(messages).slice(0, 10 * MOST_PARTS)) {
-    const part = parts.length < MOST_PARTS || isBreaking(commit) ? partOf(commit, isBundle) : null;
-    if (!part) continue;
+  for (const commit of messages.flatMap((message) => [message, ...message.listed])) {
+    const part = commit.title === own?.title && commit.breaks.length === 0 ? null : partOf(commit, isBundle);
+    if (!part || parts.length >= MOST_PARTS) continue;
     const stems = stemsOf(part.title);
     // A title sums up the commits of its own kind in its own words.
     const covers = (other: ChangePart, place: number): boolean =>

@@ -39,13 +39,20 @@ export const isFragment = (path: string): boolean =>
     path,
   );
 
-const roleOf = (path: string): string | undefined => BACKSTAGE.find((role) => role[1].test(path))?.[0];
+// A release asks about the same files many times.
+const roles = new Map<string, Noise | undefined>();
+const MOST_ROLES = 50_000;
+
+function roleOf(path: string): Noise | undefined {
+  if (roles.size > MOST_ROLES) roles.clear();
+  if (!roles.has(path)) roles.set(path, BACKSTAGE.find((role) => role[1].test(path))?.[0]);
+  return roles.get(path);
+}
 
 /** Why users need not care about these paths; null if one of them is part of the product. */
 export function backstageOf(paths: string[]): Noise | null {
-  const roles = new Set<string | undefined>();
-  for (const path of paths) if (roles.add(roleOf(path)).has(undefined)) return null;
-  return BACKSTAGE.find(([reason]) => roles.has(reason))?.[0] ?? null;
+  if (!paths.every(roleOf)) return null;
+  return BACKSTAGE.find(([reason]) => paths.some((path) => roleOf(path) === reason))?.[0] ?? null;
 }
 
 export const touchesVersion = (paths: string[]): boolean =>
@@ -55,4 +62,4 @@ export const touchesPins = (paths: string[]): boolean =>
   paths.some((path) => MANIFEST.test(path) || PINS.test(path) || roleOf(path) === "dependencies");
 
 export const touchesNoCode = (paths: string[]): boolean =>
-  paths.length > 0 && paths.every((path) => MANIFEST.test(path) || roleOf(path));
+  paths.length > 0 && paths.every((path) => roleOf(path) || MANIFEST.test(path));

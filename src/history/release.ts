@@ -10,6 +10,7 @@ import type { Release } from "../record/release.ts";
 import type { FindPullRequests } from "./changes.ts";
 import { planFromChangesets } from "./changesets/plan.ts";
 import { readChangesets } from "./changesets/read.ts";
+import { readSince } from "./commits.ts";
 import { unversionedModules } from "./go-module.ts";
 import { isLinkable } from "./hosts.ts";
 import { type Insight, NO_INSIGHT } from "./insight.ts";
@@ -43,6 +44,7 @@ export async function readRelease(
   const ends = await findEnds(repo, query);
   if (on !== undefined) ends.to.branch = on;
   const { commit, branch } = ends.to;
+  if (ends.from) void readSince(dir, ends.from, commit);
   const [root, { paths }] = await Promise.all([readPackage(dir, commit, ""), listFiles(dir, commit)]);
   const { plan, inquiry } = await planRelease(
     { repo, query, ends, root, layout: NO_WORKSPACE, findPullRequests, insight },

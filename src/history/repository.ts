@@ -1,5 +1,5 @@
 import { ReleaseError } from "../base/errors.ts";
-import { tryGit } from "../base/git.ts";
+import { type GitResult, tryGit } from "../base/git.ts";
 import { webUrlOf } from "./hosts.ts";
 
 export interface Repository {
@@ -52,6 +52,19 @@ export async function openRepository(dir: string): Promise<Repository> {
       fix: "Run `git fetch --unshallow --tags`, or set `fetch-depth: 0` on actions/checkout.",
     });
   }
+  const refs = refsIn(listing);
+  const names = tracking.splice(tracking.length / 2);
+  for (const [index, name] of names.entries()) refs.set(`refs/remotes/${name}`, tracking[index] ?? "");
+  const branch = /^refs\/heads\/(.+)/.exec(head)?.[1] ?? null;
+  return { dir, prefix, refs, branch, webUrl: webUrlOf(mainRemote(remotes.stdout.toString())) };
+}
+
+/** For a repository that has been opened before, when only its tags are needed. */
+export const readTagRefs = async (dir: string): Promise<Pick<Repository, "refs">> => ({
+  refs: refsIn(await tryGit(dir, ["show-ref", "--tags", "--dereference"])),
+});
+
+function refsIn(listing: GitResult): Repository["refs"] {
   // Exit code 1 only says that there are no refs. A damaged one must not pass for a first release.
   if (listing.exitCode > 1 || listing.stderr) {
     throw new ReleaseError("git_failed", {
@@ -61,11 +74,7 @@ export async function openRepository(dir: string): Promise<Repository> {
   }
   // An annotated tag's commit follows it as `name^{}`, and so replaces it.
   const lines = listing.stdout.toString().matchAll(/^(\w+) (.+?)(?:\^\{\})?$/gm);
-  const refs = new Map([...lines].map(([, sha = "", name = ""]) => [name, sha]));
-  const names = tracking.splice(tracking.length / 2);
-  for (const [index, name] of names.entries()) refs.set(`refs/remotes/${name}`, tracking[index] ?? "");
-  const branch = /^refs\/heads\/(.+)/.exec(head)?.[1] ?? null;
-  return { dir, prefix, refs, branch, webUrl: webUrlOf(mainRemote(remotes.stdout.toString())) };
+  return new Map([...lines].map(([, sha = "", name = ""]) => [name, sha]));
 }
 
 /** What a user's ref names. A branch wins over a tag of the same name, and may exist on the remote alone. */

@@ -1,6 +1,6 @@
 // One reading of the history, split among packages that were last released at different commits.
 import { addTo } from "../base/groups.ts";
-import { type Commit, readBetween, readCommits, readMergedBack } from "./commits.ts";
+import { type Commit, readBetween, readCommits, readMergedBack, readSince } from "./commits.ts";
 import type { Group } from "./group.ts";
 import { touchesNoCode } from "./paths.ts";
 import type { Range } from "./range.ts";
@@ -23,7 +23,7 @@ type HomeOf = (file: string) => string;
 export async function readSpan(dir: string, parts: [Part, ...Part[]]): Promise<Span> {
   const [{ start, to }] = parts;
   if (parts.every((part) => part.start?.commit === start?.commit)) {
-    const sides = await readCommits(dir, start?.commit ?? null, to.commit);
+    const sides = await (start ? readSince(dir, start, to.commit) : readCommits(dir, null, to.commit));
     const theirs = start ? await readMergedBack(dir, start.commit, to.commit, sides) : [];
     return { ours: sides.ours, isNew: () => true, theirs: () => theirs };
   }
@@ -52,6 +52,7 @@ export async function readSpan(dir: string, parts: [Part, ...Part[]]): Promise<S
 /** Gives the nearest of `folders` above a file, or else the root. */
 export function homesAmong(folders: string[]): HomeOf {
   const known = new Set(folders);
+  if (folders.every((folder) => !folder)) return () => "";
   return (file) => {
     for (let end = file.lastIndexOf("/"); end > 0; end = file.lastIndexOf("/", end - 1)) {
       if (known.has(file.slice(0, end))) return file.slice(0, end);
@@ -92,7 +93,8 @@ export function splitGroups(groups: Group[], span: Span, parts: Part[], homeOf: 
 
 /** A change to a package often touches the root's lock file or docs too, and that does not make it the root's. */
 function homesOf(paths: string[], homeOf: HomeOf): string[] {
+  if (paths.every((file) => !homeOf(file))) return [""];
   const homes = new Set(paths.map(homeOf));
   if (homes.size > 1 && touchesNoCode(paths.filter((file) => homeOf(file) === ""))) homes.delete("");
-  return homes.size > 0 ? [...homes] : [""];
+  return [...homes];
 }

@@ -69,7 +69,7 @@ export function tagFor({ prefix, tags }: Scheme, version: string): string {
 const parsedRefs = new WeakMap<Repository["refs"], Tag[]>();
 
 /** Every tag that holds a version, highest first. `v2.3.0` precedes a floating `v2.3`, and a slip such as `2.3.0`. */
-export function versionTags({ refs }: Repository): Tag[] {
+export function versionTags({ refs }: Pick<Repository, "refs">): Tag[] {
   const known = parsedRefs.get(refs);
   if (known) return known;
   const tags = [...refs].flatMap(([ref, commit]) => {

@@ -20,6 +20,8 @@ const BRACKETED = /^\[(?<type>[a-z]+)(?:(?<=breaking)[ -]changes?)?\]:?\s*/i;
 const TICKET = /^(?:\[([^[\]]{1,40})\]|\(([\w#-]{1,40})\)|([A-Z][A-Z\d]{1,15}-\d+|[A-Z]{0,4}#\d+))[\s:|,/-]*/;
 const MARKER = /(?<!\s)\s*(?<![`"'])(?:\[([a-z -]{5,30})\]|(?<!\w)#([a-z]+-[a-z-]+))/gi;
 const FOR_CI = /^(ci[ -]skip|(skip|no)[ -]ci)$/i;
+/** It opens with two words, and so with none of the above. */
+const PLAIN = /^[a-z]+ (?!changes?\b)[a-z`]/i;
 const MOST_OPENINGS = 6;
 
 const LONGEST_TITLE = 2000;
@@ -34,6 +36,7 @@ export function boundedTitle(written: string): string {
 
 /** Without the pull request numbers that end it. */
 export function withoutNumbers(title: string): string {
+  if (!title.endsWith(")") && !title.endsWith(").")) return title;
   // Looking back from the end tries one place, where a search would try each.
   const [, numbers = ""] = /$(?<=((?: ?\((?:#|!|GH-)\d+\)\.?)*))/i.exec(title) ?? [];
   return title.slice(0, title.length - numbers.length);
@@ -46,7 +49,11 @@ export function skipMarkerIn(text: string): string | undefined {
 }
 
 const withoutMarkers = (title: string): string =>
-  title.replace(MARKER, (whole, inside, tag) => (FOR_CI.test(inside) || asksForNoEntry(inside ?? tag) ? "" : whole));
+  !/\[|#[a-z]/i.test(title)
+    ? title
+    : title.replace(MARKER, (whole, inside, tag) =>
+        FOR_CI.test(inside) || asksForNoEntry(inside ?? tag) ? "" : whole,
+      );
 
 /** One of the things that a title may open with. */
 interface Opening extends Partial<Omit<Title, "text">> {
@@ -55,7 +62,8 @@ interface Opening extends Partial<Omit<Title, "text">> {
 }
 
 function openingOf(text: string, hasPrefix: boolean): Opening | null {
-  const emoji = EMOJI.exec(text);
+  // A pattern with a class of Unicode is slow to compile.
+  const emoji = /^[ -9;-~]/.test(text) ? null : EMOJI.exec(text);
   if (emoji) {
     const kind = kindOfEmoji(emoji[1] ?? emoji[2] ?? "");
     // After a prefix, other emoji are the title's own.
@@ -73,6 +81,7 @@ function openingOf(text: string, hasPrefix: boolean): Opening | null {
 /** Takes gitmoji, a Conventional Commits prefix and pull request numbers off a title. Other prefixes are its words. */
 export function parseTitle(written: string): Title {
   const bare = withoutNumbers(withoutMarkers(boundedTitle(written))).trim();
+  if (PLAIN.test(bare)) return { text: bare, type: null, kind: null, scope: null, breaking: false };
   const openings: Opening[] = [];
   for (let rest = bare; openings.length < MOST_OPENINGS; ) {
     const hasPrefix = openings.some(({ type }) => type);

@@ -86,7 +86,7 @@ test.each([
 test.each([
   ["[no changelog] fix: a", "marked [no changelog]"],
   ["fix: a\n\n#skip-changelog", "marked #skip-changelog"],
-  ["fix: a\n\nChangelog: skip", "marked changelog: skip"],
+  ["fix: a\n\nChangelog: skip", "marked Changelog: skip"],
   ["fix: a\n\nWrite [skip changelog] in a title to leave it out.", null],
   ["fix: honour `[skip changelog]` in titles", null],
 ])("%j is skipped as %s", (text, skipped) => expect(judgeCommit(text).skipped).toBe(skipped));

@@ -5,12 +5,11 @@ import { decodeText } from "../../base/decode.ts";
 import { addTo } from "../../base/groups.ts";
 import { listFiles } from "../../base/tree.ts";
 import type { RepoSettings } from "../../settings/types.ts";
-import { isAutomation } from "../bots.ts";
 import { type Interpretation, interpret, type Meaning } from "../classify.ts";
 import { readLatest } from "../commits.ts";
 import { type Group, groupCommits, isMerge } from "../group.ts";
 import { shareIn, stemsOf } from "../parts.ts";
-import { backstageOf, isChangelog } from "../paths.ts";
+import { isChangelog } from "../paths.ts";
 import type { Range } from "../range.ts";
 import { releasesOf } from "../shipped.ts";
 import { isStable } from "../version.ts";
@@ -18,8 +17,8 @@ import { entriesByRelease, type PastEntry } from "./sections.ts";
 
 export interface Sample<M extends Meaning = Meaning> extends Interpretation {
   meaning: M;
-  /** Tells apart changes of one kind that projects treat differently, such as a bot's updates and people's. */
-  variety(): string;
+  paths: string[];
+  author: string | null;
 }
 
 export interface Precedent extends Sample {
@@ -39,12 +38,6 @@ const PACKAGES_READ = 2;
 /** Of a title's words, the share that an entry must have to be about it. */
 const ALIKE = 0.7;
 const CITED = /(?<=[#!]|\/pull\/|:pr:`|\bGH-)\d+\b|\b[0-9a-f]{7}(?=[0-9a-f]{0,33}\b)/g;
-
-export const sampleOf = <M extends Meaning>(
-  read: Interpretation & { meaning: M },
-  paths: string[],
-  author: string | null,
-): Sample<M> => ({ ...read, variety: () => `${backstageOf(paths)} ${isAutomation(author ?? "")}` });
 
 /** A habit is the whole project's, so the first few of `ranges` that have a changelog show it. */
 export async function readPrecedents(
@@ -106,13 +99,13 @@ async function readReleases(
 type Past = { group: Group; sample: Sample };
 
 function sampleIn(group: Group, folder: string, homeOf: (file: string) => string): Past[] {
-  const paths = group.paths.flatMap((file) =>
-    homeOf(file) === folder ? file.slice((folder && folder.length + 1) || 0) : [],
-  );
+  const paths = group.paths
+    .filter((file) => homeOf(file) === folder)
+    .map((file) => (folder ? file.slice(folder.length + 1) : file));
   if (paths.length === 0) return [];
   const author = group.commits.find((commit) => !isMerge(commit))?.name ?? null;
   const read = interpret({ title: group.title, body: "", messages: group.commits, labels: [], paths, author });
-  return [{ group, sample: sampleOf(read, paths, author) }];
+  return [{ group, sample: Object.assign(read, { paths, author }) }];
 }
 
 /** By what an entry cites, and else by its words. News goes first, or a feature's entry would pass for that of its tests. */
@@ -141,7 +134,10 @@ function pair(past: Past[], entries: PastEntry[]): Precedents {
     .map(([sample, cited]): Precedent => {
       const { title, parts = [] } = sample.meaning;
       const entry = cited ?? claim(title);
-      return { ...sample, entry, hasPartListed: parts.some((part) => part.title !== title && claim(part.title)) };
+      return Object.assign(sample, {
+        entry,
+        hasPartListed: parts.some((part) => part.title !== title && claim(part.title)),
+      });
     });
   return { changes, unclaimed: [...free.keys()] };
 }

@@ -29,16 +29,26 @@ interface Line {
 const FOOTER = /^[ \t*#_-]{0,8}(breaking(?:[ _-]changes?)?)[*_]{0,2} ?(?:[:：][*_]{0,2}|$)(.*)/i;
 /** "None, the old flag still works", but neither "None of the old flags work" nor "No longer reads it". */
 const DENIAL =
-  /^[\p{P}\s`]{0,8}(?:(?:there (?:are|is) )?(?:none|no|nope|nothing|n\/?a|nil|false|not applicable)(?: breaking)?(?: changes?)?(?: (?:expected|known|intended|here))?[*_`]{0,2} ?(?:$|[.,;:!(—–]|- )|$)/iu;
+  /^[\s!-/:-@[-`—–]{0,8}(?:(?:there (?:are|is) )?(?:none|no|nope|nothing|n\/?a|nil|false|not applicable)(?: breaking)?(?: changes?)?(?: (?:expected|known|intended|here))?[*_`]{0,2} ?(?:$|[.,;:!(—–]|- )|$)/i;
 /** One word and a colon is a trailer only if it is a usual one, since advice says "Before: …" too. */
 const TRAILER =
   /^([a-z]+(?:-[a-z]+)+|refs?|references|closes|fixes|resolves|reverts|see|cc|issue|changelog|related work items)(?:: *| (?=#\d))(.+)/i;
 const ENDS_FOOTER = /^(?:#{1,6} |-{3,}$|🤖)/u;
 const UPSTREAM = /^[#*_ ]{0,8}(?:upstream )?(?:release notes|change ?log|what's changed)\b/i;
+/** Any other line is prose, unless it is in a footer. */
+const MAY_MEAN = /^[*-] |[:：#]|breaking/i;
 const BULLET = /^\s*(?:[-*+]|\d+\.) +/;
+const MAY_QUOTE = /^>|```|~~~|<details|release notes|change ?log|what's changed/im;
 const FENCE = /^\s*(?:```|~~~)/;
 
 export const NO_DESCRIPTION: Description = { prose: "", breaks: [], listed: [], trailers: [] };
+
+/** The values of the trailers with that key. */
+export function trailersOf(texts: Description[], key: string): string[] {
+  const values: string[] = [];
+  for (const { trailers } of texts) for (const trailer of trailers) if (trailer[0] === key) values.push(trailer[1]);
+  return values;
+}
 
 export function readDescription(body: string, title: string): Description {
   if (!body.trim()) return NO_DESCRIPTION;
@@ -53,6 +63,7 @@ export function readDescription(body: string, title: string): Description {
   };
   for (const [place, line] of lines.entries()) {
     const { text, isCode } = line;
+    if (!footer && !MAY_MEAN.test(text)) continue;
     const opensParagraph = !lines[place - 1]?.text;
     const opened = isCode || !text ? null : footerIn(text, opensParagraph);
     const listed = isCode || opened ? null : listedIn(text, opensParagraph, footer?.lines);
@@ -70,6 +81,7 @@ export function readDescription(body: string, title: string): Description {
 /** Leaves out comments, quotations, folded sections, and the release notes that an update brings along. */
 function ownLines(body: string, title: string): Line[] {
   const all = body.replace(/<!--[\s\S]*?(?:-->|$)/g, "").split(/\r\n?|\n/);
+  if (!MAY_QUOTE.test(body)) return all.map((text) => ({ text: text.trimEnd(), isCode: false }));
   // What is never closed hides nothing.
   const lastFence = all.findLastIndex((text) => FENCE.test(text));
   const lastFold = all.findLastIndex((text) => text.includes("</details>"));

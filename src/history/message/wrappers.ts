@@ -43,7 +43,7 @@ export function unwrap(subject: string, written: string): Unwrapped {
   const [, sign, atEnd] = NUMBER_AT_END.exec(subject) ?? [];
   const trailed = request ? `!${request[1]}` : PULL_TRAILER.exec(body)?.[1]?.replace(/^/, "#");
   const cited = atEnd && !request ? `${sign === "!" ? "!" : "#"}${atEnd}` : (trailed ?? null);
-  const wrapper = SUBJECTS.find(({ form }) => form.test(subject));
+  const wrapper = /merge|^Pull/i.test(subject) && SUBJECTS.find(({ form }) => form.test(subject));
   if (!wrapper) return { title: subject === SQUASHED ? "" : subject, body, pull: cited, branch: null };
 
   const { title, number, branch = null } = wrapper.form.exec(subject)?.groups ?? {};

@@ -130,9 +130,13 @@ const rules = RULES.map(({ noise, things, with: others = "", isAlone }) => ({
   known: setOf(`${things} ${others} ${NEUTRAL}`),
 }));
 
+/** Most titles have none of these, and need no closer look. */
+const TELLING = new Set([...OF_A_RELEASE, ...rules.flatMap(({ things }) => [...things])]);
+
 export const tellsOfAnEffect = (words: string[]): boolean => EFFECTS.in(words);
 
 export function housekeepingIn(words: string[]): Noise | null {
+  if (!words.some((word) => TELLING.has(word)) && !OPENINGS.some(([, phrases]) => phrases.at(words))) return null;
   if (preparesRelease(words)) return "release";
   const [first = null, ...others] = clausesOf(words).map(noiseOf);
   return first && others.every(Boolean) && (first === "tests" || !tellsOfAnEffect(words)) ? first : null;

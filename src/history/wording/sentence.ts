@@ -1,4 +1,5 @@
 // A title as plain words, so that the rules about wording are lists of words.
+import { addTo } from "../../base/groups.ts";
 
 /** These stand for any version, and for any name of code or of a file. */
 export const [VERSION, NAME] = ["VERSION", "NAME"];
@@ -24,28 +25,32 @@ function wordOf(token: string): string {
 export const sentenceOf = (title: string): string[] =>
   (title.slice(0, LONGEST).replace(AREA, "").match(TOKEN) ?? []).map(wordOf).filter(Boolean);
 
-/** The word, and what its plain form may be: `moved` gives `mov` and `move`. */
+/** A word with its endings, right or wrong: `move` gives `moves`, `moved` and `moving`. */
 function formsOf(word: string): string[] {
-  const stem = word.replace(/(ie[sd]|ing|e[sd]|s)$/, "");
-  return stem === word ? [word] : [word, stem, `${stem}e`, `${stem}y`, stem.replace(/(.)\1$/, "$1")];
+  const [stem, last] = [word.slice(0, -1), word.slice(-1)];
+  if (last === "e") return [word, `${word}s`, `${word}d`, `${stem}ing`];
+  const endings = last === "y" ? [`${stem}ies`, `${stem}ied`] : [`${word}es`, `${word}${last}ed`, `${word}${last}ing`];
+  return [word, `${word}s`, `${word}ed`, `${word}ing`, ...endings];
 }
 
 /** Phrases with commas between them. The first word of each is also found as `adds`, `added` or `adding`. */
 export class Phrases {
-  readonly #rests = new Map<string, string[][]>();
+  private readonly rests = new Map<string, string[][]>();
 
   constructor(list: string) {
-    for (const [first = "", ...rest] of list.split(",").map((phrase) => phrase.trim().split(/\s+/)))
-      this.#rests.set(first, [...(this.#rests.get(first) ?? []), rest]);
+    for (const phrase of list.split(",")) {
+      const [first = "", ...rest] = phrase.trim().split(/\s+/);
+      for (const form of formsOf(first)) addTo(this.rests, form, rest);
+    }
   }
 
   /** Whether one of them begins at that word. */
   at(words: string[], place = 0): boolean {
-    const follows = (rest: string[]): boolean => rest.every((word, offset) => words[place + 1 + offset] === word);
-    return formsOf(words[place] ?? "").some((form) => this.#rests.get(form)?.some(follows));
+    const rests = this.rests.get(words[place] ?? "");
+    return rests?.some((rest) => rest.every((word, offset) => words[place + 1 + offset] === word)) ?? false;
   }
 
   in(words: string[]): boolean {
-    return words.some((_, place) => this.at(words, place));
+    return words.some((word, place) => this.rests.has(word) && this.at(words, place));
   }
 }

@@ -1,7 +1,7 @@
 // Which earlier releases a package learns from.
 import { posix } from "node:path";
 import { addTo } from "../../../base/groups.ts";
-import { openRepository } from "../../../history/repository.ts";
+import { readTagRefs } from "../../../history/repository.ts";
 import { ownerOf, parseTag, type Tag, versionTags } from "../../../history/tags.ts";
 import { compareVersions, isStable, parseVersion, type Version } from "../../../history/version.ts";
 import type { Bumped } from "../../../record/release.ts";
@@ -41,7 +41,7 @@ export async function lessonsFor(dir: string, packages: Bumped[]): Promise<Lesso
   if (taught.length === 0) return [];
   const byOwner = new Map<string, Tag[]>();
   const byVersion = new Map<string, Set<string>>();
-  for (const tag of versionTags(await openRepository(dir))) {
+  for (const tag of versionTags(await readTagRefs(dir))) {
     const [owner, { text }] = [ownerOf(tag.prefix), tag.version];
     addTo(byOwner, owner, tag);
     if (owner) byVersion.set(text, (byVersion.get(text) ?? new Set<string>()).add(owner).add(posix.basename(owner)));

@@ -41,9 +41,11 @@ export interface Slot extends Found {
   isVague?: boolean;
 }
 
-export const allIn = (text: string, { source, flags }: RegExp): RegExpExecArray[] => [
-  ...text.matchAll(new RegExp(source, `${flags}g`)),
-];
+export function allIn(text: string, pattern: RegExp): RegExpExecArray[] {
+  // Most lines have no match, and `matchAll` would copy the pattern for each.
+  if (text.search(pattern) < 0) return [];
+  return [...text.matchAll(new RegExp(pattern.source, `${pattern.flags}g`))];
+}
 
 const first = ({ numbers }: Version, count: number): number[] => padded(numbers, count).slice(0, count);
 
