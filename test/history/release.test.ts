@@ -198,7 +198,7 @@ describe("packages", () => {
     [{ path: "exp" }, "exp/v0.3.1", "exp", ["slices"]],
     [{ path: "core" }, "v5.0.1", "packages/core", ["slices"]],
     [{ path: "fresh-crate" }, "fresh-crate@0.1.0", "crates/fresh", ["Begin"]],
-    [{ path: "." }, "v5.1.0", "", ["button", "kit", "slices"]],
+    [{ path: "." }, "v5.0.1", "", ["kit", "slices"]],
   ])("%j counts only its own tags and paths", async (query, tag, path, titles) => {
     const release = await readRelease(monorepo().dir, query);
     expect([release.tag, release.path, listed(release)]).toEqual([tag, path, titles]);
