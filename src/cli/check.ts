@@ -6,7 +6,7 @@ import { clip, count, listSome } from "../base/text.ts";
 import { openRepository, resolve } from "../history/repository.ts";
 import { parseRepoSettings } from "../settings/repo-schema.ts";
 import { readRunSettings } from "../settings/service.ts";
-import type { Difference } from "./check/compare.ts";
+import { BUILT, type Difference } from "./check/compare.ts";
 import { rewind, todaysSettings } from "./check/copy.ts";
 import { pastReleases, releaseCommits } from "./check/past.ts";
 import { type Remade, remake } from "./check/remake.ts";
@@ -60,7 +60,8 @@ export async function checkCommand(most: number, { repo: dir, to = "HEAD", json 
 const isSame = ({ differences }: Remade): boolean => differences.length === 0;
 
 function describe(remade: Remade): string {
-  const { tags, same, unrelated, differences, unasked } = remade;
+  const { tags, same, unrelated, unasked } = remade;
+  const differences = withOneForBuilds(remade.differences);
   const verdict = isSame(remade) ? paint(process.stdout, "green", "same") : paint(process.stdout, "yellow", "differs");
   const more = differences.length - MOST_DIFFERENCES;
   const lines = [
@@ -73,6 +74,18 @@ function describe(remade: Remade): string {
       : []),
   ];
   return `${printable(listSome(tags, 3))}: ${verdict}\n${printable(lines.map((line) => `  ${line}\n`).join(""))}\n`;
+}
+
+/** A committed bundle is many files with one cause. */
+function withOneForBuilds(differences: Difference[]): Difference[] {
+  const built = differences.filter(({ path, ours }) => path && BUILT.test(path) && ours.length === 0);
+  if (built.length < 2) return differences;
+  const what = `Slipway would not have built ${listSome(
+    built.flatMap(({ path }) => path ?? []),
+    2,
+  )}`;
+  const together = { path: null, what, theirs: [], ours: [], mend: built[0]?.mend ?? null };
+  return [...differences.filter((each) => !built.includes(each)), together];
 }
 
 function linesFor({ path, what, theirs, ours, mend }: Difference): string[] {

@@ -66,3 +66,18 @@ test.each([
   const { stderr, exitCode } = await slipway(["prepare", ...args], { cwd: repo.dir });
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining(said)]);
 });
+
+test("a committed bundle is one difference", async () => {
+  const repo = createRepo();
+  for (const version of ["1.0.0", "1.0.1"]) {
+    repo.commit("fix: mend it");
+    const built = ["a", "b", "c"].map((name) => [`dist/${name}.js`, version === "1.0.0" ? "old()" : "mended()"]);
+    repo.commit(version, {
+      "package.json": JSON.stringify({ name: "widgets", version }),
+      ...Object.fromEntries(built),
+    });
+    repo.tag(`v${version}`);
+  }
+  const { stdout } = await slipway(["prepare", "--check", "1"], { cwd: repo.dir });
+  expect(stdout.match(/.*dist\/.*/g)).toEqual(["  Slipway would not have built dist/a.js, dist/b.js and 1 more."]);
+});

@@ -116,3 +116,36 @@ test("from changesets, only what Slipway does not read itself is mentioned", asy
     carried: { branches: ["develop"], commit: "ci: release" },
     lost: ["changeset publish", "changelog"],
   }));
+
+test("release-please in two steps, of which each skips the other's part, still ends in a release", async () => {
+  const step = (skipped) => `{ uses: googleapis/release-please-action@v4, with: { skip-github-${skipped}: true } }`;
+  const both = await moveOf({ ".github/workflows/a.yml": workflow(step("pull-request"), step("release")) });
+  expect([both.carried.finish, both.lost]).toEqual([undefined, []]);
+  const { stdout } = await init({ ".github/workflows/a.yml": workflow(step("release")) }, "--action");
+  expect(stdout).toContain("Slipway will make no tag. Unless something else does, take `finish: commit` out.");
+});
+
+test.each([
+  [["@semantic-release/git"], "chore(release): $VERSION"],
+  [[["@semantic-release/git", { message: "[ci skip] Out: ${nextRelease.version} [skip ci]" }]], "Out: $VERSION"],
+])("a release commit does not skip the CI that must publish it: %j", async (plugins, commit) =>
+  expect((await moveOf({ ".releaserc": json({ plugins }) })).carried.commit).toBe(commit),
+);
+
+test("a workflow that may reach the tool through another is named, as is a script that people run", async () => {
+  const reusable = "jobs: { ship: { uses: acme/shared/.github/workflows/ship.yml@v1 } }";
+  const files = { ".github/workflows/publish.yml": reusable, ".github/workflows/ci.yml": reusable };
+  const indirect = await init({ ".changeset/config.json": "{}", ...files });
+  expect(indirect.stdout.match(/\S+ may run .*? indirectly/g)).toEqual([
+    ".github/workflows/publish.yml may run changesets indirectly",
+  ]);
+  const byHand = await init({ "package.json": json({ name: "widgets", scripts: { ship: "release-it" } }) });
+  expect(byHand.stdout).toContain("No workflow runs release-it. Stop running it, as `npm run ship` does");
+});
+
+test("release-it's command line can name its settings, and ask for a GitHub release", async () => {
+  const scripts = { ship: "release-it --config ./etc/ship.json --github.release" };
+  const settings = json({ git: { commitMessage: "Out: ${version}" } });
+  const { sources, carried } = await moveOf({ "package.json": json({ scripts }), "etc/ship.json": settings });
+  expect([sources, carried.commit, carried.finish]).toEqual([["etc/ship.json"], "Out: $VERSION", undefined]);
+});

@@ -30,7 +30,7 @@ export interface Difference {
 }
 
 const ANY_DATE = new RegExp(DATE, "gi");
-const BUILT = /(^|\/)(dist|build|out)\/|\.min\.|\.map$/;
+export const BUILT = /(^|\/)(dist|build|out)\/|\.min\.|\.map$/;
 const ENTRY = /^\s*[-*+] /;
 
 const linesOf = (bytes: Buffer | null): string[] => (bytes ? decodeText(bytes).split("\n") : []);
@@ -68,7 +68,9 @@ export function compareFile(file: Versions, tags: Tag[], proposal: Proposal): Di
       ? differs(`Slipway would have ${before ? "edited" : "started"} it`, "changelog: false", none)
       : differs("Slipway would have changed it, and you did not", `version: { files: ["!${path}"] }`);
   if (isSame(before, ours)) {
-    if (isLog) return differs("Slipway would have left it alone", `changelog: ${path}`, none);
+    // The setting names one file for the whole repository, so it cannot mend a package's.
+    const isOnly = proposal.release.packages.every((each) => each.path === "");
+    if (isLog) return differs("Slipway would have left it alone", isOnly ? `changelog: ${path}` : null, none);
     if (!theirs) return isFragment(path) ? differs("Slipway would have kept it", null, none) : [];
     // Whatever else came with the release commit is no part of making a release.
     const numbered = new Set(lines.ours.map(unnumbered));

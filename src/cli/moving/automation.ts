@@ -11,8 +11,14 @@ const UPLOAD =
   /\b(npm|pnpm|yarn|cargo|jsr|uv|poetry|rye) publish|pypi-publish|twine upload|docker push|build-push-action|gem push/;
 
 const OUTPUTS = /releases?_created|outputs\.(new_release_)?published\b/;
+const CALLS_ELSEWHERE = /\buses: *["']?(\.\/|\S+\/\.github\/workflows\/)/;
 
 export const isAutomation = (path: string): boolean => WORKFLOW.test(path) || OTHER_CI.test(path);
+
+export interface TextFile {
+  path: string;
+  text: string;
+}
 
 export interface Use {
   path: string;
@@ -22,14 +28,15 @@ export interface Use {
   isShared: boolean;
   /** It also does what must follow a release, such as uploading packages. */
   followsUp: boolean;
-  inputs: Keys;
+  /** Those of each step that runs the tool. */
+  inputs: Keys[];
 }
 
 /** `scripts` are those of package.json, through which a step may reach the tool. */
-export function findUse(tool: Tool, { path, text }: { path: string; text: string }, scripts: Keys): Use[] {
+export function findUse(tool: Tool, { path, text }: TextFile, scripts: Keys): Use[] {
   const followsUp = UPLOAD.test(text) || OUTPUTS.test(text);
   if (!WORKFLOW.test(path))
-    return runsTool(tool, text, scripts) ? [{ path, jobs: [], isShared: true, followsUp, inputs: {} }] : [];
+    return runsTool(tool, text, scripts) ? [{ path, jobs: [], isShared: true, followsUp, inputs: [] }] : [];
   const document = parseDocument(text);
   const jobs = Object.entries(keysOf(keysOf(document.errors.length > 0 ? null : document.toJS()).jobs));
   const releases = ({ uses, run, with: inputs }: Keys): boolean =>
@@ -38,9 +45,24 @@ export function findUse(tool: Tool, { path, text }: { path: string; text: string
     .map(([name, job]) => ({ name, steps: itemsOf(keysOf(job).steps).map(keysOf).filter(releases) }))
     .filter(({ steps }) => steps.length > 0);
   if (using.length === 0) return [];
-  const inputs = Object.assign({}, ...using.flatMap(({ steps }) => steps.map((step) => keysOf(step.with))));
+  const inputs = using.flatMap(({ steps }) => steps.map((step) => keysOf(step.with)));
   return [{ path, jobs: using.map(({ name }) => name), isShared: using.length < jobs.length, followsUp, inputs }];
 }
+
+/** For a tool that no step runs in plain sight: the release workflows that name it, or else those that call another. */
+export function findSuspects(tool: Tool, files: TextFile[]): string[] {
+  const having = (hint: (line: string) => boolean): string[] =>
+    files
+      .filter(({ path }) => /(release|publish)[^/]*$/i.test(path))
+      .filter(({ text }) => text.split("\n").some((line) => !/^\s*#/.test(line) && hint(line)))
+      .map(({ path }) => path);
+  const naming = having((line) => line.includes(tool.name));
+  return naming.length > 0 ? naming : having((line) => CALLS_ELSEWHERE.test(line));
+}
+
+/** The scripts of package.json that release with the tool. */
+export const scriptsRunning = (tool: Tool, scripts: Keys): string[] =>
+  Object.keys(scripts).filter((name) => runsTool(tool, String(scripts[name]), {}));
 
 function runsTool(tool: Tool, script: string, scripts: Keys): boolean {
   const commands = script.replace(/\\\n/g, " ").split(/\n|&&|;/);

@@ -96,12 +96,12 @@ export const releaseIt: Tool = {
 
 /** Unless it is told otherwise, it publishes to npm, and makes no GitHub release and no changelog. */
 function unsaid(
-  { npm, github, plugins, hooks, extends: shared }: Keys,
-  { manifest, hasChangelog }: Context,
+  { npm, github, plugins, extends: shared }: Keys,
+  { manifest, commands, hasChangelog }: Context,
 ): Outcome[] {
   const isUploaded = manifest.name && !manifest.private && npm !== false && keysOf(npm).publish !== false;
-  const hasRelease = shared || github === COMPUTED || keysOf(github).release;
-  const mayWrite = shared || hooks || plugins === COMPUTED || Object.entries(keysOf(plugins)).some(mayWriteChangelog);
+  const hasRelease = shared || github === COMPUTED || keysOf(github).release || commands.includes("--github.release");
+  const mayWrite = shared || plugins === COMPUTED || Object.entries(keysOf(plugins)).some(mayWriteChangelog);
   return [
     ...(isUploaded ? [{ key: "npm", why: UPLOADS }] : []),
     ...(hasRelease ? [] : [{ finish: "tag" as const }]),

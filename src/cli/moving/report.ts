@@ -29,18 +29,28 @@ export function describeMove({ tool, sources, carried, lost }: Move): string {
 }
 
 /** What must go, so that two tools do not release at once. */
-export function stepsToLeave({ tool, sources, uses }: Move): string[] {
-  const steps = [
+export function stepsToLeave({ tool, sources, uses, suspects, scripts, carried }: Move): string[] {
+  const removals = [
     ...uses.map((use) => removalOf(tool, use)),
+    ...suspects.map((path) => `${path} may run ${tool} indirectly. If so, remove it, or two tools will release.`),
     ...(sources.includes(APP_FILE) ? [`Remove ${APP_FILE}, or ${tool}'s GitHub App will release too.`] : []),
   ];
-  return steps.length > 0
-    ? steps
-    : [`No workflow was found that runs ${tool}. Stop running it, so that two tools do not release.`];
+  const byHand = scripts.length > 0 ? `, as \`npm run ${scripts[0]}\` does` : "";
+  return [
+    ...(removals.length > 0
+      ? removals
+      : [`No workflow runs ${tool}. Stop running it${byHand}, or two tools will release.`]),
+    ...(carried.finish === "commit"
+      ? [`Like ${tool}, Slipway will make no tag. Unless something else does, take \`finish: commit\` out.`]
+      : []),
+  ];
 }
 
-function removalOf(tool: string, { path, jobs, isShared, followsUp }: Use): string {
+function removalOf(tool: string, { path, jobs, isShared, followsUp, inputs }: Use): string {
   const part = jobs.length > 0 ? `the job${jobs.length > 1 ? "s" : ""} ${jobs.join(" and ")}` : `the step that runs it`;
-  const kept = followsUp ? " Keep the steps that follow a release, such as uploads, to run after Slipway's." : "";
+  const kept =
+    followsUp || inputs.some(({ publish }) => publish)
+      ? " Keep the steps that follow a release, such as uploads, to run after Slipway's."
+      : "";
   return `Remove ${isShared ? `${part} from ${path}` : path}, or ${tool} will release too.${kept}`;
 }

@@ -1,6 +1,7 @@
 // What becomes of each setting of a tool that a team is leaving.
 
 import { z } from "zod";
+import { withoutNoise } from "../../flows/publish/messages.ts";
 import type { RepoConfig, Topic } from "../../settings/types.ts";
 
 /** Slipway's equivalents. Lists add up, and otherwise the last one counts. */
@@ -32,6 +33,8 @@ export type Keys = Record<string, unknown>;
 export interface Context {
   /** Those of the tool's action. */
   inputs: Keys;
+  /** The lines of scripts and workflows that run it. */
+  commands: string;
   branch: string;
   /** What package.json holds. */
   manifest: Keys;
@@ -98,7 +101,8 @@ export const messageRule =
     const [line = ""] = String(value).split("\n");
     const form = line.replace(/\$\{ *([\w.]+) *\}|<%= *([\w.]+) *%>/g, (whole, a, b) => variables[a ?? b] ?? whole);
     if (/\$(?!VERSION|TAG)[A-Za-z{]|<%/.test(form)) return "Only the version and the tag can stand in a message.";
-    return { [setting]: form.replace(/ +/g, " ").trim() };
+    // With `[skip ci]`, the merge would start no job to publish it.
+    return { [setting]: withoutNoise(form.replace(/ +/g, " ")) };
   };
 
 const USUAL_TYPES = ["feat", "feature", "fix", "perf", "revert"];

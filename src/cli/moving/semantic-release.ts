@@ -95,12 +95,14 @@ function pluginsOf(plugins: unknown[], isPrivate: boolean): Outcome[] {
       return typeof name === "string" ? [[name.replace("@semantic-release/", ""), keysOf(options)] as const] : [];
     }),
   );
-  const isUploaded = listed.has("npm") && listed.get("npm")?.npmPublish !== false && !isPrivate;
+  const npm = listed.get("npm");
+  // With `pkgRoot`, what it uploads has another package.json.
+  const isUploaded = npm && npm.npmPublish !== false && (!isPrivate || npm.pkgRoot);
   const isWhole = listed.size >= plugins.length;
   return [
     ...(isWhole && !listed.has("changelog") ? [{ changelog: false as const }] : []),
     ...(isWhole && !listed.has("github") ? [{ finish: "tag" as const }] : []),
-    ...(listed.has("git") ? [{ commit: "chore(release): $VERSION [skip ci]" }] : []),
+    ...(listed.has("git") ? [{ commit: "chore(release): $VERSION" }] : []),
     ...(isUploaded ? [{ key: "plugins: npm", why: UPLOADS }] : []),
     ...[...listed].flatMap(([name, options]) =>
       PLUGINS[name]

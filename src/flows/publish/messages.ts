@@ -43,7 +43,7 @@ const filled = (form: string | undefined, { tag, version }: PackageRelease): str
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z\d]+|\p{L}+/gu) ?? [];
 
 // Skipping CI would silence the workflows that the proposal says will run.
-const withoutNoise = (subject: string): string =>
+export const withoutNoise = (subject: string): string =>
   subject.replace(/(?<! ) *(\(#\d+\)|\[(skip[ -]\w+|ci[ -]skip|no ci)\])/gi, "").trim();
 
 /** Such as "Version Packages", which is true of any release. */
