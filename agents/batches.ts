@@ -63,12 +63,11 @@ export function planBatches(changes: Change[], scale: Scale, model: string, allo
   const ranked = changes.toSorted((a, b) => rank(a) - rank(b));
   let covered = changes.length;
   while (covered > 0 && estimate(covered, scale, model) > allowanceUsd) covered--;
+  // Batches that run together are cut by age, so that a change and its follow-up tend to share one.
+  const waves = cut(ranked.slice(0, covered), scale.size * BATCHES_AT_ONCE).map(({ due }) => new Set(due));
+  const inOrder = waves.flatMap((wave) => changes.filter((change) => wave.has(change)));
   return {
-    // Oldest first again, so that a follow-up comes after the change that it mends.
-    batches: cut(ranked.slice(0, covered), scale.size).map(({ name, due }) => ({
-      name,
-      due: changes.filter((change) => due.includes(change)),
-    })),
+    batches: cut(inOrder, scale.size),
     beyond: ranked.slice(covered),
     shortfall:
       `the budget of ${dollars(allowanceUsd)} covers ${covered > 0 ? `the ${covered} most important` : "none"} of ` +

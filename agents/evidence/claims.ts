@@ -41,16 +41,20 @@ export function claimFaults(statement: Statement, grounds: Grounds): string[] {
   const dossiers = changes.flatMap((id) => grounds.dossiers.get(id) ?? []);
   const lacking = beyondEvidence(statement, grounds);
   // Other names may give the setting, but what a change adds is in its own lines.
-  const spoken = splitAtCode(text).flatMap((part, place) => (place % 2 ? wordsIn(part) : []));
+  const spoken = namesIn(text);
   const isAstray = (section === "added" || section === "features") && spoken.every((name) => lacking.includes(name));
   const missing = lacking.filter((name) => !grounds.existing.has(name) || (isAstray && spoken.includes(name)));
   const unreleased = removedIn(text).filter((name) => !grounds.released.has(name) && !missing.includes(name));
+  const transient = maybeGone(statement, grounds).filter(
+    (name) => !grounds.existing.has(name) && !unreleased.includes(name),
+  );
   const ids = changes.join(", ");
   return [
     ...(missing.length > 0
       ? [`says ${missing.join(", ")}, which the messages and changed lines of ${ids} do not`]
       : []),
     ...unreleased.map((name) => `says that ${name} is removed, but the last release did not have it`),
+    ...transient.map((name) => `says ${name}, which came and went within this release`),
     ...unfounded(statement, dossiers.map(saidIn).join("\n"), dossiers.map(allIn).join("\n")).map(
       (what) => `claims ${what}, and nothing in ${ids} speaks of that`,
     ),
@@ -59,7 +63,18 @@ export function claimFaults(statement: Statement, grounds: Grounds): string[] {
 
 /** The names that only a search of the repository can settle. */
 export const toLookUp = (statement: Statement, grounds: Grounds): string[] =>
-  [...beyondEvidence(statement, grounds), ...removedIn(statement.text)].filter((name) => NAME.test(name));
+  [...beyondEvidence(statement, grounds), ...removedIn(statement.text), ...maybeGone(statement, grounds)].filter(
+    (name) => NAME.test(name),
+  );
+
+const namesIn = (text: string): string[] =>
+  splitAtCode(text).flatMap((part, place) => (place % 2 ? wordsIn(part) : []));
+
+/** Those of its names that stand in lines which a later change took out again. */
+function maybeGone({ text, changes }: Statement, { dossiers }: Grounds): string[] {
+  const gone = new Set(changes.flatMap((id) => dossiers.get(id)?.gone ?? []).flatMap(wordsIn));
+  return [...new Set(namesIn(withoutExamples(text)))].filter((name) => gone.has(name));
+}
 
 function beyondEvidence({ text, changes, guide }: Statement, { dossiers, versions }: Grounds): string[] {
   const evidence = changes.flatMap((id) => dossiers.get(id) ?? []).map(allIn);

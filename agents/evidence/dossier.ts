@@ -11,6 +11,7 @@ import { asData } from "../../src/model/conversation.ts";
 import { breaksIn } from "../../src/record/breaks.ts";
 import type { PackageRelease } from "../../src/record/packages.ts";
 import type { Change } from "../../src/record/release.ts";
+import { diffIn, type Fate, fatesAt, filesIn } from "./changed-lines.ts";
 
 export interface Sources {
   /** The git directory. Call it only inside a step. */
@@ -20,7 +21,7 @@ export interface Sources {
   written?: Written[];
 }
 
-export interface Dossier {
+export interface Dossier extends Fate {
   /** The maintainers' own words for it. */
   words: string[];
   /** What it does to the public API. */
@@ -32,10 +33,9 @@ export interface Dossier {
 export type Dossiers = Map<string, Dossier>;
 
 const TRAILER = /^(?:[\w-]+-by|cc|Change-Id):|^[-*] \[[ x]\]|^[-=_*#\s]*$|^Merge (?:pull request|branch) /i;
-const SIDE_FILE =
-  /(?:^|\/)(?:tests?|specs?|__\w+__|fixtures|testdata|examples?|\.\w+)\/|[._-](?:test|spec|lock)\b|\.sum$/i;
 // Characters.
-const ROOM = { files: 160, words: 1500, findings: 600, line: 200, leastForFile: 200 };
+const ROOM = { files: 160, words: 1500, findings: 600 };
+const NOTHING = { messages: "", changedLines: "", added: 0, gone: [] };
 
 /** Reads each change's dossier once. It reaches git, so call the result only inside a step. */
 export function dossierReader({ dir, release, written = [] }: Sources): (ids: string[]) => Promise<Dossiers> {
@@ -48,11 +48,13 @@ export function dossierReader({ dir, release, written = [] }: Sources): (ids: st
       release,
       lacking.map(({ id }) => id),
     );
+    const diffs = new Map([...evidence].map(([id, { changedLines }]) => [id, changedLines]));
+    const fates = await fatesAt(await dir(), release.commit, diffs);
     for (const change of lacking) {
       const { id } = change;
       const theirs = written.filter(({ changes }) => changes.includes(id));
       const words = [...new Set([...theirs, ...fragmentsOf(change, release.fragments)].map(({ text }) => text.trim()))];
-      known.set(id, { words, findings: findingsOf(release, id), messages: "", changedLines: "", ...evidence.get(id) });
+      known.set(id, { ...NOTHING, ...evidence.get(id), ...fates.get(id), words, findings: findingsOf(release, id) });
     }
     return known;
   };
@@ -118,33 +120,17 @@ export function excerpt(change: Change, dossier: Dossier, room: number): string[
   const share = Math.max(room - names.length - dossier.changedLines.length, Math.floor(room / 2));
   // What to do about a breaking change usually stands at the end.
   const message = change.breaking ? shorten(whole, share) : clip(whole, share);
-  return [...stated(dossier), message, names, ...diffIn(files, room - names.length - message.length)];
+  return [
+    ...stated(dossier),
+    ...overtaken(dossier),
+    message,
+    names,
+    ...diffIn(files, room - names.length - message.length),
+  ];
 }
 
-type File = [path: string, ...lines: string[]];
-
-/** The product's files first. */
-function filesIn(changedLines: string): File[] {
-  const files: File[] = [];
-  for (const line of changedLines.split("\n")) {
-    if (/^[^-+]/.test(line)) files.push([line]);
-    else if (/[\p{L}\d]/u.test(line)) files.at(-1)?.push(clip(line.replace(/\s+/g, " "), ROOM.line));
-  }
-  return files.sort(([a], [b]) => Number(SIDE_FILE.test(a)) - Number(SIDE_FILE.test(b)));
-}
-
-function diffIn(files: File[], room: number): string[] {
-  const shown: string[] = [];
-  let left = room;
-  for (const [at, [path, ...lines]] of files.entries()) {
-    if (left < ROOM.leastForFile / 2) break;
-    if (lines.length === 0) continue;
-    const sharing = SIDE_FILE.test(path)
-      ? 1
-      : files.slice(at, at + 4).filter(([other]) => !SIDE_FILE.test(other)).length;
-    const part = clip([`${path}:`, ...lines].join("\n"), Math.max(Math.floor(left / sharing), ROOM.leastForFile));
-    shown.push(part);
-    left -= part.length;
-  }
-  return shown;
-}
+/** A few lines go in any tidying, so only a large share is worth a look. */
+const overtaken = ({ added, gone }: Fate): string[] =>
+  gone.length > added / 3
+    ? [`Later changes rewrote, moved or took back ${gone.length} of the ${count(added, "line")} of code that it added.`]
+    : [];

@@ -14,7 +14,7 @@ export interface Evidence {
 
 const SEARCHES_AT_ONCE = 4;
 // Each is a search of the whole tree.
-const MOST_NAMES = 60;
+const MOST_NAMES = 200;
 
 export function evidenceFrom(sources: Sources): Evidence {
   const { commit, previous, version } = sources.release;

@@ -9,7 +9,7 @@ import type { Input } from "../record/inputs.ts";
 import type { RunView } from "../record/view.ts";
 import { eventsOf, inputNumberOf, viewOf } from "../record/view.ts";
 
-interface Live extends Pick<World, "recorded">, Pick<Driving, "handle"> {
+interface Live extends Required<Pick<World, "recorded">>, Pick<Driving, "handle"> {
   /** The log to start from. */
   kept: RunEvent[];
 }
@@ -20,11 +20,17 @@ const ASKING: Input["kind"][] = ["message", "prepare", "edit", "refresh"];
 export const startLive = (events: RunEvent[]): Live =>
   isWrittenBy(BUILD, events) ? fromSteps(events) : fromOutcomes(events);
 
+/** The test runs are in its steps, so they can be explained afresh. */
 function fromSteps(events: RunEvent[]): Live {
   const isFact = ({ type, data }: RunEvent): boolean =>
     type === "input" || type === "build" || (type === "step" && (data.agent ?? "tests") === "tests");
+  const { recorded } = fromOutcomes(events);
   return {
     kept: events.filter(isFact),
+    recorded(number) {
+      const facts = recorded(number);
+      return facts && { ...facts, tests: undefined };
+    },
     async handle(run) {
       if (ASKING.includes(run.input.kind) || !run.before.proposal) await handle(run);
     },

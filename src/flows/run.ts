@@ -5,7 +5,7 @@ import type { GitHubRepo } from "../github/repo.ts";
 import type { Remote } from "../history/mirror.ts";
 import type { Model, ModelNames } from "../model/types.ts";
 import type { EventData } from "../record/events.ts";
-import type { Proposal } from "../record/proposal.ts";
+import type { Proposal, TestResult } from "../record/proposal.ts";
 import { canMove, type State } from "../record/states.ts";
 import { eventsOf, type RunView, viewOf } from "../record/view.ts";
 import type { RunSettings } from "../settings/service.ts";
@@ -34,8 +34,8 @@ export interface World {
   /** Null when there is no key. */
   model: { names: ModelNames; connect(signal: AbortSignal): Promise<Model["send"]> } | null;
   onDrift?: Model["onDrift"];
-  /** For `replay --live`: the facts that another build logged for an input, to be used instead of today's. */
-  recorded?(input: number): (Pick<Proposal, "release" | "date" | "tests"> & { rules: string[] }) | undefined;
+  /** For `replay --live`: the facts that were logged for an input, to be used instead of today's. */
+  recorded?(input: number): (Pick<Proposal, "release" | "date"> & { tests?: TestResult; rules: string[] }) | undefined;
   /** Null in a terminal, which remembers nothing. */
   store: Store | null;
   /** False when the proposal will only be printed. */

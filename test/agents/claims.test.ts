@@ -40,6 +40,7 @@ test.each(
     ["#3", "Add `openNamed()`", { section: "added" }, "says openNamed"],
     ["#2", "`draftOpen()` has been removed", {}, "the last release did not have it"],
     ["#2", "Remove `Pool.draftOpen`", {}, "the last release did not have it"],
+    ["#1", "Adds `draftOpen()`", { section: "added" }, "came and went within this release"],
     ["#3", "Lookups are 3 times faster"],
     ["#3", "Lookups are twice as fast", {}, "a gain of 2x"],
     ["#3", "Lookups are 40% faster", {}, "a gain of 40%"],

@@ -47,6 +47,16 @@ const wording = (fields) => (call) => {
 const isSentBack = (call) => "Doubts" in call.documents;
 
 describe("the reader", () => {
+  test("is shown the product's code before its manual, and told what later changes took back", async () => {
+    const repo = project();
+    repo.commit("feat: name pools (#3)", { "docs/pools.md": "Name it.\n", "src/names.js": "namePool();\n" });
+    repo.commit("feat: number pools (#4)", { "src/names.js": "numberPool();\n" });
+    const { model } = await prepare({}, { repo });
+    const [third, fourth] = model.callsBy("reader")[0].documents.Changes.split("\n\n").slice(2);
+    expect(third).toMatch(/took back 1 of the 1 line of code[\s\S]*namePool[\s\S]*Name it/);
+    expect(fourth).not.toContain("took back");
+  });
+
   test("a breaking reading raises the version, and both documents follow it", async () => {
     const { version, changes, notes, changelog, warnings, model } = await prepare({
       reader: reading({ "#1": BREAKS }),

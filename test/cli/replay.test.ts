@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { useTool } from "../fakes/anthropic.ts";
 import { scriptedModel } from "../fakes/model.ts";
+import { scriptedReader } from "../fakes/readers.ts";
 import { goodDraft, submit } from "../fakes/writers.ts";
 import { ROOT, slipway } from "../helpers/cli.ts";
 import { createProject, passingTest } from "../helpers/project.ts";
@@ -74,7 +75,19 @@ test("--live keeps the facts, asks the model afresh and shows the difference", a
   expect(stdout).toMatch(/^-- Scripted: import CSV files.*\n\+- Reworded: import CSV files/im);
   expect(stdout).not.toContain("#20");
   expect(stderr).not.toContain("running");
-  expect(model.calls).toHaveLength(4);
+  expect(model.calls).toHaveLength(6);
+});
+
+test("--live reads the changes afresh, and keeps the version", async () => {
+  const repo = createProject();
+  const live = join(tempDir(), "live.jsonl");
+  const alarmed = await scriptedModel({ reader: (call) => scriptedReader(call, { "#12": { breaking: true } }) });
+  await slipway(["prepare", "--record", live], { cwd: repo.dir, env: alarmed.env });
+  const { stdout } = await slipway(["replay", live, "--live", "--repo", repo.dir], {
+    env: (await scriptedModel()).env,
+  });
+  expect(stdout).toMatch(/^-.*Breaking changes/m);
+  expect(stdout).not.toMatch(/^\+.*Breaking|2\.3\.0/m);
 });
 
 test("a saved Slack event runs the real listener, and prints the thread", async () => {

@@ -110,11 +110,12 @@ export async function withMeaning(
   { request, release }: Pick<Facts, "request" | "release">,
   insight: Insight,
 ): Promise<Release> {
-  if (insight.readings.size === 0 && insight.breaks.length === 0) return release;
+  // A replay keeps its versions: the release may have come from pull requests that cannot be asked for again.
+  const recorded = run.world.recorded?.(run.number)?.release;
+  if (!recorded && insight.readings.size === 0 && insight.breaks.length === 0) return release;
   const folders = release.packages.map(({ path }) => path);
   const changes = withInsight(release.changes, release.fragments, folders, insight);
-  // A recorded release may have come from pull requests that cannot be asked for again.
-  if (run.world.recorded?.(run.number)) return { ...release, changes };
+  if (recorded) return { ...recorded, changes };
   if (insight.breaks.length === 0 && isDeepStrictEqual(changes, release.changes)) return release;
   return run.step("release-as-read", () => readAgain(run, request, release, insight));
 }

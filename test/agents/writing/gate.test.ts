@@ -41,7 +41,7 @@ describe("claims", () => {
 
 function groundsOf(evidence) {
   const dossiers = new Map(
-    evidence.map(([id, messages]) => [id, { words: [], findings: [], messages, changedLines: "" }]),
+    evidence.map(([id, messages]) => [id, { words: [], findings: [], messages, changedLines: "", added: 0, gone: [] }]),
   );
   const grounds = { dossiers, versions: "", existing: new Set(), released: new Set() };
   return { grounds, sections: new Map(), mayRepeat: false };
