@@ -89,7 +89,7 @@ function differing(before: string, after: string, kind: RegExp): string[] {
   return [...onlyIn(before, after), ...onlyIn(after, before)];
 }
 
-/** An example of the writer's own asserts none of its words, unless it calls something. */
+/** An example of the writer's own asserts none of its words, unless it calls something or cites a number. */
 function withoutExamples(text: string): string {
   const parts = splitAtCode(text);
   const isExample = (place: number): boolean => {
@@ -99,7 +99,7 @@ function withoutExamples(text: string): string {
   return parts
     .map((part, place) => {
       if (place % 2 === 0) return part;
-      if (isExample(place) && !part.includes("(")) return "";
+      if (isExample(place) && !/\(|^`#\d+`$/.test(part)) return "";
       const twin = [-1, 1].flatMap(
         (way) => (JOINS_REWRITE.test(parts[place + way] ?? "") && parts[place + 2 * way]) || [],
       );

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fail, inOrder, say, useTool } from "../fakes/anthropic.ts";
-import { BRIEFS, scriptedModel } from "../fakes/model.ts";
+import { BRIEFS, roleOf, scriptedModel } from "../fakes/model.ts";
 import { slipway } from "../helpers/cli.ts";
 import { createProject, passingTest } from "../helpers/project.ts";
 import { tempDir } from "../helpers/repo.ts";
@@ -78,17 +78,17 @@ test("a red run blocks with exit code 1, whatever the summary would like to say"
   expect(json.summary).toContain("1 failed");
 });
 
-test("only chores give nothing to release, and neither tests nor the model are troubled", async () => {
+test("only chores give nothing to release, and neither the tests nor the writers are troubled", async () => {
   const repo = createProject();
   repo.tag("v2.3.0");
   repo.commit("ci: tidy", { ".github/workflows/ci.yml": "on: push\n" });
   const model = await scriptedModel();
   const { json, exitCode } = await prepare(repo, ["--json"], model.env);
-  expect([exitCode, json.verdict, json.tests.status, model.calls.length]).toEqual([
+  expect([exitCode, json.verdict, json.tests.status, model.calls.map(roleOf)]).toEqual([
     0,
     "nothing-to-release",
     "not-run",
-    0,
+    ["reader"],
   ]);
 });
 
@@ -110,7 +110,7 @@ test("the three agents' conversations overlap, each with its own prompt and no w
   expect(sent.map((body) => body.includes("off by a day"))).toEqual([false, false, true]);
   expect(calls.map(({ body }) => body.model)).toEqual(Array(3).fill("claude-sonnet-5-6"));
   expect(model.callsBy("plan")[0].body.model).toBe("claude-haiku-5-5");
-  expect(json).toMatchObject({ notes: { draftedBy: "model" }, changelog: { draftedBy: "model" }, usage: { calls: 4 } });
+  expect(json).toMatchObject({ notes: { draftedBy: "model" }, changelog: { draftedBy: "model" }, usage: { calls: 6 } });
   expect(model.refused).toEqual([]);
 });
 

@@ -23,15 +23,15 @@ test("after kill -9 the same card carries on, no finished call is paid again, an
   changelog.open();
   await service.start();
   const card = await fleet.proposal(thread);
-  const calls = ["plan", "notes", "changelog", "summary"].map((role) => model.callsBy(role).length);
-  expect(calls).toEqual([1, 1, 2, 1]);
+  const calls = ["plan", "reader", "notes", "changelog", "reviewer", "summary"].map((role) => model.callsBy(role).length);
+  expect(calls).toEqual([1, 1, 1, 2, 1, 1]);
 
   await service.kill();
   await service.start();
   await fleet.publish(card);
   expect(slack.answers(thread).map((message) => message.ts)).toEqual([ts]);
   expect(hosted[0].releases).toMatchObject([{ tag_name: "v2.3.0", draft: false }]);
-  expect(model.calls).toHaveLength(5);
+  expect(model.calls).toHaveLength(7);
 });
 
 test("SIGTERM exits with 0, ends the tests and model calls in flight, and the run resumes", async () => {

@@ -117,6 +117,6 @@ describe.skipIf(!hasPostgres)(POSTGRES, () => {
     fleet.workers.push(worker);
     await fleet.publish(card);
     expect(hosted[0].releases).toMatchObject([{ tag_name: "v2.3.0", draft: false }]);
-    expect([slack.answers(card.thread_ts).length, model.calls.length]).toEqual([1, 4]);
+    expect([slack.answers(card.thread_ts).length, model.calls.length]).toEqual([1, 6]);
   });
 });
