@@ -50,6 +50,7 @@ export interface Interpretation {
 }
 
 const ADVISORY = /\b(CVE-\d{4}-\d+|GHSA(-\w{4}){3}|RUSTSEC-\d{4})/i;
+const MARKER_LINE = /(?:^(?:[[#]\S.{3,30}|(?:changelog|release-notes?): ?\w+)|(?<=\. )\[.{5,30}\])$/gim;
 const TELLS_OF_A_FIX = /\b(fix(e[sd])?|bug|regression)\b/i;
 
 export const classify = (evidence: Evidence): Meaning => interpret(evidence).meaning;
@@ -153,7 +154,7 @@ function refusalOf(
   const label = labels.find(asksForNoEntry);
   if (label) return say("skip.label", { label });
   // In a branch, a marker speaks for its own commit. A template that tells of one has it in a sentence.
-  const lines = messages.length > 1 ? null : prose.match(/^(?:[[#]\S.{3,30}|(?:changelog|release-notes?): ?\w+)$/gim);
+  const lines = messages.length > 1 ? null : prose.match(MARKER_LINE);
   const marker = skipMarkerIn(title) ?? lines?.find((line) => !line.startsWith("##") && asksForNoEntry(line));
   if (marker) return say("skip.marker", { marker });
   if (stated === "excluded") return say("skip.excluded");

@@ -4,6 +4,7 @@ import { says } from "../messages/say.ts";
 import type { ApiBreak } from "../record/api.ts";
 import type { Reading } from "../record/reading.ts";
 import type { Change, Fragment } from "../record/release.ts";
+import { NOISES } from "./kinds.ts";
 
 export interface Insight {
   /** The model's, by change. */
@@ -51,9 +52,10 @@ export function asRead(change: Change, reading: Reading, fragments: Fragment[]):
   return { ...change, category, breaking, skipped };
 }
 
-const isGuess = ({ skipped }: Change): boolean =>
-  says(skipped, "skip.documentation", "skip.tests", "skip.CI", "skip.build", "skip.refactoring", "skip.chore") ||
-  says(skipped, "skip.fixup", "skip.style", "skip.dependencies", "skip.tooling", "skip.bot", "skip.no_entry");
+/** What the rules take for housekeeping. Every other reason is a fact, or a person's word. */
+const GUESSES = [...NOISES, "no_entry" as const].map((reason) => `skip.${reason}` as const);
+
+const isGuess = ({ skipped }: Change): boolean => says(skipped, ...GUESSES);
 
 function withBreaks(change: Change, breaks: ApiBreak[]): Change {
   const removes = change.category === "changed" && breaks.some((found) => "members" in found);

@@ -1,14 +1,15 @@
 // The names that people give to kinds of work: in a prefix, an emoji, a heading or a label.
 import { CATEGORIES, type Category } from "../record/categories.ts";
-import type { Topic } from "../settings/types.ts";
+import { TOPICS } from "../settings/types.ts";
 
 type InternalKind = "documentation" | "tests" | "CI" | "build" | "refactoring" | "chore";
 
 /** A category, or the reason to skip. */
 export type Kind = Category | "breaking" | InternalKind;
 
-/** The kinds of work that users need not read about. A project may choose to list a `Topic`. */
-export type Noise = Topic | "release" | "fixup" | "bot";
+/** The kinds of work that users need not read about. A project may choose to list the `TOPICS`. */
+export const NOISES = [...TOPICS, "release", "fixup", "bot"] as const;
+export type Noise = (typeof NOISES)[number];
 
 /** From lists of words that stand for something, to what each word stands for. */
 export const tableOf = <Key extends string>(lists: Partial<Record<Key, string>>): Map<string, Key> =>

@@ -3,25 +3,32 @@ import { shortSha } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import type { Commit } from "./commits.ts";
 import { type Group, isMerge } from "./group.ts";
-import { parseTitle, withoutNumbers } from "./title.ts";
+import { parseTitle, withoutNumbers, withoutTicket } from "./title.ts";
 
 const REVERT = /^(?:(?:⏪\ufe0f?|:rewind:) *)?(?:revert(?:s|ed)?|reapply)(?:\([^)]*\))?!?(?::? +|:)(.+)/i;
 const REVERTED_PULLS =
   /^(?:Reverts|This reverts (?:merge|pull) request) [\w./-]*[#!]\d+(?:(?:,|,? and) [\w./-]*[#!]\d+)*/gm;
 const REVERTED_COMMITS = /\breverts(?: commits?)?:?(?:(?:,?\s{1,3}and|,)?\s{1,3}[0-9a-f]{7,64}\b)+/gi;
+const GITS_SENTENCE = /^This reverts commit \w+(?:\.?$|, reversing)/m;
+const UNDOES = /^(?:back(?:ed)? ?out|roll(?:ed)? ?back|undo)\b/i;
 /** Conventional Commits has a revert name its commits in `Refs`. */
 const CITING = ["ref", "refs", "references", "reverts"];
 const QUOTED_PULLS = /^(?:PRs? )?#\d+(?:(?:,|,? and) #\d+)*$|\(#\d+\)$/g;
 
 /** The title that a revert quotes; null for any other title. */
 export function revertedTitle(title: string): string | null {
-  const rest = REVERT.exec(withoutNumbers(title))?.[1];
+  const rest = REVERT.exec(withoutTicket(withoutNumbers(title)))?.[1];
   return rest === undefined ? null : (/^["“'`](.*)["”'`]$/.exec(rest)?.[1] ?? rest);
 }
 
+/** Git's own sentence, under a title that someone rewrote. After an explanation it may be one step of a larger change. */
+function onlyReverts({ title, prose }: Commit): boolean {
+  const place = prose.search(GITS_SENTENCE);
+  return place === 0 || (place > 0 && UNDOES.test(parseTitle(title).text));
+}
+
 const isRevert = ({ title, commits }: Group): boolean =>
-  (REVERT.test(title) ||
-    commits.every((commit) => isMerge(commit) || commit.prose.startsWith("This reverts commit"))) &&
+  (REVERT.test(withoutTicket(title)) || commits.every((commit) => isMerge(commit) || onlyReverts(commit))) &&
   commits.some((commit) => !isMerge(commit)) &&
   !/^[^"]*\bpart(ial|ially|ly|s? of)\b/i.test(title);
 
@@ -44,7 +51,7 @@ export function findCancelled(groups: Group[], shipped: Map<Group, Said>): Map<G
 
   function targetsOf(revert: Group): (Group | undefined)[] {
     const quoted = revertedTitle(revert.title) ?? "";
-    const text = [revert.pull?.body, ...revert.commits.map(({ prose }) => prose)].join("\n");
+    const text = [`reverts ${quoted}`, revert.pull?.body, ...revert.commits.map(({ prose }) => prose)].join("\n");
     const cited = revert.commits.flatMap(({ trailers }) => trailers).filter(([key]) => CITING.includes(key));
     const refs = cited.map(([, value]) => value).join(" ");
     const written = [...(text.match(REVERTED_COMMITS) ?? []), refs].join(" ").match(/\b[0-9a-f]{7,64}\b/g) ?? [];

@@ -12,16 +12,19 @@ export interface Title {
 }
 
 const EMOJI = /^(?::([a-z0-9_+-]+):|(\p{Extended_Pictographic})(?:\ufe0f|\u200d\p{Extended_Pictographic})*)\s*/u;
-/** `feat(ui)!:`, and its slips: `feat!(ui):`, `feat (ui) :`, `feat[ui]:`, and the full-width forms. */
+/** `feat(ui)!:`, and its slips: a `!` anywhere in it, `feat (ui) :`, `feat[ui]:`, and the full-width forms. */
 const PREFIX =
-  /^(?<type>[a-z0-9]+)(?:(?<=breaking)[ -]changes?)?(?<early>[!！])? ?(?:[(（[](?<scope>[^()（）[\]]*)[)）\]])?(?<late>[!！])? ?(?::(?!:)|：)\s*/i;
+  /^!?(?<type>[a-z0-9]+)(?:(?<=breaking)[ -]changes?)?[!！]? ?(?:[(（[](?<scope>[^()（）[\]]*?)!?[)）\]])?[!！]? ?(?::(?!:)|：)(?:!(?= ))?\s*/i;
+const BANG = /^!|[!！] ?(?:$|[:：()（[])/;
 const BRACKETED = /^\[(?<type>[a-z]+)(?:(?<=breaking)[ -]changes?)?\]:?\s*/i;
 /** A ticket's key, or any tag in brackets. It counts as one only before a prefix, since `UTF-8 names` looks the same. */
-const TICKET = /^(?:\[([^[\]]{1,40})\]|\(([\w#-]{1,40})\)|([A-Z][A-Z\d]{1,15}-\d+|[A-Z]{0,4}#\d+))[\s:|,/-]*/;
-const MARKER = /(?<!\s)\s*(?<![`"'])(?:\[([a-z -]{5,30})\]|(?<!\w)#([a-z]+-[a-z-]+))/gi;
+const TICKET = /^(?:\[([^[\]]{1,40})\]|\(([\w#-]{1,40})\)|([\w/]{2,30}-\d+|[A-Z]{0,4}#\d+))[\s:|,/-]*/;
+const MARKER = /(?<!\s)\s*(?<![`"'])(?:[[(]([a-z -]{5,30})[\])]|(?<!\w)#([a-z]+-[a-z-]+))/gi;
 const FOR_CI = /^(ci[ -]skip|(skip|no)[ -]ci)$/i;
 /** It opens with two words, and so with none of the above. */
 const PLAIN = /^[a-z]+ (?!changes?\b)[a-z`]/i;
+/** A footer that ran into the title, or a note at its end. */
+const SHOUTS_A_BREAK = / BREAKING[ -]CHANGE: (?!none|n\/a)|[[(]BREAKING(?: CHANGE)?[\])]$/;
 const MOST_OPENINGS = 6;
 
 const LONGEST_TITLE = 2000;
@@ -49,16 +52,20 @@ export function skipMarkerIn(text: string): string | undefined {
 }
 
 const withoutMarkers = (title: string): string =>
-  !/\[|#[a-z]/i.test(title)
+  !/\[|[#(][a-z]/i.test(title)
     ? title
     : title.replace(MARKER, (whole, inside, tag) =>
         FOR_CI.test(inside) || asksForNoEntry(inside ?? tag) ? "" : whole,
       );
 
+export const withoutTicket = (title: string): string => title.replace(TICKET, "");
+
 /** One of the things that a title may open with. */
 interface Opening extends Partial<Omit<Title, "text">> {
   length: number;
   ticket?: string;
+  /** It is the title's own unless a prefix or a known emoji follows. */
+  isTentative?: true;
 }
 
 function openingOf(text: string, hasPrefix: boolean): Opening | null {
@@ -67,21 +74,22 @@ function openingOf(text: string, hasPrefix: boolean): Opening | null {
   if (emoji) {
     const kind = kindOfEmoji(emoji[1] ?? emoji[2] ?? "");
     // After a prefix, other emoji are the title's own.
-    return kind === "breaking" || (!hasPrefix && (kind || emoji[2])) ? { length: emoji[0].length, kind } : null;
+    if (hasPrefix && kind !== "breaking") return null;
+    return { length: emoji[0].length, kind, ...(!kind && !emoji[2] && { isTentative: true }) };
   }
   const prefix = PREFIX.exec(text) ?? BRACKETED.exec(text);
-  const { type = "", scope, early, late } = prefix?.groups ?? {};
-  const [kind, breaking] = [kindOfPrefix(type), Boolean(early ?? late)];
+  const { type = "", scope } = prefix?.groups ?? {};
+  const [kind, breaking] = [kindOfPrefix(type), BANG.test(prefix?.[0] ?? "")];
   if (prefix && (kind === "breaking" || (!hasPrefix && (kind || breaking))))
     return { length: prefix[0].length, type: kind === "breaking" ? null : type, kind, scope: scope?.trim(), breaking };
   const ticket = hasPrefix ? null : TICKET.exec(text);
-  return ticket && { length: ticket[0].length, ticket: ticket[1] ?? ticket[2] ?? ticket[3] };
+  return ticket && { length: ticket[0].length, ticket: ticket[1] ?? ticket[2] ?? ticket[3], isTentative: true };
 }
 
 /** Takes gitmoji, a Conventional Commits prefix and pull request numbers off a title. Other prefixes are its words. */
 export function parseTitle(written: string): Title {
   const bare = withoutNumbers(withoutMarkers(boundedTitle(written))).trim();
-  if (PLAIN.test(bare)) return { text: bare, type: null, kind: null, scope: null, breaking: false };
+  if (PLAIN.test(bare)) return { text: bare, type: null, kind: null, scope: null, breaking: SHOUTS_A_BREAK.test(bare) };
   const openings: Opening[] = [];
   for (let rest = bare; openings.length < MOST_OPENINGS; ) {
     const hasPrefix = openings.some(({ type }) => type);
@@ -90,7 +98,7 @@ export function parseTitle(written: string): Title {
     openings.push(opening);
     rest = rest.slice(opening.length);
   }
-  while (openings.at(-1)?.ticket) openings.pop();
+  while (openings.at(-1)?.isTentative) openings.pop();
   const prefix = openings.find(({ type }) => type);
   const text = bare.slice(openings.reduce((sum, { length }) => sum + length, 0));
   const tickets = openings.flatMap(({ ticket }) => ticket ?? []).join(", ");
@@ -99,6 +107,6 @@ export function parseTitle(written: string): Title {
     type: prefix?.type ?? null,
     kind: prefix?.kind ?? openings.find(({ kind }) => kind && kind !== "breaking")?.kind ?? null,
     scope: openings.find(({ scope }) => scope)?.scope ?? null,
-    breaking: openings.some(({ kind, breaking }) => breaking || kind === "breaking"),
+    breaking: openings.some(({ kind, breaking }) => breaking || kind === "breaking") || SHOUTS_A_BREAK.test(text),
   };
 }

@@ -19,6 +19,15 @@ test.each([
   ["♻️💥 page", "page", "refactoring", null, true],
   ["feat: :boom: page", "page", "added", null, true],
   ["feat: [BREAKING] page", "page", "added", null, true],
+  ["feature/shop-12: feat!: page", "page (feature/shop-12)", "added", null, true],
+  ["!feat: page", "page", "added", null, true],
+  ["feat(api!): page", "page", "added", "api", true],
+  ["feat(api):! page", "page", "added", "api", true],
+  ["fix(css): !important is kept", "!important is kept", "fixed", "css", false],
+  [":alien: :boom: page", "page", null, null, true],
+  [":has: is matched", ":has: is matched", null, null, false],
+  ["Page by cursor (BREAKING)", "Page by cursor (BREAKING)", null, null, true],
+  ["feat: page BREAKING CHANGE: no offset", "page BREAKING CHANGE: no offset", "added", null, true],
   ["fix: docs: page", "docs: page", "fixed", null, false],
 ])("%j reads as %j", (written, text, kind, scope, breaking) => {
   expect(parseTitle(written)).toMatchObject({ text, kind, scope, breaking });
@@ -59,6 +68,11 @@ test.each([
   ["BREAKING CHANGE：旧接口已删除", ["旧接口已删除"]],
   ["BREAKING CHANGE: None of the old flags work", ["None of the old flags work"]],
   ["BREAKING CHANGE: No longer reads a", ["No longer reads a"]],
+  ["BREAKING CHANGE a is gone", ["a is gone"]],
+  ["BREAKING CHANGE - a is gone", ["a is gone"]],
+  ["⚠️ BREAKING CHANGE: a is gone", ["a is gone"]],
+  ["It is no\nBREAKING CHANGE since a works", []],
+  ["BREAKING CHANGE footers were lost", []],
   ["BREAKING CHANGE: N/A", []],
   ["BREAKING CHANGE: no breaking changes.", []],
   ["BREAKING CHANGES:\n\n- none", []],
@@ -77,6 +91,7 @@ test.each([
 test.each([
   ["fix(deps): update a to v2\n\nBREAKING CHANGE: theirs", "renovate[bot]", false],
   ["Update a to v2\n\n### Release Notes\n\n* feat!: theirs", "Test Author", false],
+  ["Bump a to 2.0\n\nFrom their changelog:\n\nBREAKING CHANGE: theirs", "Test Author", false],
   ["chore(deps): update a to v2\n\nBREAKING CHANGE: needs Node 20", "Test Author", true],
   ["feat: a\n\nBREAKING CHANGE: ours", "copilot-swe-agent[bot]", true],
 ])("%j by %s is breaking: %s", (text, author, breaking) => {
@@ -86,6 +101,8 @@ test.each([
 test.each([
   ["[no changelog] fix: a", "marked [no changelog]"],
   ["fix: a\n\n#skip-changelog", "marked #skip-changelog"],
+  ["fix: a (skip changelog)", "marked (skip changelog)"],
+  ["fix: a\n\nOnly on staging. [skip changelog]", "marked [skip changelog]"],
   ["fix: a\n\nChangelog: skip", "marked Changelog: skip"],
   ["fix: a\n\nWrite [skip changelog] in a title to leave it out.", null],
   ["fix: honour `[skip changelog]` in titles", null],

@@ -107,6 +107,17 @@ test("a revert finds its commits in a Refs footer", async () => {
   expect(await outcome(repo)).toEqual(["1.0.1", "Keep zeros (#2)"]);
 });
 
+test.each([
+  ["Back out sorting\n\nIt is slow.\n\nThis reverts commit SHA.", []],
+  ['[W-7] Revert "feat: sort by date"', []],
+  ["Revert SHA", []],
+  ["fix: sort lazily\n\nThis reverts commit SHA and sorts on demand.", ["Sort by date", "Sort lazily"]],
+])("after a feature, %j leaves %j", async (message, left) => {
+  const repo = after("fix: keep zeros (#2)");
+  repo.commit(message.replace("SHA", repo.commit("feat: sort by date")));
+  expect((await outcome(repo)).slice(1).sort()).toEqual(["Keep zeros (#2)", ...left]);
+});
+
 test("a bot that quotes an upstream break makes no major", async () => {
   const repo = after("fix: keep zeros (#2)");
   const message = "chore(deps): update base to v2 (#3)\n\nBREAKING CHANGE: no shell";
@@ -117,6 +128,7 @@ test("a bot that quotes an upstream break makes no major", async () => {
 test.each([
   ["pyproject.toml", (name, version) => `[project]\nname = "${name}"\nversion = "${version}"\n`, "lab-v0.3.0"],
   ["package.json", (name, version) => JSON.stringify({ name, version }), "lab@0.3.0"],
+  ["composer.json", (name) => JSON.stringify({ name }), "lab-v0.3.0"],
 ])("a folder with its own %s and tags is not the root's", async (file, manifest, tag) => {
   const repo = released("v1.0.0", { [file]: manifest("meter", "1.0.0"), [`lab/${file}`]: manifest("lab", "0.3.0") });
   repo.tag(tag);
@@ -137,6 +149,8 @@ test("credits name each person once, by the mailmap, and nobody else", async () 
     "Claude <claude@example.com>",
     "Copilot <1+Copilot@users.noreply.github.com>",
     "Slipway <s@example.com>",
+    "Junie <junie@jetbrains.com>",
+    "GitLab CI <ci@example.com>",
   ];
   repo.commit("fix: a", undefined, "--author", "tperson99 <old@example.com>");
   repo.commit(`fix: b\n\n${others.map((other) => `Co-authored-by: ${other}`).join("\n")}`);

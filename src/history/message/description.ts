@@ -26,7 +26,9 @@ interface Line {
   isCode: boolean;
 }
 
-const FOOTER = /^[ \t*#_-]{0,8}(breaking(?:[ _-]changes?)?)[*_]{0,2} ?(?:[:：][*_]{0,2}|$)(.*)/i;
+const FOOTER = /^(?:[ \t*#_-]|⚠\ufe0f?|💥|🚨){0,8}(breaking(?:[ _-]changes?)?)[*_]{0,2} ?(?:[:：][*_]{0,2}|$)(.*)/i;
+/** The usual parser needs no colon. */
+const BARE_FOOTER = /^(BREAKING[ -]CHANGES?) (?:[-–—] )?(?!(?:is|are|footers?|notes?)\b)(.*)/;
 /** "None, the old flag still works", but neither "None of the old flags work" nor "No longer reads it". */
 const DENIAL =
   /^[\s!-/:-@[-`—–]{0,8}(?:(?:there (?:are|is) )?(?:none|no|nope|nothing|n\/?a|nil|false|not applicable)(?: breaking)?(?: changes?)?(?: (?:expected|known|intended|here))?[*_`]{0,2} ?(?:$|[.,;:!(—–]|- )|$)/i;
@@ -34,11 +36,13 @@ const DENIAL =
 const TRAILER =
   /^([a-z]+(?:-[a-z]+)+|refs?|references|closes|fixes|resolves|reverts|see|cc|issue|changelog|related work items)(?:: *| (?=#\d))(.+)/i;
 const ENDS_FOOTER = /^(?:#{1,6} |-{3,}$|🤖)/u;
-const UPSTREAM = /^[#*_ ]{0,8}(?:upstream )?(?:release notes|change ?log|what's changed)\b/i;
+/** A heading, or a sentence that leads into them. */
+const UPSTREAM =
+  /^[#*_ ]{0,8}(?:upstream )?(?:release notes|change ?log|what's changed)\b|\b(?:release notes|change ?log|upstream)\b.{0,40}:$/i;
 /** Any other line is prose, unless it is in a footer. */
 const MAY_MEAN = /^[*-] |[:：#]|breaking/i;
 const BULLET = /^\s*(?:[-*+]|\d+\.) +/;
-const MAY_QUOTE = /^>|```|~~~|<details|release notes|change ?log|what's changed/im;
+const MAY_QUOTE = /^>|```|~~~|<details|release notes|change ?log|what's changed|upstream/im;
 const FENCE = /^\s*(?:```|~~~)/;
 
 export const NO_DESCRIPTION: Description = { prose: "", breaks: [], listed: [], trailers: [] };
@@ -100,7 +104,7 @@ function ownLines(body: string, title: string): Line[] {
 }
 
 function footerIn(text: string, opensParagraph: boolean): { lines: Line[]; isLoud: boolean } | null {
-  const [, words, advice = ""] = FOOTER.exec(text) ?? [];
+  const [, words, advice = ""] = FOOTER.exec(text) ?? ((opensParagraph && BARE_FOOTER.exec(text)) || []);
   if (!words) return null;
   const [isLoud, hasColon] = [words === words.toUpperCase(), /[:：]/.test(text)];
   // A wrapped sentence may go on with "breaking change: …", and a template's heading is there whatever follows.

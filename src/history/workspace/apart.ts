@@ -26,6 +26,7 @@ export async function taggedApart({ repo, layout, root }: Inquiry, { to, scheme,
     const [, tag] = owners.find(([owner]) => namesOf(found).includes(owner)) ?? [];
     // One that has since taken the root's version is released with it.
     const keepsStep = found.version && found.version === root.version && found.version !== tag?.version.text;
-    return tag && !keepsStep && found.name !== root.name ? found.path : [];
+    const isNamesake = found.name !== null && found.name === root.name;
+    return tag && !keepsStep && !isNamesake ? found.path : [];
   });
 }
