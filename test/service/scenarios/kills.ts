@@ -95,8 +95,8 @@ async function takeThrough(fleet, release) {
   release.phase = null;
 
   if (fleet.repos[release.index].publish === "pull-request") {
-    await card(/approved by[\s\S]*\/pull\//);
-    const pull = hosted.pulls.at(-1);
+    const pull = await wait("the pull request", () => hosted.pulls.find(({ state }) => state === "open"));
+    await card(new RegExp(`/pull/${pull.number}\\b`));
     await hosted.merge(pull.number, "test-approver");
     // As an operator would, from the webhook's settings.
     const last = () => github.delivered.findLast(({ payload }) => payload.pull_request?.html_url === pull.html_url);
