@@ -11,6 +11,15 @@ export function citing(changes: Change[], webUrl: string | null): string {
   return references.length > 0 ? ` (${references.join(", ")})` : "";
 }
 
+/** The commits of those changes that the project's changelog cites by their hashes. */
+export function citingCommits(changes: Change[], webUrl: string | null): string {
+  const references = changes.flatMap(({ commits, listedAs }) => {
+    const [sha, hash] = [commits.at(-1), listedAs?.hash];
+    return sha && hash ? linkTo(hash.isLinked ? webUrl : null, sha, sha.slice(0, hash.digits)) : [];
+  });
+  return references.length > 0 ? ` (${references.join(", ")})` : "";
+}
+
 export function compareLink({ webUrl, previous, tag }: PackageRelease): string[] {
   if (!webUrl) return [];
   const start = previous?.tag ?? previous?.commit;

@@ -10,7 +10,7 @@ import type { Change } from "../../src/record/release.ts";
 import { byId, cited } from "./changes.ts";
 import { credits } from "./credits.ts";
 import { NOTES_HEADINGS } from "./forms.ts";
-import { citing, compareLink } from "./links.ts";
+import { citing, citingCommits, compareLink } from "./links.ts";
 import { capitalised } from "./style.ts";
 
 // A GitHub release holds 125,000 characters.
@@ -47,7 +47,9 @@ export function changelogEntries(draft: Draft, release: PackageRelease): Changel
       .map((entry) => {
         const subjects = entry.changes.flatMap((id) => changes.get(id) ?? []);
         const pulls = subjects.filter(({ pr }) => pr !== null);
-        const text = asListed(entry, subjects[0]) + citing(pulls, draft.linked ? release.webUrl : null);
+        const references =
+          citing(pulls, draft.linked ? release.webUrl : null) + citingCommits(subjects, release.webUrl);
+        const text = asListed(entry, subjects[0]) + references;
         const [first] = subjects;
         const isAsRead = entry.breaking ? first?.breaking : !first?.breaking && category === first?.category;
         const heading = isAsRead ? first?.listedAs?.heading : undefined;

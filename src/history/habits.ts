@@ -4,6 +4,7 @@ import type { Change } from "../record/release.ts";
 import { TOPICS } from "../settings/types.ts";
 import { isAutomation } from "./bots.ts";
 import { asWanted } from "./classify.ts";
+import { hashesAfter } from "./habits/hashes.ts";
 import { openingsAfter } from "./habits/opening.ts";
 import type { Precedent, Precedents, Sample } from "./habits/precedents.ts";
 import type { PastEntry } from "./habits/sections.ts";
@@ -59,6 +60,7 @@ export function habitsOf(precedents: Precedents): Habits {
   }
 
   const openingFor = openingsAfter(precedents.changes);
+  const hashFor = hashesAfter(precedents.changes);
   const squashes = precedents.changes.filter(({ entry, meaning }) => entry && meaning.parts);
   const listsParts = squashes.length < 2 || squashes.some(({ hasPartListed }) => hasPartListed);
 
@@ -73,7 +75,8 @@ export function habitsOf(precedents: Precedents): Habits {
       if (change.skipped) return change;
       const { parts, ...whole } = change;
       const heading = headingFor({ ...sample, meaning: change });
-      const listedAs = { ...(heading && { heading }), ...openingFor(sample) };
+      const hash = hashFor(change);
+      const listedAs = { ...(heading && { heading }), ...(hash && { hash }), ...openingFor(sample) };
       const kept = listsParts || sample.noise || parts?.some(({ breaking }) => breaking) ? change : whole;
       return Object.keys(listedAs).length > 0 ? { ...kept, listedAs } : kept;
     });

@@ -17,9 +17,12 @@ export interface Signs {
 
 const OF_DEPENDENCIES = /^(dev-?)?dep(s|endency|endencies)?(-dev)?$/i;
 
+const namesDependencies = ({ type, scope }: Title): boolean =>
+  OF_DEPENDENCIES.test(scope ?? "") || OF_DEPENDENCIES.test(type ?? "");
+
 /** It updates a dependency, by its prefix or by words that its author or its files bear out. */
-export function isUpdate({ title: { type, scope }, words, paths, isByBot }: Signs): boolean {
-  if (OF_DEPENDENCIES.test(scope ?? "") || OF_DEPENDENCIES.test(type ?? "")) return true;
+export function isUpdate({ title, words, paths, isByBot }: Signs): boolean {
+  if (namesDependencies(title)) return true;
   const update = updateIn(words);
   if (!update) return false;
   return isByBot || paths.length === 0 || (touchesPins(paths) && (update === "stated" || touchesNoCode(paths)));
@@ -28,7 +31,7 @@ export function isUpdate({ title: { type, scope }, words, paths, isByBot }: Sign
 export function noiseIn(signs: Signs, stated: Kind | "listed" | "excluded" | undefined): Noise | null {
   const { title, words, housekeeping, labels, paths, isByBot } = signs;
   const { kind, scope } = title;
-  if (housekeeping === "release" && !asCategory(kind) && !OF_DEPENDENCIES.test(scope ?? "")) return housekeeping;
+  if (housekeeping === "release" && !asCategory(kind) && !namesDependencies(title)) return housekeeping;
   if (stated === "listed" || asCategory(stated)) return null;
   if (changesSupport(words) && kind !== "CI" && kind !== "tests") return null;
   const backstage = backstageOf(paths);

@@ -42,8 +42,16 @@ const change = z.object({
   releaseAs: z.string().optional(),
   /** Its entries, where its commits hold a break, a feature or a fix that its title does not cover. */
   parts: z.array(part).optional(),
-  /** How the project's changelog has written such changes: under which heading, and what Markdown opens the line. */
-  listedAs: z.object({ heading: z.string(), opening: z.string(), isCapital: z.boolean() }).partial().optional(),
+  /** How the project's changelog has written such changes: their heading, what opens the line, and the commit that ends it. */
+  listedAs: z
+    .object({
+      heading: z.string(),
+      opening: z.string(),
+      isCapital: z.boolean(),
+      hash: z.object({ digits: z.number(), isLinked: z.boolean() }),
+    })
+    .partial()
+    .optional(),
   /** The public names that it removes, or whose parameters it changes. */
   breaksApi: z.array(z.string()).optional(),
 });

@@ -77,3 +77,8 @@ test.each([
   ["fix!: a", "0.4.0", "minor"],
   ["ci: a", "1.0.0", null],
 ])("%j after %s brings the bump %s", (title, previous, bump) => expect(bumpFor(judge(title), previous)).toBe(bump));
+
+test.each([
+  ["deps: left-pad@2.0.0", ["package.json"], "dependency update"],
+  ["[pre-commit.ci] auto fixes from pre-commit.com hooks", ["src/a.py"], "code style"],
+])("%j, in %j, is skipped as %s", (title, paths, reason) => expect(judge(title, { paths }).skipped).toBe(reason));

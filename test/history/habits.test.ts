@@ -149,3 +149,37 @@ test("an unknown kind is an error that names the known ones", async () => {
   const { stderr } = await slipway(["prepare", "--repo", repo.dir, "--no-model", "--no-tests"]);
   expect(stderr).toMatch(/changes\.include.*must be one of documentation, dependencies/s);
 });
+
+/** The section that follows one whose entries `write` made, for a pull request and a direct commit. */
+async function sectionAfter(write) {
+  const repo = released();
+  repo.git("remote", "add", "origin", "https://github.com/a/b.git");
+  const old = write(repo.commit("fix: keep zeros (#1)"), repo.commit("fix: keep blanks"));
+  repo.git("tag", "v1.0.1", repo.commit("Release 1.0.1", { "CHANGELOG.md": `## 1.0.1\n\n${old}\n` }));
+  const shas = [repo.commit("fix: trim ids (#2)"), repo.commit("fix: trim names")];
+  return { section: (await propose(repo)).changelog.section, shas };
+}
+const linked = (sha) => `([${sha.slice(0, 8)}](https://github.com/a/b/commit/${sha}))`;
+const bare = (sha) => `(${sha.slice(0, 7)})`;
+
+test.each([
+  ["always, with a link", (sha) => ` ${linked(sha)}`, linked],
+  ["for want of a pull request", () => "", bare],
+])("commits are cited as before: %s", async (_, ofPull, ofCommit) => {
+  const { section, shas } = await sectionAfter((a, b) => `- keep zeros (#1)${ofPull(a)}\n- keep blanks ${ofCommit(b)}`);
+  expect(section).toContain(`- trim ids (#2)${ofPull(shas[0])}\n- trim names ${ofCommit(shas[1])}`);
+});
+
+test("a scope that a heading stands for is left out as before, and others are kept", async () => {
+  const updates = ["a", "b", "c"].map((name, n) => `bump lib-${name} to 2.0.0 (#${n + 4})`);
+  const fixes = ["keep zeros (#1)", "keep blanks (#2)", "keep rows (#3)", "keep cells (#9)"];
+  const past = [...fixes.map((fix) => `fix(csv): ${fix}`), ...updates.map((update) => `chore(deps): ${update}`)];
+  const old = [
+    "### Fixed",
+    ...fixes.map((fix) => `- **csv:** ${fix}`),
+    "### Dependencies",
+    ...updates.map((update) => `- ${update}`),
+  ];
+  const { section } = (await propose(project(old.join("\n"), { past }))).changelog;
+  expect(section.match(/^- .*/gm)).toEqual(["- **cli:** trim ids (#13)", "- bump tar to 7.0.0 (#14)"]);
+});

@@ -20,6 +20,7 @@ test.each([
   ["feat: :boom: page", "page", "added", null, true],
   ["feat: [BREAKING] page", "page", "added", null, true],
   ["feature/shop-12: feat!: page", "page (feature/shop-12)", "added", null, true],
+  ["fix(api); page", "page", "fixed", "api", false],
   ["!feat: page", "page", "added", null, true],
   ["feat(api!): page", "page", "added", "api", true],
   ["feat(api):! page", "page", "added", "api", true],

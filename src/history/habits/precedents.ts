@@ -22,6 +22,8 @@ export interface Sample<M extends Meaning = Meaning> extends Interpretation {
 }
 
 export interface Precedent extends Sample {
+  pr: number | null;
+  commits: string[];
   entry: PastEntry | undefined;
   /** One of its further parts got an entry too. */
   hasPartListed: boolean;
@@ -96,7 +98,7 @@ async function readReleases(
   });
 }
 
-type Past = { group: Group; sample: Sample };
+type Past = Omit<Precedent, "entry" | "hasPartListed">;
 
 function sampleIn(group: Group, folder: string, homeOf: (file: string) => string): Past[] {
   const paths = group.paths
@@ -105,7 +107,7 @@ function sampleIn(group: Group, folder: string, homeOf: (file: string) => string
   if (paths.length === 0) return [];
   const author = group.commits.find((commit) => !isMerge(commit))?.name ?? null;
   const read = interpret({ title: group.title, body: "", messages: group.commits, labels: [], paths, author });
-  return [{ group, sample: Object.assign(read, { paths, author }) }];
+  return [Object.assign(read, { paths, author, pr: group.pr, commits: group.commits.map(({ sha }) => sha) })];
 }
 
 /** By what an entry cites, and else by its words. News goes first, or a feature's entry would pass for that of its tests. */
@@ -114,9 +116,9 @@ function pair(past: Past[], entries: PastEntry[]): Precedents {
     entries.toReversed().flatMap((entry) => (entry.text.match(CITED) ?? []).map((id) => [id, entry])),
   );
   const found = new Map(
-    past.map(({ group: { pr, commits }, sample }) => [
+    past.map((sample) => [
       sample,
-      citing.get(String(pr)) ?? commits.map(({ sha }) => citing.get(sha.slice(0, 7))).find(Boolean),
+      citing.get(String(sample.pr)) ?? sample.commits.map((sha) => citing.get(sha.slice(0, 7))).find(Boolean),
     ]),
   );
   const claimed = new Set(found.values());

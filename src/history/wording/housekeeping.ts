@@ -93,7 +93,7 @@ export const RULES: Rule[] = [
   {
     noise: "refactoring",
     things: "cleanup cleanups clean tidy simplify simplification refactor refactoring nit nits review",
-    with: "up code internal internals address apply comments feedback suggestions",
+    with: "up code internal internals address addressed addressing apply comments feedback suggestions",
     isAlone: true,
     fits: ["Minor cleanup", "Simplify `parse`", "Address review comments"],
     spares: ["Clean up temporary files on exit", "Simplify checkout", "Inline images load lazily"],
@@ -102,6 +102,7 @@ export const RULES: Rule[] = [
 
 /** Openings that say it whatever follows. */
 const OPENINGS: [Noise, Phrases][] = [
+  ["style", new Phrases("auto fixes from NAME hooks, apply automated fixes")],
   ["refactoring", new Phrases("refactor, apply suggestions from code review, apply suggestion from")],
   [
     "documentation",
