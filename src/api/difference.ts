@@ -40,16 +40,23 @@ export function differenceOf(before: Names, after: Names): Difference {
     const how = now && !now.internal && !symbol.internal && howChanged(symbol.signatures, now.signatures);
     if (how) changes.set(now, how);
   }
+  const removed = bestOf(lost.filter((symbol) => !mayHold(after, before, symbol)));
+  const isRemoved = (symbol: PublicName): boolean => removed.some(({ definition }) => definition === symbol.definition);
+  // A default export goes by its definition's name, which must not be called removed while it can still be imported.
+  const plainly = (symbol: PublicName): PublicName =>
+    after.all.has(labelOf(symbol)) ? { ...symbol, label: symbol.name } : symbol;
   return {
-    removed: bestOf(lost.filter((symbol) => !mayHold(after, before, symbol))).map((symbol) => ({
-      symbol,
-      members: bestOf(gone.get(symbol) ?? []).map(labelOf),
+    removed: removed.map((symbol) => ({
+      symbol: plainly(symbol),
+      members: bestOf(gone.get(symbol) ?? [])
+        .map(plainly)
+        .map(labelOf),
     })),
     changed: bestOf([...changes.keys()]).map((symbol) => ({ symbol, how: changes.get(symbol) ?? "" })),
     added: bestOf(
       [...onlyIn(after, before).keys()].filter((symbol) => !wasThere(symbol) || !mayHold(before, after, symbol)),
     ),
-    doubtful: bestOf(lost.filter((symbol) => !isThere(symbol) && mayHold(after, before, symbol))),
+    doubtful: bestOf(lost.filter((symbol) => !isThere(symbol) && mayHold(after, before, symbol) && !isRemoved(symbol))),
   };
 }
 

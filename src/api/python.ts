@@ -49,6 +49,8 @@ async function readModules(tree: Tree, files: Map<string, string>): Promise<Modu
   return modules;
 }
 
+const isPublicModule = (modules: Modules, name: string): boolean => modules.has(name) && !PRIVATE_MODULE.test(name);
+
 const parentOf = (name: string): string | null => name.split(".").slice(0, -1).join(".") || null;
 
 /** Lists something under one of its names, with all that it holds. `around` is the definitions that hold it. */
@@ -69,7 +71,8 @@ function list(
   surface.names.push(isShallow ? { ...entry, open: true } : entry);
   for (const [key, member] of isShallow ? [] : members) {
     if (member) list(context, member, `${name}.${key}`, [...around, entry]);
-    else surface.names.push(unpromised(`${name}.${key}`, name));
+    // A submodule is public whether or not its package's `__all__` has it.
+    else if (!isPublicModule(modules, `${name}.${key}`)) surface.names.push(unpromised(`${name}.${key}`, name));
   }
 }
 

@@ -40,7 +40,8 @@ function newlyRequired(old: Signature, now: Signature): Parameter[] {
   const [oldPlaces, places] = [positional(old), positional(now)];
   const unmet = now.parameters.filter((parameter) => {
     const earlier = parameter.by === "position" ? undefined : named(old, parameter.name);
-    const isOpenEnded = old.untyped && old.more.position;
+    // Whatever `*args, **kwargs` were handed on to may have required it all along.
+    const isOpenEnded = old.more.position && (old.untyped || (old.more.name && !earlier));
     return parameter.required && !isOpenEnded && !wasGiven(earlier ?? oldPlaces[places.indexOf(parameter)]);
   });
   // One that is put in front pushes the others along, but it is the one to name.

@@ -242,13 +242,52 @@ test("an entry point that a function makes is not called unchanged when only tha
 });
 
 test("files that a wildcard offers are not removed by becoming a build's", async () => {
-  const sources = (folder, text) => ({ [`${folder}/index.js`]: text, [`${folder}/spy.js`]: text });
-  const manifest = npm({ files: ["lib"], exports: { ".": "./lib/index.js", "./*": "./*" } });
+  const sources = (folder, text) => ({ [`${folder}index.js`]: text, [`${folder}spy.js`]: text });
+  const manifest = npm({ exports: { ".": "./index.js", "./*": "./*" } });
   const found = await compare(
-    { "package.json": manifest, ...sources("lib", "exports.a = 1;") },
-    { ...sources("lib", null), ...sources("src", "exports.a = 1;") },
+    { "package.json": manifest, ...sources("", "exports.a = 1;") },
+    { ...sources("", null), ...sources("src/", "exports.a = 1;") },
   );
-  expect(found).toEqual({ unseen: [expect.stringMatching(/`kit\/lib\/spy.js`.* can no longer be seen/)] });
+  expect(found).toEqual({ unseen: [expect.stringMatching(/`kit\/spy.js`.* can no longer be seen/)] });
+});
+
+test("a wildcard over the whole package does not promise the code behind its main file", async () => {
+  const manifest = npm({ exports: { ".": "./lib/index.js", "./*": "./*" } });
+  const files = (text) => ({ "lib/helper.js": text, "src/core.ts": text, "extra.js": text });
+  const found = await compare(
+    { "package.json": manifest, "lib/index.js": "export const a = 1;", ...files("export const b = 1;") },
+    files(null),
+  );
+  expect(found).toEqual({ removed: ["kit/extra.js (kit/extra.js.b)"] });
+});
+
+test("a default export that goes is not called by a name that can still be imported", async () => {
+  const named = "export function produce() {}";
+  expect(await typescript([named, "export default produce;"], [named])).toEqual({ removed: ["default"] });
+  expect(
+    await typescript(["export default function produce() {}", "export const a = 1;"], ["export const a = 1;"]),
+  ).toEqual({ removed: ["produce"] });
+});
+
+test("a member that is removed from a class is not also doubted on its instances", async () => {
+  const source = (members) => [
+    `export class Schema { ${members} }`,
+    "export const json = new Schema();",
+    "fill(json, more());",
+    "json[key] = 1;",
+  ];
+  expect(await commonjs(source("a() {} b() {}"), source("a() {}"))).toEqual({ removed: ["Schema.b"] });
+});
+
+test("typings that declare one module in several files are read as one", async () => {
+  const declared = (text) => `declare module "kit" {\n${text}\n}\n`;
+  const files = {
+    "package.json": npm({ main: undefined, types: "types/index.d.ts" }),
+    "types/index.d.ts": `/// <reference path="model.d.ts" />\n${declared("interface Base { id: string }")}`,
+    "types/model.d.ts": declared("interface Model extends Base { count(): number; find(): void }"),
+  };
+  const edits = { "types/model.d.ts": declared("interface Model extends Base { find(): void }") };
+  expect(await compare(files, edits)).toEqual({ removed: ["Model.count"] });
 });
 
 test("the options inside an option are compared", async () => {
@@ -268,4 +307,12 @@ test("a definition that was offered by two words is removed under both", async (
   const kept = "export const a = 1;";
   const found = await typescript([kept, "export function load() {}", "export { load as safeLoad };"], [kept]);
   expect(found).toEqual({ removed: ["load", "safeLoad"] });
+});
+
+test("a built-in base hides no removal when it is named by its namespace", async () => {
+  const source = (member) => [
+    `export class Error extends globalThis.Error { ${member} }`,
+    `export interface Model extends NodeJS.EventEmitter { ${member} }`,
+  ];
+  expect(await typescript(source("code: number"), source(""))).toEqual({ removed: ["Error.code", "Model.code"] });
 });

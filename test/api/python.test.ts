@@ -141,3 +141,21 @@ test.each([
   const files = { "pyproject.toml": manifest, [INIT]: "", "src/kit/cli.py": "def main(): ...\ndef parse(): ..." };
   expect(await compare(files, { "src/kit/cli.py": "def main(): ..." })).toEqual({ off: [id] });
 });
+
+test("a submodule is compared though its package imports it and leaves it out of __all__", async () => {
+  const files = {
+    "pyproject.toml": PROJECT,
+    "kit/__init__.py": lines("from . import errors", "__all__ = []"),
+    "kit/errors.py": lines("class Old(Exception): pass", "class Kept(Exception): pass"),
+  };
+  const found = await compare(files, { "kit/errors.py": lines("class Kept(Exception): pass") });
+  expect(found).toEqual({ removed: ["kit.errors.Old"] });
+});
+
+test("a parameter that *args and **kwargs used to hand on is not newly required", async () => {
+  const found = await python(
+    ["def connect(*args, **kwargs): ...", "def send(body=None, *args, **kwargs): ..."],
+    ["def connect(host, port=None): ...", "def send(body, *args, **kwargs): ..."],
+  );
+  expect(found).toEqual({ changed: ["kit.send requires `body`"] });
+});

@@ -99,7 +99,11 @@ function starsOf(target: string, files: Set<string>, published: string[]): strin
   if (!target.includes("*") || (hasEnding && !CODE.test(target))) return [];
   const isPublished = (file: string): boolean =>
     published.length === 0 || published.some((path) => file.startsWith(path.replace(/^\/|\*.*/g, "")));
-  const sources = [...files].filter((file) => CODE.test(file) && !UNPROMISED.test(file) && !backstageOf([file]));
+  // `"./*": "./*"` only keeps deep imports working. It no more promises the code behind the main file than `main` does.
+  const isBehind = (file: string): boolean => target === "*" && /^(src|source|lib)\//.test(file);
+  const sources = [...files].filter(
+    (file) => CODE.test(file) && !UNPROMISED.test(file) && !isBehind(file) && !backstageOf([file]),
+  );
   const asBuilt = (file: string): string => file.replace(/(\.d)?\.([cm]?)tsx?$/, ".$2js");
   for (const place of placesOf(target).filter((each) => (target === "*" ? each === target : each !== "*"))) {
     const stars = sources

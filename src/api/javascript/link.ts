@@ -2,7 +2,7 @@
 import type { Signature, Tree } from "../types.ts";
 import { builtinMembers } from "./builtins.ts";
 import { type Module, readModule } from "./module.ts";
-import { type Link, lookUp, type Reference, type Shape } from "./shapes.ts";
+import { type Link, lookUp, type Reference, type Scope, type Shape } from "./shapes.ts";
 
 /** A shape with all that its links give it. */
 export interface View {
@@ -85,7 +85,8 @@ export function linker(modules: Map<string, Module>, resolve: Resolve): (shape: 
   /** Null when it is not found; a reference when it leads out of the package. */
   function find(to: Reference, file: string): Shape | Reference | null {
     const path = "from" in to ? to.path : to.path.slice(1);
-    let shape = "from" in to ? modules.get(resolve(to.from, file) ?? "")?.exports : lookUp(to.scope, to.path[0] ?? "");
+    let shape =
+      "from" in to ? modules.get(resolve(to.from, file) ?? "")?.exports : inScope(to.scope, to.path[0] ?? "", file);
     if (!shape) return to;
     for (const name of path.filter((each) => each !== "prototype")) {
       // CommonJS is its own default export.
@@ -94,6 +95,13 @@ export function linker(modules: Map<string, Module>, resolve: Resolve): (shape: 
       if (!shape) return outsideOf(to);
     }
     return shape;
+  }
+
+  function inScope(scope: Scope, name: string, file: string): Shape | undefined {
+    const [local, declares] = [lookUp(scope, name), modules.get(file)?.declares];
+    if (local || !declares) return local;
+    const sibling = [...modules.values()].find((each) => each.declares === declares && each.exports.members.has(name));
+    return sibling?.exports.members.get(name);
   }
   return viewOf;
 }

@@ -9,6 +9,8 @@ import { isAllExported, readStatements } from "./statements.ts";
 export interface Module {
   /** What `require` or `import *` gives. */
   exports: Shape;
+  /** The name in its `declare module`, if that holds its exports. Files that declare one name share a scope. */
+  declares?: string;
   /** The specifiers of the modules that its exports draw on. */
   needs: string[];
   /** The words of the statements that could not be parsed, any of which may be a name. */
@@ -29,7 +31,10 @@ export async function readModule(text: string, file: string): Promise<Module> {
     const hasNone = (): boolean => isBlank(scope.exports) && isBlank(scope.whole);
     readStatements(root, scope);
     const body = hasNone() && ambientModuleIn(root);
-    if (body) readStatements(body, scope, isAllExported(body));
+    if (body) {
+      readStatements(body, scope, isAllExported(body));
+      for (const from of referencedIn(text)) scope.exports.links.push({ kind: "names", to: { from, path: [] } });
+    }
     const exports =
       isBlank(scope.whole) || (!isBlank(scope.exports) && scope.whole.links.length === 0) ? scope.exports : scope.whole;
     const broken = root.hasError
@@ -42,6 +47,7 @@ export async function readModule(text: string, file: string): Promise<Module> {
     const links = reachedFrom(exports).flatMap((shape) => shape.links);
     return {
       exports,
+      declares: body ? field(body.parent, "name")?.text.slice(1, -1) : undefined,
       needs: [...new Set(links.flatMap(({ to }) => ("from" in to ? to.from : [])))],
       unread: wordsOf(broken),
       words: () => (words ??= wordsInCode(text)),
@@ -57,6 +63,10 @@ function ambientModuleIn(root: Node): Node | null {
     "body",
   );
 }
+
+/** Large typings of that kind are split over files, which `/// <reference path="a.d.ts" />` joins. */
+const referencedIn = (text: string): string[] =>
+  [...text.matchAll(/^\/\/\/\s*<reference\s+path=["'](.+?)["']/gm)].map(([, path]) => `./${path}`);
 
 const wordsInCode = (text: string): string[] => [
   ...new Set(text.split("\n").flatMap((line) => (isComment(line) ? [] : wordsOf(line)))),
