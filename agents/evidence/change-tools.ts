@@ -5,7 +5,7 @@ import { tool } from "../../src/model/tool.ts";
 import type { Tool } from "../../src/model/types.ts";
 import type { PackageRelease } from "../../src/record/packages.ts";
 import type { Change } from "../../src/record/release.ts";
-import { heading, readable, type Sources } from "./dossier.ts";
+import { findingsOf, heading, readable, type Sources } from "./dossier.ts";
 import { fileTools } from "./file-tools.ts";
 
 const id = z.string().describe("A change's id, such as #12 or 3f2a9c1.");
@@ -14,12 +14,13 @@ export const readChange = ({ dir, release }: Sources): Tool =>
   tool({
     name: "read_change",
     description:
-      "Reads a change's whole pull request description and commit messages. Use it when what you were shown ends in … before the part you need, or you were shown only a title. Do not use it for a change that is already clear.",
+      "Reads a change's whole pull request description, commit messages and API findings. Use it when what you were shown ends in … before the part you need, or you were shown only a title. Do not use it for a change that is already clear.",
     schema: z.object({ id }),
     async run({ id }) {
       const change = find(release, id);
       const messages = await readMessages(await dir(), release, [id]);
-      return `${heading(change)}\n${readable(messages.get(id) ?? "", change.title)}`;
+      const findings = findingsOf(release, id).map((finding) => `Public API: ${finding}`);
+      return [heading(change), ...findings, readable(messages.get(id) ?? "", change.title)].join("\n");
     },
   });
 

@@ -1,5 +1,6 @@
 // All that is known of a change. The reader, the writers and the reviewer are shown it, and held to it.
 
+import { addTo } from "../../src/base/groups.ts";
 import { withoutHtmlComments } from "../../src/base/markdown.ts";
 import { english } from "../../src/base/said.ts";
 import { clip, count, shorten } from "../../src/base/text.ts";
@@ -60,10 +61,13 @@ export function dossierReader({ dir, release, written = [] }: Sources): (ids: st
   };
 }
 
-const findingsOf = ({ api }: PackageRelease, id: string): string[] =>
-  breaksIn(api)
-    .filter(({ change }) => change === id)
-    .map((found) => `\`${found.name}\` ${"how" in found ? english(found.how) : "is removed"}`);
+/** Names that changed alike are said together, since one edit often reaches a dozen functions. */
+export function findingsOf({ api }: PackageRelease, id: string): string[] {
+  const alike = new Map<string, string[]>();
+  for (const found of breaksIn(api).filter(({ change }) => change === id))
+    addTo(alike, "how" in found ? english(found.how) : "is removed", `\`${found.name}\``);
+  return [...alike].map(([how, names]) => `${names.length > 1 ? "each of " : ""}${names.join(", ")} ${how}`);
+}
 
 /** What people wrote about it. */
 export const saidIn = ({ words, messages }: Dossier): string => [...words, messages].join("\n");

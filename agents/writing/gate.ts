@@ -36,7 +36,7 @@ export function checkSubmission({ intro, entries, skipped }: Submission, facts: 
   return [
     ...introFaults(intro, facts).map((fault) => `The introduction ${fault}.`),
     ...entries.flatMap((entry, at) =>
-      [...entryFaults(entry, facts), ...(repeats(entries, at) ? ["repeats an earlier entry"] : [])].map(
+      [...entryFaults(entry, entries, facts), ...(repeats(entries, at) ? ["repeats an earlier entry"] : [])].map(
         (fault) => `The entry "${clip(entry.text, 60)}" ${fault}.`,
       ),
     ),
@@ -53,7 +53,7 @@ export function checkSubmission({ intro, entries, skipped }: Submission, facts: 
 /** What can be kept of a rejected submission: it passes the gate, but for the changes that it no longer covers. */
 export function soundPart({ intro, entries, skipped }: Submission, facts: Facts): Submission {
   const faultless = entries
-    .filter((entry) => entryFaults(entry, facts).length === 0)
+    .filter((entry) => entryFaults(entry, entries, facts).length === 0)
     .filter((_, at, all) => !repeats(all, at));
   const hidden = unwarned(faultless, facts);
   const taken = cited(entries);
@@ -101,23 +101,29 @@ export const statementsIn = ({ intro, entries }: Submission): Statement[] =>
 const introFaults = (intro: Submission["intro"], facts: Facts): string[] =>
   intro?.text.trim() ? wordingFaults(intro, facts) : [];
 
-function entryFaults(entry: Wording, facts: Facts): string[] {
+function entryFaults(entry: Wording, all: Wording[], facts: Facts): string[] {
   const faults = wordingFaults(entry, facts);
-  return faults.length > 0 ? faults : placeFaults(entry, facts);
+  return faults.length > 0 ? faults : placeFaults(entry, all, facts);
 }
 
 /** The version follows from the readings, so an entry may not tell another story. */
-function placeFaults({ section, breaking, guide, changes: ids }: Wording, { changes, sections }: Facts): string[] {
-  if (breaking && !ids.some((id) => changes.get(id)?.breaking))
+function placeFaults(entry: Wording, all: Wording[], facts: Facts): string[] {
+  const { breaking, guide, changes: ids } = entry;
+  if (breaking && !ids.some((id) => facts.changes.get(id)?.breaking))
     return ["is marked as breaking, and none of its changes is marked BREAKING"];
-  if (guide && !breaking && !ids.some((id) => changes.get(id)?.breaksApi)) return ["has a guide, and breaks nothing"];
-  const allowed = ids.map((id) => sections.get(id) ?? [section]);
+  if (guide && !breaking && !ids.some((id) => facts.changes.get(id)?.breaksApi))
+    return ["has a guide, and breaks nothing"];
+  const fits = (one: Wording): boolean => one.section === "highlights" || placesFor(one, facts).includes(one.section);
+  // A change that does several things may have further entries, once one stands where it was read.
+  const isFurther = ids.every((id) => all.some((other) => other.changes.includes(id) && fits(other)));
+  return fits(entry) || isFurther ? [] : [`belongs in ${placesFor(entry, facts).join(" or ")}`];
+}
+
+function placesFor({ section, breaking, changes }: Wording, { sections }: Facts): string[] {
+  const allowed = changes.map((id) => sections.get(id) ?? [section]);
   // A security fix must not vanish into the feature that it is joined with.
-  const fitting =
-    !breaking && allowed.some((own) => own.every((name) => name === "security"))
-      ? ["security"]
-      : [...new Set(allowed.flat())];
-  return section === "highlights" || fitting.includes(section) ? [] : [`belongs in ${fitting.join(" or ")}`];
+  const isSecurity = !breaking && allowed.some((own) => own.every((name) => name === "security"));
+  return isSecurity ? ["security"] : [...new Set(allowed.flat())];
 }
 
 function wordingFaults(statement: Statement, facts: Facts): string[] {

@@ -122,6 +122,16 @@ describe("the reader", () => {
     expect([version, notes.markdown]).toEqual(["1.0.1", expect.stringContaining("## Fixes")]);
   });
 
+  test("a change that does two things may have a second entry in another section", async () => {
+    const notes = (call) => {
+      const draft = goodDraft(call);
+      const further = { section: "features", text: "`setExcess()` sets it.", changes: ["#1"] };
+      return submit(call, { ...draft, entries: [...draft.entries, further] });
+    };
+    const proposal = await prepare({ reader: reading({ "#1": BREAKS }), notes });
+    expect(proposal.notes.markdown).toMatch(/## Breaking changes\n[\s\S]*## Features\n\n- `setExcess\(\)` sets it/);
+  });
+
   test("the notes may open with an introduction, and give a break its guide", async () => {
     const guide = { language: "js", before: "run(a, b);\n```\n# @all", after: "setExcess();\nrun(a, b);" };
     const intro = { text: "Arguments are now *checked*.", changes: ["#1"] };

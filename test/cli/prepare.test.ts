@@ -88,7 +88,7 @@ test("only chores give nothing to release, and neither the tests nor the writers
     0,
     "nothing-to-release",
     "not-run",
-    ["reader"],
+    ["reader", "reviewer"],
   ]);
 });
 
@@ -148,7 +148,7 @@ describe("a finished, labelled proposal still comes when the model", () => {
     expect(exitCode).toBe(0);
     expect(json).toMatchObject({ verdict: "ready", notes: { draftedBy: "rules" }, changelog: { draftedBy: "rules" } });
     expect(json.notes.markdown).toContain("Import CSV files");
-    expect(json.warnings.filter((warning) => reason.test(warning))).toHaveLength(4);
+    expect(json.warnings.filter((warning) => reason.test(warning))).toHaveLength(5);
     expect(model.refused).toEqual([]);
   });
 

@@ -57,7 +57,7 @@ beforeAll(async () => {
 test("the timeline names each agent's calls, tools and rejections, and says that it is scripted", async () => {
   const { stdout, exitCode } = await show(file);
   expect(exitCode).toBe(0);
-  expect(stdout).toMatch(/v2\.3\.0: unverified\nRun local-\w+ · proposed · 8 model calls .*\n.* are scripted/);
+  expect(stdout).toMatch(/v2\.3\.0: unverified\nRun local-\w+ · proposed · 10 model calls .*\n.* are scripted/);
   expect(stdout).toMatch(/Release notes +read_diff {"id":"#12"}/);
   expect(stdout).toMatch(/Release notes +The gate rejected submit_notes\n +- .*#99/);
   expect(stdout).toMatch(/CHANGELOG +The gate accepted submit_changelog/);
@@ -101,7 +101,7 @@ test("what cannot be shown is refused with its cause, and the recording is kept"
   const damaged = join(tempDir(), "damaged.jsonl");
   writeFileSync(damaged, before.replaceAll('"usage":{', '"usage":null,"was":{'));
   for (const [args, said] of [
-    [[file, "--call", "0"], "There is no call 0: this run made 8 model calls."],
+    [[file, "--call", "0"], "There is no call 0: this run made 10 model calls."],
     [[file, "--call", "1", "--html"], "cannot be used with"],
     [[file, "--html", file], "The page would replace"],
     [[file, "--html", join(tempDir(), "missing/page.html")], "cannot be written: it does not exist"],
@@ -159,7 +159,8 @@ describe.skipIf(!CHROMIUM)(CHROMIUM ? "the page" : "the page (skipped: chromium 
     expect(await line("#15").innerText()).not.toContain("In the body");
     await line("#15").locator("> summary").click();
     expect(await line("#15").innerText()).toContain(commit.slice(0, 7));
-    const shown = await line("#15").locator("pre").textContent();
+    const shown = await line("#15").locator("pre:not(.quote)").textContent();
+    expect(await line("#15").locator(".quote").textContent()).toContain("show <img src=x");
     expect(shown).toContain("In the body: <script>alert(1)</script>");
     expect(shown).not.toContain("#13");
     expect(model.callsBy("notes")[0].documents.Changes).toContain(shown);
