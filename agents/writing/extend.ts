@@ -35,8 +35,8 @@ export async function extend(job: WriterJob, writer: Writer, draft: Content, due
     return surplus ? { ...entry, section: writer.sectionOf({ ...change, breaking: false }) } : entry;
   });
   return {
-    // The first batch has the most important changes. A few that arrive later do not speak for the release.
-    intro: draft.entries.length > 0 ? draft.intro : parts[0]?.intro,
+    // Neither one batch of several nor a few changes that arrive later can speak for the release.
+    intro: draft.entries.length > 0 || parts.length > 1 ? draft.intro : parts[0]?.intro,
     entries: [...draft.entries, ...written, ...(await writeByRules(job, writer, beyond, shortfall))],
     skipped: [draft, ...parts].flatMap(({ skipped }) => skipped),
     conversation: draft.conversation ?? (parts.length === 1 ? parts[0]?.conversation : undefined),

@@ -125,11 +125,11 @@ describe("the reader", () => {
   test("a change that does two things may have a second entry in another section", async () => {
     const notes = (call) => {
       const draft = goodDraft(call);
-      const further = { section: "features", text: "`setExcess()` sets it.", changes: ["#1"] };
+      const further = { section: "features", text: "`allowExcess` sets it.", changes: ["#1"] };
       return submit(call, { ...draft, entries: [...draft.entries, further] });
     };
     const proposal = await prepare({ reader: reading({ "#1": BREAKS }), notes });
-    expect(proposal.notes.markdown).toMatch(/## Breaking changes\n[\s\S]*## Features\n\n- `setExcess\(\)` sets it/);
+    expect(proposal.notes.markdown).toMatch(/## Breaking changes\n[\s\S]*## Features\n\n- `allowExcess` sets it/);
   });
 
   test("the notes may open with an introduction, and give a break its guide", async () => {

@@ -161,7 +161,7 @@ describe.skipIf(!CHROMIUM)(CHROMIUM ? "the page" : "the page (skipped: chromium 
     expect(await line("#15").innerText()).toContain(commit.slice(0, 7));
     const shown = await line("#15").locator("pre:not(.quote)").textContent();
     expect(await line("#15").locator(".quote").textContent()).toContain("show <img src=x");
-    expect(shown).toContain("In the body: <script>alert(1)</script>");
+    expect(shown).toContain("Effect: Users will notice this: show <img src=x");
     expect(shown).not.toContain("#13");
     expect(model.callsBy("notes")[0].documents.Changes).toContain(shown);
     expect(await line("#12").locator("pre").last().textContent()).toBe(model.callsBy("notes")[1].results[0]);
