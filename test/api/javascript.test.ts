@@ -242,23 +242,23 @@ test("an entry point that a function makes is not called unchanged when only tha
 });
 
 test("files that a wildcard offers are not removed by becoming a build's", async () => {
-  const sources = (folder, text) => ({ [`${folder}index.js`]: text, [`${folder}spy.js`]: text });
-  const manifest = npm({ exports: { ".": "./index.js", "./*": "./*" } });
+  const sources = (folder, text) => ({ [`${folder}/index.js`]: text, [`${folder}/spy.js`]: text });
+  const manifest = npm({ files: ["lib"], exports: { ".": "./lib/index.js", "./*": "./*" } });
   const found = await compare(
-    { "package.json": manifest, ...sources("", "exports.a = 1;") },
-    { ...sources("", null), ...sources("src/", "exports.a = 1;") },
+    { "package.json": manifest, ...sources("lib", "exports.a = 1;") },
+    { ...sources("lib", null), ...sources("src", "exports.a = 1;") },
   );
-  expect(found).toEqual({ unseen: [expect.stringMatching(/`kit\/spy.js`.* can no longer be seen/)] });
+  expect(found).toEqual({ unseen: [expect.stringMatching(/`kit\/lib\/spy.js`.* can no longer be seen/)] });
 });
 
-test("a wildcard over the whole package does not promise the code behind its main file", async () => {
+test("a wildcard over the whole package offers its scripts, and none for its TypeScript sources", async () => {
   const manifest = npm({ exports: { ".": "./lib/index.js", "./*": "./*" } });
-  const files = (text) => ({ "lib/helper.js": text, "src/core.ts": text, "extra.js": text });
+  const files = (text) => ({ "lib/helper.js": text, "src/core.ts": text });
   const found = await compare(
     { "package.json": manifest, "lib/index.js": "export const a = 1;", ...files("export const b = 1;") },
     files(null),
   );
-  expect(found).toEqual({ removed: ["kit/extra.js (kit/extra.js.b)"] });
+  expect(found).toEqual({ removed: ["kit/lib/helper.js (kit/lib/helper.js.b)"] });
 });
 
 test("a default export that goes is not called by a name that can still be imported", async () => {
@@ -315,4 +315,28 @@ test("a built-in base hides no removal when it is named by its namespace", async
     `export interface Model extends NodeJS.EventEmitter { ${member} }`,
   ];
   expect(await typescript(source("code: number"), source(""))).toEqual({ removed: ["Error.code", "Model.code"] });
+});
+
+test("subpaths whose names warn users off are not promised", async () => {
+  const exports = { ".": "./index.js", "./unsafe/*": "./lib/*", "./internal": "./lib/a.js" };
+  const files = { "package.json": npm({ exports }), "index.js": "exports.a = 1;", "lib/a.js": "exports.b = 1;" };
+  expect(await compare(files, { "lib/a.js": "exports.c = 1;" })).toEqual({});
+});
+
+test("an object that stands in for an enum is compared like one", async () => {
+  const source = (keys) => [
+    `export const Kind = Object.freeze({ ${keys} } as const);`,
+    "export type Kind = (typeof Kind)[keyof typeof Kind];",
+  ];
+  expect(await typescript(source("A: 1, B: 2"), source("A: 1"))).toEqual({ removed: ["Kind.B"] });
+});
+
+test("of the typings for require and for import, the one that spells a class out is read", async () => {
+  const files = {
+    "package.json": npm({ exports: { types: { require: "./index.d.cts", default: "./index.d.ts" } } }),
+    "index.d.cts": lines("declare const kit: { Client: typeof Client };", "export = kit;"),
+    "index.d.ts": "export class Client { open(): void; close(): void }",
+  };
+  const found = await compare(files, { "index.d.ts": "export class Client { open(): void }" });
+  expect(found).toEqual({ removed: ["Client.close"] });
 });

@@ -17,6 +17,7 @@ export interface Entry {
 
 const MAIN_FIELDS = ["source", "types", "typings", "module", "main"];
 const UNPROMISED = /(^|\/)(_|internals?\/|bin\/|node_modules\/)|\.(config|stories)\./;
+const WARNS_OFF = /\/(internals?|private|unsafe)(\/|$)/;
 
 /** Every string in a value, such as the targets under all conditions. */
 export const stringsIn = (value: unknown): string[] =>
@@ -70,7 +71,7 @@ export function entriesOf(manifest: PackageJson, files: Set<string>): Entry[] {
   for (const [key, targets] of declared) if (!key.includes("*")) all.set(key, targets);
   const rankOf = (subpath: string): number => (subpath === "." ? 0 : declared.has(subpath) ? 1 : 2);
   return [...all]
-    .filter(([, targets]) => targets.length > 0)
+    .filter(([subpath, targets]) => targets.length > 0 && !WARNS_OFF.test(subpath))
     .sort(([a], [b]) => rankOf(a) - rankOf(b))
     .map(([subpath, targets]) => entryOf(subpath, targets, files, String(manifest.name)));
 }
@@ -99,10 +100,10 @@ function starsOf(target: string, files: Set<string>, published: string[]): strin
   if (!target.includes("*") || (hasEnding && !CODE.test(target))) return [];
   const isPublished = (file: string): boolean =>
     published.length === 0 || published.some((path) => file.startsWith(path.replace(/^\/|\*.*/g, "")));
-  // `"./*": "./*"` only keeps deep imports working. It no more promises the code behind the main file than `main` does.
-  const isBehind = (file: string): boolean => target === "*" && /^(src|source|lib)\//.test(file);
+  // `"./*": "./*"` offers files as they lie, and no build puts a script beside each TypeScript source.
+  const isUnbuilt = (file: string): boolean => target === "*" && /\.[cm]?tsx?$/.test(file);
   const sources = [...files].filter(
-    (file) => CODE.test(file) && !UNPROMISED.test(file) && !isBehind(file) && !backstageOf([file]),
+    (file) => CODE.test(file) && !UNPROMISED.test(file) && !isUnbuilt(file) && !backstageOf([file]),
   );
   const asBuilt = (file: string): string => file.replace(/(\.d)?\.([cm]?)tsx?$/, ".$2js");
   for (const place of placesOf(target).filter((each) => (target === "*" ? each === target : each !== "*"))) {

@@ -18,6 +18,8 @@ import {
 
 // They have no members of the package's own.
 const PLAIN_TYPES = ["literal_type", "predefined_type", "function_type", "array_type", "template_literal_type"];
+// `(typeof Kind)[keyof typeof Kind]`, by which an object stands in for an enum of the same name.
+const VALUES_OF = /^\(?typeof (\w+)\)?\[keyof typeof \1\]$/;
 
 export const isAccessor = (node: Node): boolean => hasToken(node, "get") || hasToken(node, "set");
 
@@ -114,6 +116,7 @@ export function readType(shape: Shape, node: Node | null | undefined, scope: Sco
   if (node?.type === "object_type") for (const part of partsOf(node)) readMember(shape, part);
   else if (["intersection_type", "union_type", "parenthesized_type"].includes(node?.type ?? ""))
     for (const part of partsOf(node)) readType(shape, part, scope);
+  else if (node && VALUES_OF.test(node.text)) return;
   else if (!node || !PLAIN_TYPES.includes(node.type) || /^(any|unknown|object)$/.test(node.text))
     linkType(shape, node, scope, []);
 }

@@ -27,6 +27,7 @@ export function namer(viewOf: (shape: Shape) => View): Namer {
   const listed = new Map<Shape, number>();
   return (roots, entry) => {
     const names = new Map<string, PublicName>();
+    const opaque = new Set<string>();
     const holders = roots.map(
       (root): Holder => ({ name: entry, label: entry, members: exportsOf(root, viewOf(root)), depth: 0 }),
     );
@@ -34,9 +35,12 @@ export function namer(viewOf: (shape: Shape) => View): Namer {
       for (const [key, shape] of holder.members) {
         const view = viewOf(shape);
         const symbol = symbolOf(key, shape, view, holder);
-        if (names.has(symbol.name)) continue;
-        names.set(symbol.name, symbol);
         const { origin, members } = view;
+        // Typings for `require` may say only `Client: typeof Client`, where those for `import` spell it out.
+        const saysMore = members.size > 0 && opaque.delete(symbol.name);
+        if (names.has(symbol.name) && !saysMore) continue;
+        names.set(symbol.name, symbol);
+        if (members.size === 0 && view.open) opaque.add(symbol.name);
         if (members.size === 0) continue;
         if (symbol.internal || holder.depth >= DEEPEST || listed.get(origin) === members.size) symbol.open = true;
         else {
