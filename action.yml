@@ -86,6 +86,7 @@ runs:
         GITHUB_TOKEN: ${{ inputs.github-token }}
         ANTHROPIC_API_KEY: ${{ inputs.anthropic-api-key }}
         SLACK_BOT_TOKEN: ${{ inputs.slack-token }}
+        INPUT_JOB_TOKEN: ${{ inputs.github-token == github.token }}
         INPUT_SLACK_CHANNEL: ${{ inputs.slack-channel }}
         INPUT_VERSION: ${{ inputs.version }}
         INPUT_TESTS: ${{ inputs.tests }}

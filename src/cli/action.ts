@@ -27,7 +27,8 @@ export async function actionCommand(): Promise<void> {
       fix: "Add actions/checkout before Slipway, with `fetch-depth: 0`.",
     });
   const config = { ...defaultConfig(repo), github: true, branch, finish: inputs.finish };
-  const world = await localWorld(checkout, inputs.settings, { config, publishes: true });
+  const { settings, hasJobToken } = inputs;
+  const world = { ...(await localWorld(checkout, settings, { config, publishes: true })), hasJobToken };
   try {
     await (event.kind === "pull" ? previewPull(world, event) : followBranch({ world, repo, branch, inputs }));
   } catch (error) {

@@ -42,7 +42,9 @@ export async function listRuns({ repo, state, releases, limit, json }: ListOptio
   });
   const rows = runs.map(({ id, createdAt, state, repo, tag, approvals, override, freezeOverride }) => [
     ...[id, new Date(createdAt).toISOString().slice(0, 16).replace("T", " "), state, repo ?? "", tag ?? ""],
-    approvals.length > 0 ? `approved by ${approvals.map(({ id }) => id).join(" and ")}${override || freezeOverride ? ", with an override" : ""}` : "",
+    approvals.length > 0
+      ? `approved by ${approvals.map(({ id }) => id).join(" and ")}${override || freezeOverride ? ", with an override" : ""}`
+      : "",
   ]);
   const none = repo || state || releases ? "No run matches." : "No runs yet.";
   process.stdout.write(`${json ? jsonText(runs) : printable(columns(rows)) || none}\n`);
@@ -50,9 +52,10 @@ export async function listRuns({ repo, state, releases, limit, json }: ListOptio
 
 function stateNamed(typed: string): string {
   const nearest = nearestKey(typed, STATES);
-  if (keyDistance(typed, nearest) === 0) return nearest;
+  const apart = keyDistance(typed, nearest);
+  if (apart === 0) return nearest;
   throw new ReleaseError("bad_option", {
-    problem: `"${typed}" is not a state. The nearest is ${nearest}.`,
+    problem: `"${typed}" is not a state.${apart <= typed.length / 3 ? ` The nearest is ${nearest}.` : ""}`,
     fix: `Choose among ${STATES.join(", ")}.`,
   });
 }

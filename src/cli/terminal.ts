@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import { english } from "../base/said.ts";
 import { clip } from "../base/text.ts";
+import { says } from "../messages/say.ts";
 import type { RunEvent } from "../record/events.ts";
 import type { Proposal } from "../record/proposal.ts";
 import { proposalJson } from "../views/json.ts";
@@ -48,7 +49,7 @@ export const tell = (text: string): void => void process.stderr.write(printable(
 /** Markdown that code wrote, without its links and escapes. */
 export const plainText = (markdown: string): string =>
   markdown
-    .replace(/(?<!\\)\[([^[\]]+)\]\(https?:[^()]+\)/g, "$1")
+    .replace(/(?<!\\)\[([^[\]]+)\]\(<?https?:[^()]+\)/g, "$1")
     .replace(/(?<!`)(`+)(?!`).*?\1|\\([!-/:-@[-`{-~])|&#8203;/g, (whole, code, escaped = "") =>
       code ? whole : escaped,
     );
@@ -82,6 +83,7 @@ export function proposalText(proposal: Proposal, stream: NodeJS.WriteStream): st
     revision === 1 && "Revision",
     usage.calls === 0 && "Cost",
     release.nothingToRelease ? "Version" : typeof summary !== "string" && "summary",
+    says(summary, "summary.nothing") && "summary",
     diffShowsChangelogs(proposal) && "changelog",
   ]);
   const facts = factsOf(proposal).flatMap(([label, value]) =>

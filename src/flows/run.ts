@@ -40,6 +40,8 @@ export interface World {
   store: Store | null;
   /** False when the proposal will only be printed. */
   publishes: boolean;
+  /** It writes with the token of an Actions job, whose events GitHub passes to no workflow. */
+  hasJobToken?: boolean;
   /** Waits until one more test job may run. `onQueued` is called first if that is not now. */
   testSlot<T>(job: () => Promise<T>, onQueued?: () => Promise<void>): Promise<T>;
   limits: { runUsd: number; dayUsd: number; checksWaitMs: number };

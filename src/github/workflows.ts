@@ -50,6 +50,7 @@ interface Setting {
   config: Pick<RepoConfig, "publish" | "finish" | "branch">;
   onGitHub: boolean;
   signs: boolean;
+  hasJobToken?: boolean;
   /** What the release commit changes. Without it, a workflow's path filter is taken to pass. */
   paths?: string[];
   /** All that are pushed together, where there is more than the release's own. */
@@ -101,8 +102,11 @@ export async function surveyAutomation(
       ? git(dir, ["for-each-ref", "--format=%(contents:signature)", `refs/tags/${release.previous?.tag}`])
       : "",
   ]);
-  const started = all
-    .map((workflow) => ({ ...workflow, causes: causesOf(workflow, release, setting) }))
+  const due = all.map((workflow) => ({ ...workflow, causes: causesOf(workflow, release, setting) }));
+  // The push to the branch is the merge, which a person makes.
+  const isHeard = (cause: Said): boolean => !setting.hasJobToken || says(cause, "trigger.push");
+  const started = due
+    .map((workflow) => ({ ...workflow, causes: workflow.causes.filter(isHeard) }))
     .filter(({ causes }) => causes.length > 0);
   const warnings = started.flatMap(({ path, causes, createsTags, createsReleases, isRival }) => {
     if (isRival) return say("workflow.rival", { path });
@@ -113,6 +117,9 @@ export async function surveyAutomation(
       return say("workflow.releases", { path });
     return [];
   });
+  for (const { path, causes } of due)
+    if (!causes.some(isHeard) && causes.some((cause) => says(cause, "trigger.tag", "trigger.release")))
+      warnings.push(say("workflow.job_token", { path }));
   const skipped = release.prerelease ? /^(created|prereleased)$/ : /^created$/;
   for (const workflow of setting.onGitHub && finish === "release" ? all : []) {
     const type = workflow.on.release?.types?.find((name) => skipped.test(name));

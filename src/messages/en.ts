@@ -495,6 +495,8 @@ export const EN = {
     `${path} creates releases itself, and may fail if Slipway's comes first. Set \`finish: tag\` to leave the release to it.`,
   "workflow.missed": ({ path, type }: Path & { type: string }) =>
     `${path} will not run: a release that began as a draft is \`published\`, never \`${type}\`. Add that type to it.`,
+  "workflow.job_token": ({ path }: Path) =>
+    `${path} will not run: what a job's own token does starts no workflow. Give the Action another \`github-token\`.`,
   "workflow.many_tags": ({ path, tags }: Path & { tags: number }) =>
     `${path} will not run for these ${tags} tags: GitHub sends no event when over three are pushed together. Start it on \`release\` instead, or by hand.`,
   "releases.unread": ({ problem }: Problem) =>

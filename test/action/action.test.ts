@@ -186,6 +186,16 @@ test("a pull request gets one preview, and only the job's summary if the token c
   expect(github.writes()).toEqual([expect.stringMatching(/^POST .*comments$/), expect.stringMatching(/^PATCH /)]);
 });
 
+test("a workflow that waits for the tag is said to run only with a token that can start it", async () => {
+  const upload = "on: { push: { tags: [v*] } }\njobs: { upload: { steps: [{ run: npm publish }] } }\n";
+  const { github, job } = await stage(quickProject({ ".github/workflows/upload.yml": upload }));
+  const about = ({ log }) => log.match(/upload\.yml.*/g);
+  expect(about(await job())).toEqual([expect.stringContaining("will not run: what a job's own token does")]);
+  github.tokens.set("ghp_dummyOtherToken", "test-bot");
+  const inputs = { "github-token": "ghp_dummyOtherToken" };
+  expect(about(await job({ inputs }))).toEqual([expect.stringMatching(/on the tag/)]);
+});
+
 test("bad inputs are all named, before anything is done", async () => {
   const { github, job } = await stage();
   const { log } = await job({ inputs: { finish: "tags", tests: "maybe" } }, 2);

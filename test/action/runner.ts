@@ -31,7 +31,10 @@ export async function runJob(github, hosted, { event = "push", payload = {}, sha
 
   const context = { github: { token: github.token, action_path: actionPath }, inputs: {}, steps: {} };
   const lookUp = (path) => path.split(".").reduce((value, key) => value?.[key], context) ?? "";
-  const fill = (text = "") => text.replace(/\$\{\{ (\S+) \}\}/g, (_, path) => lookUp(path));
+  const fill = (text = "") =>
+    text.replace(/\$\{\{ (\S+)(?: == (\S+))? \}\}/g, (_, path, other) =>
+      other ? lookUp(path) === lookUp(other) : lookUp(path),
+    );
   for (const name of Object.keys(inputs)) if (!ACTION.inputs[name]) throw new Error(`There is no input ${name}.`);
   for (const [name, input] of Object.entries(ACTION.inputs)) context.inputs[name] = inputs[name] ?? fill(input.default);
   const ofRunner = {

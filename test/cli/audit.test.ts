@@ -32,5 +32,9 @@ test("runs are found by state, short name and tag, with who asked, who approved 
   expect(page).toMatch(/class="plus">\+ +&#34;version&#34;: &#34;2\.3\.0/);
   const labels = [...page.matchAll(/class="bar [^>]*><span[^>]*>([^<]*)/g)].map(([, label]) => label);
   expect(labels).toContain("run the tests");
-  expect(labels.filter((label) => !/^[a-z][^/]+$/i.test(label))).toEqual([]);
+  expect(labels.filter((label) => !/^[a-z][^/\d]+$/i.test(label))).toEqual([]);
+
+  const { stdout: timeline } = await service.cli("runs", "show", id);
+  expect(timeline).toMatch(/^acme\/widgets v2\.3\.0: published\n/);
+  expect(timeline.match(/pushed v2\.3\.0/g)).toHaveLength(1);
 });

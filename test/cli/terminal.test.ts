@@ -23,7 +23,7 @@ test("the command that follows --write works as it is printed, from a folder bel
   const next = ending(await slipway(["prepare", "--write"], { cwd })).at(-1);
   await execa("sh", ["-c", next.replace("Next: ", "")], { cwd });
   expect([repo.git("status", "--porcelain"), repo.git("describe", "--tags")]).toEqual(["", "v2.3.0"]);
-  expect(ending(await slipway(["prepare"], { cwd })).at(-1)).toBe(
-    "Nothing was changed. To release anyway: slipway prepare patch",
-  );
+  const after = await slipway(["prepare"], { cwd });
+  expect(ending(after).at(-1)).toBe("Nothing was changed. To release anyway: slipway prepare patch");
+  expect(after.stdout.match(/anyway/g)).toHaveLength(1);
 });

@@ -9,6 +9,8 @@ export interface Inputs {
   settings: RunSettings;
   version?: string;
   tests: boolean;
+  /** The token is the job's own. */
+  hasJobToken: boolean;
   override?: string;
   finish: RepoConfig["finish"];
   slack: { access: SlackAccess; channel: string } | null;
@@ -20,6 +22,7 @@ const given = z.object({
   override: text.optional(),
   finish: oneOf("commit", "tag", "draft", "release").default("release"),
   "slack-channel": text.optional(),
+  "job-token": flag.default(false),
 });
 
 /** The inputs of action.yml, which hands them over as variables. One that was left out is empty. */
@@ -31,7 +34,8 @@ export function readInputs(env: NodeJS.ProcessEnv): Inputs {
   if (!data) throw badInputs(error.issues.map(({ path, message }) => `The input ${path.join(".")} ${message}.`));
   if (!settings.github) throw badInputs(["The input github-token is empty."]);
 
-  const { "slack-channel": channel, ...rest } = data;
+  const { "slack-channel": channel, "job-token": hasJobToken, ...named } = data;
+  const rest = { ...named, hasJobToken };
   const read = readerOf(env);
   const botToken = read.text("SLACK_BOT_TOKEN");
   // A channel without a token is no mistake: a pull request from a fork gets no secrets.

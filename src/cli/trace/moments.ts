@@ -1,3 +1,4 @@
+import { english } from "../../base/said.ts";
 import { clip } from "../../base/text.ts";
 import type { EventOf, RunEvent } from "../../record/events.ts";
 import { eventsOf } from "../../record/view.ts";
@@ -24,7 +25,7 @@ export const LEFT_OUT = `Steps of code quicker than ${QUICK_MS} ms are left out;
 
 type Line = Pick<Moment, "kind" | "text" | "problems" | "label">;
 
-export function momentsOf({ turns }: Trace, { events }: Episode): Moment[] {
+export function momentsOf({ turns, events: all }: Trace, { events }: Episode): Moment[] {
   const known = new Map<string, Line>();
   for (const turn of turns) {
     const kind = "ending" in turn.call ? "failed" : "call";
@@ -32,16 +33,16 @@ export function momentsOf({ turns }: Trace, { events }: Episode): Moment[] {
     known.set(turn.event.key, { kind, label, text: `${callName(turn)}: ${callOutcome(turn)}` });
     for (const use of turn.tools) known.set(use.key, describeUse(use));
   }
-  const repeated = new Set(
-    [eventsOf(events, "state"), eventsOf(events, "publication")].flatMap((alike: RunEvent[]) => {
-      const texts = alike.map(describeEvent);
-      return alike.filter((_, index) => texts[index] === texts[index - 1]);
-    }),
-  );
+  const states = eventsOf(events, "state");
+  const texts = states.map((event) => describeEvent(event));
+  const repeated = new Set<RunEvent>(states.filter((_, index) => texts[index] === texts[index - 1]));
+  const publications = eventsOf(all, "publication");
+  const doneBefore = ({ seq }: RunEvent): string[] =>
+    publications.findLast((earlier) => earlier.seq < seq)?.data.done.map(english) ?? [];
   return events
     .filter((event) => !repeated.has(event))
     .flatMap((event): Moment[] => {
-      const text = describeEvent(event);
+      const text = describeEvent(event, doneBefore(event));
       const said = event.type === "step" ? (known.get(event.key) ?? describeStep(event)) : text && { text };
       const { key, at } = event;
       return said ? [{ key, agent: agentOf(event), start: startOf(event), end: at, kind: "said", ...said }] : [];

@@ -21,11 +21,22 @@ const NAMES: Record<string, string> = {
   pause: "wait",
   wait: "wait",
   bisect: "bisect a failure",
+  rerun: "run the failures again",
+  chance: "run the failures again",
+  previous: "try the previous release",
   commit: "make the commit",
   draft: "draft the release",
   publish: "publish the release",
   "open-pull": "open the pull request",
   "push-pull": "push the release branch",
+  tag: "make the tag",
+  push: "push the release",
+  place: "find where it lands",
+  "may-open": "make the last check",
+  "compare-merge": "compare the merge",
+  "read-pull": "read the pull request",
+  "close-pull": "close the pull request",
+  "default-branch": "find the default branch",
   comment: "comment on GitHub",
   answer: "look up the answer",
 };
@@ -35,7 +46,8 @@ export const spelledOut = (name: string): string => name.replace(/[-_/]/g, " ");
 export function stepName(key: string): string {
   const parts = key.split("/").filter((part) => !/^(\d+|(take|try|batch)-\d+)$/.test(part));
   if (parts.includes("bisect")) return NAMES.bisect ?? "";
-  // A name may end in a number or a tag, as `draft-v2.3.0` does.
-  const last = parts.at(-1) ?? "";
+  // A name may end in a number, a commit or a tag, as `draft-v2.3.0` does, and a tag may hold a slash.
+  const ofTag = parts.find((part) => /^(tag|draft|publish)-./.test(part))?.split("-")[0];
+  const last = ofTag ?? parts.at(-1) ?? "";
   return NAMES[last] ?? NAMES[last.replace(/-v?\d.*/, "")] ?? spelledOut(parts.join("/"));
 }

@@ -9,7 +9,8 @@ import type { RunEvent } from "../../record/events.ts";
 import type { Actor, Input } from "../../record/inputs.ts";
 import { viewOf } from "../../record/view.ts";
 import { stateName } from "../../views/markdown.ts";
-import { headline } from "../../views/proposal.ts";
+import { headline, subjectOf } from "../../views/proposal.ts";
+import { plainText } from "../terminal.ts";
 import type { Trace, Turn } from "./trace.ts";
 
 export const SCRIPTED = "The model's replies in this recording are scripted: no model wrote them.";
@@ -26,8 +27,10 @@ export const tokens = ({ inputTokens, outputTokens }: Usage): string =>
   `${inputTokens.toLocaleString("en")} in, ${outputTokens.toLocaleString("en")} out`;
 
 export function titleOf({ events, run }: Trace): string {
-  const { proposal, request } = viewOf(events);
-  return proposal ? headline(proposal) : (request?.repo ?? `Run ${run}`);
+  const { proposal, request, state } = viewOf(events);
+  if (!proposal) return request?.repo ?? `Run ${run}`;
+  const isOpen = state === "proposed" || state === "nothing_to_release";
+  return isOpen ? headline(proposal) : `${subjectOf(proposal)}: ${stateName(state)}`;
 }
 
 export function totalOf({ events, sent }: Trace): string {
@@ -64,8 +67,8 @@ export const personOf = ({ id, via }: Actor): string =>
 
 export const senderOf = ({ by }: Input): string => personOf(by);
 
-/** What an event other than a step says; null for bookkeeping. */
-export function describeEvent({ type, data }: RunEvent): string | null {
+/** What an event other than a step says; null for bookkeeping. `told` is what earlier lines have reported as done. */
+export function describeEvent({ type, data }: RunEvent, told: string[] = []): string | null {
   switch (type) {
     case "note":
       return english(data.text);
@@ -80,10 +83,12 @@ export function describeEvent({ type, data }: RunEvent): string | null {
     case "vote":
     case "approval":
       return `${data.by.id} approved revision ${data.revision}${data.override ? `, overriding: ${data.override}` : ""}${data.freeze ? `. ${data.freeze.by.id} overrode the freeze: ${data.freeze.reason}` : ""}`;
-    case "publication":
-      return data.done.length > 0 ? `Done: ${data.done.map(english).join(", ")}` : null;
+    case "publication": {
+      const done = data.done.map(english).filter((each) => !told.includes(each));
+      return done.length > 0 ? `Done: ${done.join(", ")}` : null;
+    }
     case "notice":
-      return `Told: ${english(data.text)}`;
+      return `Told: ${plainText(english(data.text))}`;
     case "reply":
       return `Replied: ${english(data.text)}`;
     default:

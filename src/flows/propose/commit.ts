@@ -154,5 +154,6 @@ async function surveyWorkflows(
     paths,
     onGitHub: github !== null,
     signs: world.committer.signingKey !== null,
+    hasJobToken: world.hasJobToken,
   });
 }
