@@ -156,7 +156,7 @@ describe.skipIf(!CHROMIUM)(CHROMIUM ? "the page" : "the page (skipped: chromium 
   test("opens a line of the notes on its commits and on what the writer was shown", async () => {
     const { page } = await open({ javaScriptEnabled: false });
     const line = (id) => page.locator("details.line", { hasText: `(${id})` });
-    expect(await line("#15").innerText()).not.toContain("In the body");
+    expect(await line("#15").innerText()).not.toContain("Effect:");
     await line("#15").locator("> summary").click();
     expect(await line("#15").innerText()).toContain(commit.slice(0, 7));
     const shown = await line("#15").locator("pre:not(.quote)").textContent();
