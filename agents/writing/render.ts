@@ -1,4 +1,4 @@
-import { escapeMarkdown, fence } from "../../src/base/markdown.ts";
+import { escapeMarkdown, fence, splitAtCode } from "../../src/base/markdown.ts";
 import { english } from "../../src/base/said.ts";
 import type { ChangelogEntry } from "../../src/files/types.ts";
 import type { ApiBreak } from "../../src/record/api.ts";
@@ -67,11 +67,18 @@ function asListed({ text, by }: Entry, change?: Change): string {
   return opening + escapeMarkdown(isCapital ? capitalised(rest) : rest);
 }
 
+/** The whole entry stands above, so its opening is enough to say which it is. */
+function firstSentence(text: string): string {
+  const prose = splitAtCode(text).map((part, place) => (place % 2 ? "X".repeat(part.length) : part));
+  const [first] = new Intl.Segmenter("en", { granularity: "sentence" }).segment(prose.join(""));
+  return text.slice(0, first?.segment.length).trimEnd();
+}
+
 function upgradeGuide({ entries }: Draft): string[] {
   const steps = entries.flatMap(({ text, guide }) =>
     guide
       ? [
-          escapeMarkdown(text),
+          escapeMarkdown(firstSentence(text)),
           "Before:",
           fence(guide.before, guide.language),
           "After:",

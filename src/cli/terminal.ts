@@ -4,6 +4,7 @@ import { clip } from "../base/text.ts";
 import { says } from "../messages/say.ts";
 import type { RunEvent } from "../record/events.ts";
 import type { Proposal } from "../record/proposal.ts";
+import { apiPart } from "../views/api.ts";
 import { proposalJson } from "../views/json.ts";
 import { agentIn, progressOf } from "../views/progress.ts";
 import { factsOf, headline, partsOf } from "../views/proposal.ts";
@@ -89,8 +90,9 @@ export function proposalText(proposal: Proposal, stream: NodeJS.WriteStream): st
   const facts = factsOf(proposal).flatMap(([label, value]) =>
     repeats.has(label) ? [] : `${label.padEnd(14)}${printable(plainText(value))}`,
   );
-  const parts = partsOf(proposal).flatMap(({ name, title, markdown }) => {
+  const parts = partsOf(proposal).flatMap(({ name, title, markdown: forChat }) => {
     if (repeats.has(name)) return [];
+    const markdown = name === "api" ? apiPart(release, { version: "slipway prepare", dismiss: "--dismiss" }) : forChat;
     const asWritten = name === "notes" ? markdown : markdown.match(/^(`{3,})\w*\n(.*)\n\1$/s)?.[2];
     const text = printable(asWritten ?? plainText(markdown)).trimEnd();
     return title ? `${paint(stream, "bold", `── ${printable(title)}`)}\n${text}` : text;

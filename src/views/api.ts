@@ -55,13 +55,13 @@ export function describeApi(api: Api, release: Pick<Release, "webUrl">): string 
 }
 
 /** A proposal's findings, and the two ways to answer them. */
-export function apiPart(release: Release): string {
+export function apiPart(release: Release, commands = { version: "make it", dismiss: "dismiss" }): string {
   if (!release.api || release.nothingToRelease) return "";
   const [first] = breaksIn(release.api);
   const major = majorOffer(release);
   const ways = [
-    major && `If this breaks users, ask for the major: ${code(`make it ${major}`)}.`,
-    first && `To set aside a finding that breaks nobody: ${code(`dismiss ${first.name}`)}.`,
+    major && `If this breaks users, ask for the major: ${code(`${commands.version} ${major}`)}.`,
+    first && `To set aside a finding that breaks nobody: ${code(`${commands.dismiss} ${first.name}`)}.`,
   ];
   return [describeApi(release.api, release), ways.filter(Boolean).join(" ")].filter(Boolean).join("\n\n");
 }

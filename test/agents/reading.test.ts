@@ -134,11 +134,14 @@ describe("the reader", () => {
 
   test("the notes may open with an introduction, and give a break its guide", async () => {
     const guide = { language: "js", before: "run(a, b);\n```\n# @all", after: "setExcess();\nrun(a, b);" };
+    const text = "Excess such as `a? B` is refused. Allow it first.";
     const intro = { text: "Arguments are now *checked*.", changes: ["#1"] };
     const { notes } = await prepare({
       reader: reading({ "#1": BREAKS }),
-      notes: (call) => submit(call, { intro, entries: goodDraft(call).entries.map((entry) => ({ ...entry, guide })) }),
+      notes: (call) =>
+        submit(call, { intro, entries: goodDraft(call).entries.map((entry) => ({ ...entry, text, guide })) }),
     });
+    expect(notes.markdown).toContain("## Upgrade guide\n\nExcess such as `a? B` is refused.\n\nBefore:");
     expect(notes.markdown).toMatch(/^Arguments are now \\\*checked\\\*\.\n\n## Breaking/);
     expect(notes.markdown).toContain(
       `Before:\n\n\`\`\`\`js\n${guide.before}\n\`\`\`\`\n\nAfter:\n\n\`\`\`js\n${guide.after}\n\`\`\``,

@@ -54,6 +54,11 @@ test.each([
   expect(await prepare(withHiddenBreak(files), ...args)).toMatchObject({ version: "1.0.1", api: null });
 });
 
+test("a terminal is told how to answer a finding in its own words", async () => {
+  const { stdout } = await slipway(["prepare", "--no-tests"], { cwd: withHiddenBreak().dir });
+  expect(stdout).toMatch(/the major: `slipway prepare \S+`\. .* `--dismiss \S+`/);
+});
+
 test("--dismiss sets a finding aside, and says when there is none of that name", async () => {
   const { version, api, notes, warnings } = await prepare(withHiddenBreak(), "--dismiss", "close", "--dismiss", "shut");
   expect(version).toBe("1.0.1");
