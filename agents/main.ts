@@ -5,8 +5,10 @@ import { submitTool, tool, yielding } from "../src/model/tool.ts";
 import type { Agent, AgentContext, Outcome, Tool } from "../src/model/types.ts";
 import type { ReleaseQuery } from "../src/record/inputs.ts";
 import type { Briefs } from "../src/record/proposal.ts";
+import { change, optional, repo } from "./fields.ts";
 import type { Decision, Revision } from "./plan.ts";
 import { checkBriefs, checkLinks, checkSummary } from "./plan.ts";
+import { upkeepTools } from "./upkeep.ts";
 
 type Target = { repo: string } & ReleaseQuery;
 
@@ -34,20 +36,11 @@ const mainAgent = <T>(tools: Tool<T>[]): Agent<T> => ({
   budget: { turns: 8, seconds: 90, maxTokens: 4000, retries: 2 },
 });
 
-// Models write null, or an empty string, for a field that they mean to leave out.
-const optional = (description: string) =>
-  z
-    .string()
-    .nullish()
-    .transform((value) => value || undefined)
-    .describe(description);
-const repo = z.string().describe("owner/name, one of this channel's repositories");
 const branch = optional("Only if the person named one; otherwise the default branch is used");
 const path = optional("A package's name or folder, only if the person named one");
 const version = optional(
   "Such as 2.3.0, major, minor, patch, beta or rc. Leave it out to have it inferred from the changes",
 );
-const change = z.string().describe("A pull request such as #812, or a commit's SHA");
 
 const planTool = (checkTarget: Desk["checkTarget"]): Tool<Decision & { kind: "prepare" }> =>
   yielding(
@@ -204,7 +197,7 @@ export const decide = (
   desk: Desk,
   { message, situation, data }: { message: string; situation: string; data: Record<string, string> },
 ): Promise<Outcome<Decision>> =>
-  runAgent(context, mainAgent([...lookups(desk), ...actions(context, desk, message)]), {
+  runAgent(context, mainAgent([...lookups(desk), ...actions(context, desk, message), ...upkeepTools(message)]), {
     text: `${situation}\n\nThe person wrote:\n${message}`,
     data,
   });

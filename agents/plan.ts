@@ -1,5 +1,6 @@
 import type { ReleaseQuery } from "../src/record/inputs.ts";
 import type { Briefs } from "../src/record/proposal.ts";
+import type { Offer } from "../src/record/publishing.ts";
 
 const SUB_AGENTS = ["release-notes", "test-analysis", "changelog"] as const;
 
@@ -26,12 +27,22 @@ export interface Revision {
   changelog?: string;
 }
 
+/** What follows a release, or stands in its way. One that lacks a part is still a command, so that the answer can name it. */
+export type Upkeep =
+  | { kind: "freeze"; repo?: string; until?: string; reason?: string }
+  | { kind: "unfreeze"; repo?: string }
+  | { kind: "hotfix"; repo?: string; changes: string[]; onto?: string }
+  | { kind: "promote"; repo?: string; tag?: string }
+  | { kind: "withdraw"; repo?: string; tag?: string; reason?: string }
+  | { kind: Offer };
+
 /** What the main agent made of a message. Approving is not among the things that it can decide. */
 export type Decision =
   | ({ kind: "prepare"; repo: string; briefs: Briefs } & ReleaseQuery)
   | ({ kind: "revise" } & Revision)
   | { kind: "remember"; repo?: string; rule: string; until?: string }
   | { kind: "review"; repo?: string; pr?: number }
+  | Upkeep
   | { kind: "reply"; text: string };
 
 export function checkBriefs(briefs: { agent: string; brief: string }[]): string[] {

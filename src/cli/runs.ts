@@ -97,7 +97,8 @@ async function runOfTag(store: Store, tag: string, repo: string | undefined): Pr
 /** A run is labelled with its first package's tag alone, so the others' are found only in its log. */
 async function withSecondTag(store: Store, tag: string, repo: string | undefined): Promise<RunRow[]> {
   for (const run of await store.runs({ repo, states: ["published", ...OPEN_STATES], hasTag: true })) {
-    const packages = viewOf(await readLog(store, run.id)).proposal?.release.packages ?? [];
+    const { proposal } = viewOf(await readLog(store, run.id));
+    const packages = proposal && !proposal.withdrawal ? proposal.release.packages : [];
     if (packages.some((each) => each.tag === tag || each.version === tag)) return [run];
   }
   return [];

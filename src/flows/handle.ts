@@ -1,7 +1,10 @@
 import { ownEvents } from "../engine/drive.ts";
 import { HALF_PUBLISHED_STATES } from "../record/states.ts";
 import { eventsOf } from "../record/view.ts";
+import { follow, startFollowing } from "./after/follow.ts";
+import { withPicks } from "./cuts/cherry-pick.ts";
 import { publishes } from "./drive.ts";
+import { depart } from "./follow/schedule.ts";
 import { handleWebhook } from "./follow/triggers.ts";
 import { editNotes } from "./propose/edit.ts";
 import { prepare } from "./propose/prepare.ts";
@@ -14,12 +17,14 @@ import { takeOver } from "./take-over.ts";
 import { converse } from "./talk/converse.ts";
 
 /** What each kind of input does to a run. */
-export async function handle(given: Run): Promise<void> {
+export async function handle(bare: Run): Promise<void> {
+  const given = withPicks(bare);
   // Publishing looks at the remote for itself.
   const run = publishes(given.input, given.before) ? given : await withUnheardPush(given);
   await (run.inherited.length > 0 ? takeOver(run, dispatch) : dispatch(run));
   const proposed = eventsOf(ownEvents(run), "proposal").some(({ data }) => !data.asMerged);
   if (run.before.publication && proposed) await afterProposal(run);
+  await startFollowing(run);
 }
 
 async function dispatch(run: Run): Promise<void> {
@@ -43,6 +48,13 @@ async function dispatch(run: Run): Promise<void> {
       return approve(run, input);
     case "merged":
       return merged(run, input);
+    case "scheduled":
+      return depart(run, input.request);
+    case "look":
+    case "rerun":
+    case "announce":
+    case "carry":
+      return follow(run, input.kind);
     case "webhook":
       return handleWebhook(run, input);
   }

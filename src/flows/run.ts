@@ -89,3 +89,10 @@ export async function notify(run: Run, notice: EventData["notice"]): Promise<voi
   const told = eventsOf(eventsSoFar(run), "notice").some(({ data }) => data.about === notice.about);
   if (!told) await run.log.append(`${run.number}/notice/${notice.about}`, "notice", notice);
 }
+
+/** Has Slack post in other channels than the run's own, once in each. */
+export async function announceIn(run: Run, channels: string[], text: Said): Promise<void> {
+  const told = eventsOf(eventsSoFar(run), "announcement").map(({ data }) => data.channel);
+  for (const channel of channels.filter((each) => !told.includes(each)))
+    await run.log.append(`${run.number}/announcement/${channel}`, "announcement", { channel, text });
+}

@@ -1,14 +1,21 @@
 import { z } from "zod";
+import { YANKED } from "../record/marks.ts";
 import { type Api, nullIf, parseReply } from "./request.ts";
 
 export interface GitHubRelease {
   id: number;
+  tag: string;
+  name: string;
   url: string;
   body: string;
   draft: boolean;
+  prerelease: boolean;
 }
 
+export const isYanked = ({ name }: GitHubRelease): boolean => name.includes(YANKED);
+
 interface Fields {
+  name?: string;
   body?: string;
   draft?: boolean;
   prerelease?: boolean;
@@ -20,6 +27,10 @@ export interface Releases {
   of(tag: string, known?: number): Promise<GitHubRelease[]>;
   /** Those of these tags that have a published release. */
   among(tags: string[]): Promise<string[]>;
+  /** The published ones among the newest hundred. */
+  recent(): Promise<GitHubRelease[]>;
+  /** The tag of the one that is marked Latest. */
+  latest(): Promise<string | null>;
   createDraft(tag: string, fields: Fields): Promise<GitHubRelease>;
   update(id: number, tag: string, fields: Fields): Promise<GitHubRelease>;
   remove(id: number): Promise<void>;
@@ -27,11 +38,19 @@ export interface Releases {
 
 const PAGE = 100;
 
-const shape = z.object({ id: z.number(), html_url: z.string(), body: z.string().nullish(), draft: z.boolean() });
+const shape = z.object({
+  id: z.number(),
+  tag_name: z.string(),
+  name: z.string().nullish(),
+  prerelease: z.boolean().default(false),
+  html_url: z.string(),
+  body: z.string().nullish(),
+  draft: z.boolean(),
+});
 
 function releaseOf(reply: unknown): GitHubRelease {
-  const { id, html_url: url, body, draft } = parseReply(shape, reply, "a release");
-  return { id, url, body: body ?? "", draft };
+  const { id, tag_name: tag, name, html_url: url, body, draft, prerelease } = parseReply(shape, reply, "a release");
+  return { id, tag, name: name || tag, url, body: body ?? "", draft, prerelease };
 }
 
 export const releasesOf = ({ octokit, where }: Api): Releases => ({
@@ -55,6 +74,14 @@ export const releasesOf = ({ octokit, where }: Api): Releases => ({
     for (const tag of newest.length === PAGE ? tags.filter((tag) => !found.has(tag)) : [])
       if (await octokit.repos.getReleaseByTag({ ...where, tag }).catch(nullIf("github_not_found"))) found.add(tag);
     return tags.filter((tag) => found.has(tag));
+  },
+  async recent() {
+    const { data: newest } = await octokit.repos.listReleases({ ...where, per_page: PAGE });
+    return newest.map(releaseOf).filter(({ draft }) => !draft);
+  },
+  async latest() {
+    const found = await octokit.repos.getLatestRelease(where).catch(nullIf("github_not_found"));
+    return found && releaseOf(found.data).tag;
   },
   createDraft: async (tag, fields) =>
     releaseOf((await octokit.repos.createRelease({ ...where, ...fields, tag_name: tag, name: tag, draft: true })).data),

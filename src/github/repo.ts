@@ -4,12 +4,14 @@ import type { Check, CheckOutput } from "../testing/types.ts";
 import { type CheckSource, type OnUnseen, readChecks, unseenSources } from "./checks.ts";
 import { readAnnotations, readJobLog, readReportArchives, readSkippedSteps } from "./checks-actions.ts";
 import { readPullChecks } from "./checks-pull.ts";
+import { closedIssues } from "./closed-issues.ts";
 import { type Comments, commentsOf } from "./comments.ts";
 import { findPullRequests } from "./find-pull-requests.ts";
 import { type Pulls, pullsOf } from "./pulls.ts";
 import { type Releases, releasesOf } from "./releases.ts";
 import { type Api, type Bearer, nullIf } from "./request.ts";
 import { type Rights, rightsOf } from "./rights.ts";
+import { type Runs, runsOf } from "./runs.ts";
 import { type Teams, teamsOf } from "./teams.ts";
 
 export interface Credentials extends Bearer {
@@ -32,6 +34,8 @@ export interface GitHubRepo extends CheckOutput {
   remote(): Promise<Remote>;
   access(): Promise<{ push: boolean }>;
   hasWriteAccess(login: string): Promise<boolean>;
+  closedIssues(pulls: number[]): Promise<Map<number, number[]>>;
+  runs: Runs;
   pulls: Pulls;
   releases: Releases;
   comments: Comments;
@@ -65,6 +69,8 @@ export function openRepo(api: Api, credentials: Credentials): GitHubRepo {
         .catch(nullIf("github_not_found"));
       return ["admin", "maintain", "write"].includes(found?.data.permission ?? "none");
     },
+    closedIssues: (pulls) => closedIssues(api, pulls),
+    runs: runsOf(api),
     pulls: pullsOf(api),
     releases: releasesOf(api),
     comments: commentsOf(api, credentials.login),

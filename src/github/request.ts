@@ -63,7 +63,8 @@ export function createOctokit(baseUrl: string, bearer: Bearer, pace: Pace, stop?
       try {
         const response = await request(options);
         // Octokit hands over anything that came with a 200: a reply that was cut off, or a proxy's page.
-        const needsJson = !givesFile && !(method === "DELETE" && response.status === 204);
+        const needsJson =
+          !givesFile && !(method === "DELETE" && response.status === 204) && !/\/rerun(-failed-jobs)?$/.test(url);
         if (needsJson && !isJson(response.data)) throw new Error(NOT_JSON);
         // GraphQL reports its rate limit with a 200.
         if (response.data?.errors?.[0]?.type?.startsWith("RATE_LIMIT")) throw { status: 429, response };

@@ -88,12 +88,15 @@ function causesOf(
   return causes.filter((cause) => !!cause);
 }
 
+export interface Automation {
+  workflows: Said[];
+  /** The paths of those that deliver the release: they start on its tag or its GitHub release, or make those. */
+  watched: string[];
+  warnings: Said[];
+}
+
 /** The workflows that approval will trigger, a phrase each, and where they or earlier tags clash with the release. */
-export async function surveyAutomation(
-  dir: string,
-  release: PackageRelease,
-  setting: Setting,
-): Promise<{ workflows: Said[]; warnings: Said[] }> {
+export async function surveyAutomation(dir: string, release: PackageRelease, setting: Setting): Promise<Automation> {
   const { finish } = setting.config;
   const tags = !release.tagged && finish !== "commit";
   const [all, signature] = await Promise.all([
@@ -135,6 +138,13 @@ export async function surveyAutomation(
     warnings.push(say("tag.unsigned", { previous: release.previous.tag, tag: release.tag }));
   return {
     workflows: started.map(({ path, causes }) => say("workflow.started", { path, triggers: causes })),
+    watched: started.flatMap(({ path, causes }) =>
+      causes.some((cause) =>
+        finish === "commit" ? says(cause, "trigger.push") : says(cause, "trigger.tag", "trigger.release"),
+      )
+        ? path
+        : [],
+    ),
     warnings,
   };
 }

@@ -111,3 +111,6 @@ export async function commitOf(dir: string, ref: string): Promise<string | null>
 
 const mainRemote = (listing: string): string =>
   (/^remote\.origin\.url (.+)/m.exec(listing) ?? /^\S+ (.+)/.exec(listing))?.[1]?.trim() ?? "";
+
+export const isAncestor = async (dir: string, commit: string, tip: string): Promise<boolean> =>
+  (await tryGit(dir, ["merge-base", "--is-ancestor", commit, tip])).exitCode === 0;

@@ -71,7 +71,7 @@ const marksOf = ({ sha, email, written, subject, prose }: Commit): string[] => [
 /** A backport names the original pull request, often beside its own. */
 function numbersOf({ subject }: Commit): string[] {
   if (/^revert/i.test(subject)) return [];
-  return subject.match(/(?<=^Merge pull request |\(|backport (?:of |PR )?)#\d+/gi) ?? [];
+  return subject.match(/(?<=^Merge pull request |\(|backport (?:of |PR )?)#\d+|(?<=backport )[0-9a-f]{7}\b/gi) ?? [];
 }
 
 /** The first version among `tags`, which come highest first, that has each commit. */

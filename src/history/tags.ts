@@ -1,4 +1,5 @@
 import { git } from "../base/git.ts";
+import { errorFor } from "../messages/say.ts";
 import { namesOf, type Package, readPackage } from "./packages.ts";
 import type { Repository } from "./repository.ts";
 import { compareVersions, isCalendar, parseVersion, type Version } from "./version.ts";
@@ -86,6 +87,20 @@ export function versionTags({ refs }: Pick<Repository, "refs">): Tag[] {
   );
   parsedRefs.set(refs, tags);
   return tags;
+}
+
+/** The release that a person means, by its tag or its version. */
+export function findTag(tags: Tag[], wanted: string): Tag {
+  const asked = parseTag(wanted);
+  const isOwn = ({ prefix }: Tag): boolean => ownerOf(prefix) === ownerOf(asked?.prefix ?? "");
+  const candidates = tags.some(isOwn) || ownerOf(asked?.prefix ?? "") ? tags.filter(isOwn) : tags;
+  const equal = candidates.filter(({ version }) => asked && compareVersions(version, asked.version) === 0);
+  // A bare version may be that of several packages.
+  const isClear = new Set(equal.map(({ prefix }) => ownerOf(prefix))).size === 1;
+  const found = tags.find(({ name }) => name === wanted) ?? (isClear ? equal[0] : undefined);
+  if (found) return found;
+  const known = [equal, candidates, tags].find(({ length }) => length > 0) ?? [];
+  throw errorFor("error.no_such_release", { tag: wanted, known: known.slice(0, 5).map(({ name }) => name) });
 }
 
 function usesOf(tags: TagName[]): Map<string, number> {

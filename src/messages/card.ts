@@ -108,6 +108,16 @@ export const CARD = {
   "outcome.done": () => "Done",
   "outcome.not_done": () => "Not done",
 
+  // In a comment on GitHub, as Markdown.
+  "comment.state": ({ state }: { state: Said }) => `**State:** ${english(state)}.`,
+  "comment.approve": ({ command }: { command: string }) => `Approve this revision with \`${command}\`.`,
+  "comment.route": ({ route, command }: { route: string; command: string }) =>
+    `Choose \`${route}\` with \`${command}\`.`,
+  "comment.go_on": () => "Go on with `/slipway retry` or `/slipway refresh`, or stop with `/slipway cancel`.",
+  "comment.rerun": () => "`/slipway rerun` starts what failed again, and goes on watching.",
+  "comment.announce": () => "`/slipway announce` announces it regardless.",
+  "comment.carry": () => "`/slipway carry` carries its changelog section to the main branch.",
+
   "footer.run": ({ run }: { run: string }) => `run ${run}`,
   "footer.revision": ({ revision }: Revision) => `revision ${revision}`,
   "footer.edited": ({ names }: Names) => `edited by ${listSome(names, 2)}`,

@@ -6,11 +6,13 @@ import { escapeMarkdown as md } from "../base/markdown.ts";
 import type { Said } from "../base/said.ts";
 import { english } from "../base/said.ts";
 import { clip, count, listSome, shortSha } from "../base/text.ts";
+import { AFTER } from "./after.ts";
 import { API } from "./api.ts";
 import { CARD } from "./card.ts";
 import { NOTICES } from "./notices.ts";
 import { POLICY } from "./policy.ts";
 import { READING } from "./reading.ts";
+import { UPKEEP } from "./upkeep.ts";
 
 type Tag = { tag: string };
 type Named = { tag: string | null };
@@ -66,7 +68,7 @@ const BY_HAND = "Change it by hand if it is still needed, or name its file in ve
 const OUT_OF_TIME = "the time for diagnosis (tests.diagnosis) ran out";
 
 const HELP_ON_GITHUB =
-  "Start a comment with `/slipway prepare [VERSION] [from BRANCH] [in PACKAGE]`, `/slipway approve REVISION [REASON]`, `/slipway refresh`, `/slipway undo`, `/slipway dismiss NAME`, `/slipway retry`, `/slipway cancel` or, on a pull request, `/slipway review`.";
+  "Start a comment with `/slipway prepare [VERSION] [from BRANCH] [in PACKAGE]`, `/slipway approve REVISION [REASON]`, `/slipway refresh`, `/slipway undo`, `/slipway dismiss NAME`, `/slipway retry`, `/slipway cancel`, `/slipway hotfix #12 [onto TAG]`, `/slipway promote [TAG]`, `/slipway withdraw TAG: REASON`, `/slipway freeze [until DATE]: REASON`, `/slipway unfreeze` or, on a pull request, `/slipway review`.";
 
 export const EN = {
   ...API,
@@ -74,6 +76,8 @@ export const EN = {
   ...CARD,
   ...NOTICES,
   ...POLICY,
+  ...UPKEEP,
+  ...AFTER,
   // Why users need not read about a change.
   "skip.documentation": () => "documentation",
   "skip.tests": () => "tests",
@@ -550,6 +554,11 @@ export const EN = {
       "`prepare`, `prepare v2.3`, `prepare beta`, `prepare 3.1.4 from stable`, `prepare minor package ui`, `prepare ui@2.0.0 core@1.4.1`",
       "`make it 3.0`, `drop #812`, `add #12`, `undo`, or say what to change in the notes",
       "`dismiss Client.close`, if that API break affects nobody",
+      "`hotfix #12`, `hotfix #12 #13 onto v2.2.1`: a patch with only those changes",
+      "`promote`, `promote v2.3.0-rc.2`: a candidate's own code as stable",
+      "`withdraw v2.3.0: REASON`: mark a release as yanked",
+      "`freeze: REASON`, `freeze until 2027-01-05: REASON`, `unfreeze`",
+      "After the tag: `rerun` a failed workflow, `announce` regardless, `carry` a hotfix's changelog",
       "`review #12`, for a pull request's changelog line, bump and likely bugs",
       "`unreleased`, `why is #790 left out?`, `which release shipped #655?`",
       "`status`, `refresh`, `retry`, `cancel`",

@@ -2,7 +2,15 @@ import { z } from "zod";
 import { AGENTS } from "../base/step.ts";
 import { inputSchema, requestSchema } from "./inputs.ts";
 import { proposalSchema } from "./proposal.ts";
-import { actionSchema, approvalSchema, pinSchema, publicationSchema, resultSchema } from "./publishing.ts";
+import {
+  actionSchema,
+  approvalSchema,
+  followSchema,
+  OFFERS,
+  pinSchema,
+  publicationSchema,
+  resultSchema,
+} from "./publishing.ts";
 import { failureSchema, saidSchema } from "./said.ts";
 import { STATES } from "./states.ts";
 
@@ -31,6 +39,9 @@ export const EVENT_SCHEMAS = {
   /** What came of one action of publishing. */
   result: z.object({ action: actionSchema, result: resultSchema }),
   pinned: pinSchema,
+  follow: followSchema,
+  /** A message in another Slack channel than the run's own, as Markdown. A channel gets one. */
+  announcement: z.object({ channel: z.string(), text: saidSchema }),
   /** Something said in the thread, as Markdown. Only the Slack users in `people` are mentioned. */
   reply: z.object({
     text: saidSchema,
@@ -44,6 +55,8 @@ export const EVENT_SCHEMAS = {
     text: saidSchema,
     /** It waits for a decision, so it mentions whoever asked and the approvers. */
     calls: z.boolean().optional(),
+    /** It has their buttons, for as long as they are on offer. */
+    offers: z.array(z.enum(OFFERS)).optional(),
   }),
   /** The Slack thread that the run is shown in. */
   thread: z.object({ channel: z.string(), ts: z.string() }),
@@ -54,8 +67,8 @@ export const EVENT_SCHEMAS = {
     channel: z.string().optional(),
     ts: z.string().optional(),
     digest: z.string().optional(),
-    /** Slack would not take it: it was too long, or it was a file. */
-    refused: z.enum(["length", "file"]).optional(),
+    /** Slack would not take it: it was too long, it was a file, or the bot is not in its channel. */
+    refused: z.enum(["length", "file", "channel"]).optional(),
   }),
 };
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 
 export const actorSchema = z.object({
-  via: z.enum(["slack", "github", "cli"]),
-  /** A Slack user id, a GitHub login or a local user name. */
+  via: z.enum(["slack", "github", "cli", "timer"]),
+  /** A Slack user id, a GitHub login or a local user name, or what a timer is for. */
   id: z.string(),
 });
 
@@ -29,6 +29,11 @@ export const requestSchema = query.extend({
   dismiss: z.array(z.string()).optional(),
   /** Existing reports to read instead of running tests. */
   testReports: z.array(z.string()).optional(),
+  /** Only these changes, on top of a release: by default the last. */
+  hotfix: z.object({ changes: z.array(z.string()), onto: z.string().optional() }).optional(),
+  /** A prerelease's own code, as a stable release: by default the last one's. */
+  promote: z.object({ tag: z.string().optional() }).optional(),
+  withdraw: z.object({ tag: z.string(), reason: z.string() }).optional(),
 });
 
 /** A way round a moved or a protected branch. */
@@ -76,7 +81,8 @@ export const inputSchema = z.discriminatedUnion("kind", [
     /** For each repository of which the channel has only some packages, those. */
     packages: z.record(z.string(), z.array(z.string())).optional(),
   }),
-  input("prepare", { request: requestSchema }),
+  // `text`: the words that asked for it, in the run before.
+  input("prepare", { request: requestSchema, text: z.string().optional() }),
   input("approve", {
     revision: z.number(),
     /** The reason for releasing a proposal that is not ready. */
@@ -89,6 +95,13 @@ export const inputSchema = z.discriminatedUnion("kind", [
   input("refresh", {}),
   input("cancel", {}),
   input("retry", {}),
+  // A release train. It proposes only if there is something to release.
+  input("scheduled", { request: requestSchema }),
+  // After the tag: it is time to look again, or an approver takes an offer.
+  input("look", {}),
+  input("rerun", {}),
+  input("announce", {}),
+  input("carry", {}),
   // `body`: the description as it stood at the merge.
   input("merged", { pr: z.number(), body: z.string().optional() }),
   input("webhook", { repo: z.string(), trigger }),

@@ -68,3 +68,11 @@ function indexed<T>(items: T[], keysOf: (item: T) => string[]): (keys: string[])
 /** The same tags for the same commit. */
 export const isSameRelease = (a: Release, b: Release): boolean =>
   a.commit === b.commit && tagsOf(a).join(" ") === tagsOf(b).join(" ");
+
+/** Whether its commit is Slipway's own cherry-pick, which GitHub and its CI have never seen. */
+export const isPicked = ({ cut }: Pick<Release, "cut">): boolean => cut?.kind === "hotfix" && cut.picks.length > 0;
+
+export const isPromotion = ({ cut }: Release): boolean => cut?.kind === "promotion";
+
+/** The last commit of the release that the remote had when it was proposed. */
+export const baseOf = ({ cut, commit }: Release): string => (cut?.kind === "hotfix" ? cut.base : commit);

@@ -135,6 +135,34 @@ const documents = z.object({
     .nullable(),
 });
 
+/** What follows the tag. An approval allows these writes, and no others. */
+const after = z.object({
+  /** How long CI is watched. */
+  minutes: z.number(),
+  /** The paths of the workflows that the tag or the release starts. */
+  workflows: strings,
+  /** Where Slipway stops, if CI is to make the release. */
+  leftToCi: z.enum(["commit", "tag", "draft"]).nullable(),
+  /** Slack channels. */
+  announce: strings,
+  /** The pull requests to tell. */
+  pulls: z.array(z.number()),
+  /** The branch to which a hotfix's changelog section can be carried. */
+  carry: z.string().nullable(),
+});
+
+/** The proposal takes its release back, and publishes nothing. */
+const withdrawal = z.object({
+  reason: z.string(),
+  /** It has a release on GitHub. */
+  onGitHub: z.boolean(),
+  /** The release that becomes Latest in its place. */
+  latest: z.string().nullable(),
+  changelogs: z.array(z.object({ branch: z.string(), path: z.string() })),
+  /** The Slack channels that were told of it. */
+  channels: strings,
+});
+
 /** One revision of what would be published. An approval names it, and publishing uses nothing else. */
 export const proposalSchema = z.object({
   revision: z.number(),
@@ -164,6 +192,8 @@ export const proposalSchema = z.object({
   announced: strings,
   /** The CI workflows that approval will trigger. */
   workflows: sayings,
+  after: after.optional(),
+  withdrawal: withdrawal.optional(),
   /** What differs from the revision before, a phrase each. */
   revised: sayings,
   /** The reviewer did not get to all of it. */
@@ -177,6 +207,8 @@ export const proposalSchema = z.object({
 });
 
 export type Proposal = z.infer<typeof proposalSchema>;
+export type After = z.infer<typeof after>;
+export type Withdrawal = z.infer<typeof withdrawal>;
 export type Verdict = Proposal["verdict"];
 export type Briefs = Proposal["briefs"];
 export type Documents = z.infer<typeof documents>;

@@ -43,6 +43,8 @@ export const publicationSchema = z.object({
   releaseIds: z.record(z.string(), z.number()).optional(),
   /** The commit that moves on to a development version is pushed, or offered in a pull request. */
   movedOn: z.boolean().optional(),
+  /** The actions of a withdrawal that are done. */
+  withdrawn: z.array(z.string()).optional(),
 });
 
 /** One thing that publishing does. `land` is a single push of the release commit and all of its tags. */
@@ -52,7 +54,36 @@ export const actionSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("draft"), tag: z.string() }),
   z.object({ kind: z.literal("release"), tag: z.string() }),
   z.object({ kind: z.literal("next-version") }),
+  // A withdrawal: of the GitHub release, in the changelogs, and in the channels that were told.
+  z.object({ kind: z.literal("yank") }),
+  z.object({ kind: z.literal("yank-changelog") }),
+  z.object({ kind: z.literal("recall") }),
 ]);
+
+const attempt = z.object({ id: z.number(), attempt: z.number() });
+
+/** How far the work after the tag has come. */
+export const followSchema = z.object({
+  /** CI is watched until then. */
+  until: z.number(),
+  /** When to look again, if ever. */
+  next: z.number().nullable(),
+  /** `late` has run out of time, or could not see. From `out` on, the release counts as delivered. */
+  stage: z.enum(["watching", "failed", "late", "out"]),
+  said: saidSchema.nullable(),
+  /** The workflow runs that have failed, and those that were started again, which GitHub may still show as failed. */
+  failed: z.array(attempt),
+  rerun: z.array(attempt),
+  /** CI's release has yet to get the notes. */
+  owesNotes: z.boolean(),
+  /** The pull requests and issues that have yet to be told, each with the pull request that shipped. Null until known. */
+  untold: z.array(z.object({ issue: z.number(), pr: z.number() })).nullable(),
+  told: z.number(),
+  offersCarry: z.boolean(),
+});
+
+/** What an approver can ask for after the tag. */
+export const OFFERS = ["rerun", "announce", "carry"] as const;
 
 export const resultSchema = z.discriminatedUnion("status", [
   z.object({ status: z.literal("done"), said: z.array(saidSchema) }),
@@ -75,6 +106,13 @@ export const pinSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("commit"), revision: z.number(), value: gitObject }),
   z.object({ kind: z.literal("tag"), revision: z.number(), name: z.string(), target: z.string(), value: gitObject }),
   z.object({ kind: z.literal("next"), revision: z.number(), parent: z.string(), value: gitObject }),
+  z.object({
+    kind: z.literal("picks"),
+    base: z.string(),
+    /** Of the commits that were picked. */
+    digest: z.string(),
+    value: z.array(z.object({ source: z.string(), object: gitObject })),
+  }),
   z.object({ kind: z.literal("default-branch"), value: z.string() }),
   z.object({ kind: z.literal("issue"), value: z.number() }),
   z.object({ kind: z.literal("rules"), value: z.array(z.string()) }),
@@ -82,6 +120,8 @@ export const pinSchema = z.discriminatedUnion("kind", [
 
 export type Approval = z.infer<typeof approvalSchema>;
 export type Publication = z.infer<typeof publicationSchema>;
+export type Follow = z.infer<typeof followSchema>;
+export type Offer = (typeof OFFERS)[number];
 export type Stage = z.infer<typeof stage>;
 export type Action = z.infer<typeof actionSchema>;
 export type Result = z.infer<typeof resultSchema>;

@@ -107,6 +107,28 @@ const bumped = z.object({
 
 const withTag = bumped.extend({ tag: z.string() });
 
+const anyCut = z.object({
+  /** What it is called, unless someone asks for another version. */
+  tags: z.array(z.string()),
+  warnings: z.array(saidSchema),
+});
+
+/** A release that is not of its branch's tip. */
+const cut = z.discriminatedUnion("kind", [
+  anyCut.extend({ kind: z.literal("promotion"), candidate: z.string() }),
+  anyCut.extend({
+    kind: z.literal("hotfix"),
+    onto: z.string(),
+    /** The branch that the changes are taken from. */
+    trunk: z.string(),
+    changes: z.array(z.string()),
+    /** The commit that the picks stand on. */
+    base: z.string(),
+    /** Oldest first. They are on no remote until the release is approved. */
+    picks: z.array(z.object({ change: z.string(), source: z.string(), commit: z.string() })),
+  }),
+]);
+
 /** The facts of one release, all from git. */
 export const releaseSchema = z.object({
   /** The first one gives the release its name. */
@@ -114,6 +136,7 @@ export const releaseSchema = z.object({
   commit: z.string(),
   /** The branch that was asked for; null for a tag, a SHA or a detached HEAD. */
   branch: z.string().nullable(),
+  cut: cut.optional(),
   /** The repository's web address, without credentials, when its remote shows one. */
   webUrl: z.string().nullable(),
   /** Oldest first. Every commit of the range is in exactly one. */
@@ -129,6 +152,7 @@ export const releaseSchema = z.object({
 });
 
 export type Author = z.infer<typeof author>;
+export type Cut = z.infer<typeof cut>;
 export type Change = z.infer<typeof change>;
 export type ChangePart = z.infer<typeof part>;
 export type Fragment = z.infer<typeof fragment>;

@@ -7,4 +7,9 @@ export const saidSchema: z.ZodType<Said> = z.union([
 ]);
 
 /** Its code is its id. */
-export const failureSchema = z.object({ code: z.string(), problem: z.string(), fix: z.string() });
+export const failureSchema = z.object({
+  code: z.string(),
+  problem: z.string(),
+  fix: z.string(),
+  said: saidSchema.optional(),
+});

@@ -2,7 +2,7 @@ import type { Failure } from "../base/errors.ts";
 import type { EventOf, EventType, RunEvent } from "./events.ts";
 import type { ReleaseRequest } from "./inputs.ts";
 import type { Proposal } from "./proposal.ts";
-import type { Approval, Publication } from "./publishing.ts";
+import type { Approval, Follow, Offer, Publication } from "./publishing.ts";
 import { OPEN_STATES, type State } from "./states.ts";
 
 export const eventsOf = <T extends EventType>(events: RunEvent[], type: T): EventOf<T>[] =>
@@ -26,6 +26,7 @@ export interface RunView {
   /** Those who approved it before that, where it takes several. */
   votes: Approval[];
   publication: Publication | null;
+  follow: Follow | null;
 }
 
 const NEW_RUN: RunView = {
@@ -37,6 +38,7 @@ const NEW_RUN: RunView = {
   approval: null,
   votes: [],
   publication: null,
+  follow: null,
 };
 
 export function viewOf(events: RunEvent[], before = NEW_RUN): RunView {
@@ -49,6 +51,7 @@ export function viewOf(events: RunEvent[], before = NEW_RUN): RunView {
     if (type === "vote") view.votes = [...view.votes, data];
     if (type === "approval") view.approval = data;
     if (type === "publication") view.publication = data;
+    if (type === "follow") view.follow = data;
   }
   return view;
 }
@@ -56,3 +59,16 @@ export function viewOf(events: RunEvent[], before = NEW_RUN): RunView {
 /** Someone's approval stands, so that only an approver may change or stop the release. */
 export const isApproved = ({ state, approval, votes }: RunView): boolean =>
   OPEN_STATES.includes(state) && (approval !== null || votes.length > 0);
+
+/** What an approver can ask for now, after the tag. */
+export function offersOf({ follow, proposal }: RunView): Offer[] {
+  const isStuck = follow?.stage === "failed" || follow?.stage === "late";
+  return [
+    ...(isStuck ? (["rerun"] as const) : []),
+    ...(isStuck && proposal && hasAudience(proposal) ? (["announce"] as const) : []),
+    ...(follow?.offersCarry ? (["carry"] as const) : []),
+  ];
+}
+
+/** Whether anyone is to be told once the release is out. */
+export const hasAudience = ({ after }: Proposal): boolean => !!after && after.announce.length + after.pulls.length > 0;

@@ -16,6 +16,7 @@ import { tidy } from "./housekeeping.ts";
 import { listen, operatorRoutes, type Routes } from "./http.ts";
 import { createMetrics } from "./metrics.ts";
 import { reloader } from "./reload.ts";
+import { timetable } from "./trains.ts";
 import { work } from "./worker.ts";
 import { serviceWorld } from "./world.ts";
 
@@ -80,6 +81,7 @@ export async function runService(role: "serve" | "worker", workerPort?: number):
     queue.work(MOST_DECISIONS, (id) => work(worker, id, "urgent"), "urgent");
   }
   background.push(every(SWEEP_MS, () => sweep(store, queue)));
+  if (role === "serve") background.push(every(SWEEP_MS, timetable(config, store)));
   background.push(every(RELOAD_MS, reloader(process.cwd(), config, logger)));
   background.push(every(TIDY_MS, () => tidy(settings, config, store)));
   logger.info(

@@ -1,10 +1,13 @@
 import type { Logger } from "pino";
 import { Interrupted, messageOf } from "../base/errors.ts";
+import { newEvent } from "../engine/log.ts";
 import { storedLog } from "../engine/stored-log.ts";
 import { driveRun } from "../flows/drive.ts";
 import { reportToGitHub } from "../flows/follow/report.ts";
 import { handle } from "../flows/handle.ts";
 import type { World } from "../flows/run.ts";
+import type { RunEvent } from "../record/events.ts";
+import type { Input } from "../record/inputs.ts";
 import { eventsOf, viewOf } from "../record/view.ts";
 import type { Lane, Store } from "../store/types.ts";
 import { holdsDecision } from "./dispatch.ts";
@@ -68,7 +71,8 @@ export async function work(worker: Worker, id: string, lane: Lane = "ordinary"):
     });
     const handled = eventsOf(log.events, "handled").length;
     // While it waits, the inputs that it has seen wait with it. Otherwise only those that it has handled count as seen.
-    return { seen: eventsOf(log.events, "input").at(dueAt === null ? handled - 1 : -1)?.seq ?? 0, dueAt };
+    const seen = eventsOf(log.events, "input").at(dueAt === null ? handled - 1 : -1)?.seq ?? 0;
+    return { seen, dueAt: dueAt ?? (await lookAgain(store, id, log.events)) };
   };
 
   try {
@@ -91,4 +95,13 @@ export async function work(worker: Worker, id: string, lane: Lane = "ordinary"):
   } finally {
     signal.removeEventListener("abort", halt);
   }
+}
+
+/** When a published run is to look at its release next. Once that time has come, the look becomes its next input. */
+async function lookAgain(store: Store, id: string, events: RunEvent[]): Promise<number | null> {
+  const { seq, data } = eventsOf(events, "follow").at(-1) ?? {};
+  if (!data?.next || data.next > Date.now()) return data?.next ?? null;
+  const input: Input = { kind: "look", by: { via: "timer", id: "follow-up" } };
+  await store.receive(`look:${id}:${seq}`, { id }, [newEvent(`input/look-${seq}`, "input", input)]);
+  return null;
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { ReleaseError } from "../base/errors.ts";
 import { LANGUAGES } from "../messages/languages.ts";
+import { schedule } from "./schedule.ts";
 import type { Config } from "./types.ts";
 import { flag, group, listOf, oneOf, parseYaml, text } from "./yaml.ts";
 
@@ -47,6 +48,12 @@ const shared = {
       { error: 'must hold Slack ids and logins, such as "U0123: octocat"' },
     )
     .default({}),
+  announce: owners.channels,
+  commentOnShipped: flag.default(false),
+  watchMinutes: matching(/^\d{1,3}(\.\d+)?$/, "a number of minutes below 1000")
+    .transform(Number)
+    .default(30),
+  schedule: schedule.optional(),
   language: oneOf(...LANGUAGES).default("en"),
   publish: oneOf("direct", "pull-request").nullable().default(null),
   finish: oneOf("commit", "tag", "draft", "release").default("release"),

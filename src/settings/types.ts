@@ -25,6 +25,14 @@ export interface RepoConfig extends Owners {
   selfApproval: boolean;
   /** GitHub logins by Slack id, so that nobody counts as two people. */
   people: Record<string, string>;
+  /** The Slack channels that get each release's highlights. */
+  announce: string[];
+  /** Whether shipped pull requests, and the issues that they closed, get a comment. */
+  commentOnShipped: boolean;
+  /** How long CI is watched after the tag. */
+  watchMinutes: number;
+  /** When a release is proposed unasked. With `version`, it is such a prerelease. */
+  schedule?: { cron: string; timeZone: string; version?: string };
   /** For whoever does not ask in another. */
   language: Language;
   /** Null means `pull-request` on GitHub and `direct` elsewhere. */

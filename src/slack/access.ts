@@ -3,6 +3,7 @@ import { FROZEN } from "../flows/policy/freeze.ts";
 import { say } from "../messages/say.ts";
 import type { RunEvent } from "../record/events.ts";
 import type { Input } from "../record/inputs.ts";
+import { OFFERS } from "../record/publishing.ts";
 import { eventsOf, isApproved, viewOf } from "../record/view.ts";
 import { allOwners, ownersOf } from "../settings/owners.ts";
 import type { Config, RepoConfig } from "../settings/types.ts";
@@ -46,6 +47,7 @@ export const whoMayApprove = ({ repo, approvers }: RepoConfig): Said =>
 /** Why only an approver may give a run this input; null if anyone may. A cancel acts at once, so the door must ask. */
 export function whyApproversOnly(kind: Input["kind"], repo: RepoConfig, events: RunEvent[]): Said | null {
   if (kind === "approve") return whoMayApprove(repo);
+  if (OFFERS.some((offer) => offer === kind)) return say("reply.approvers_only", { repo: repo.repo });
   const view = viewOf(events);
   // What a freeze has held needs a decision to go on.
   if (kind === "retry") return view.failure?.code === FROZEN ? whoMayApprove(repo) : null;

@@ -1,6 +1,7 @@
 import type { Button, KnownBlock } from "@slack/web-api";
 import { z } from "zod";
 import { clip } from "../base/text.ts";
+import { OFFERS } from "../record/publishing.ts";
 import { firstLines } from "./text.ts";
 
 export const SECTION_LIMIT = 3000;
@@ -44,6 +45,7 @@ export const ACTIONS = [
   "refresh",
   "retry",
   "cancel",
+  ...OFFERS,
   ...PAGES,
 ] as const;
 

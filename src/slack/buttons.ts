@@ -1,8 +1,9 @@
 import type { Button } from "@slack/web-api";
 import type { Said, Speak } from "../base/said.ts";
 import { say } from "../messages/say.ts";
+import type { Offer } from "../record/publishing.ts";
 import type { State } from "../record/states.ts";
-import type { RunView } from "../record/view.ts";
+import { offersOf, type RunView } from "../record/view.ts";
 import { majorOffer } from "../views/api.ts";
 import { type Action, button, type Target } from "./blocks.ts";
 
@@ -35,5 +36,16 @@ export function buttonsFor(run: string, view: RunView, speak: Speak, frozen: boo
     failed: publication?.pr ? [retry, cancel] : [retry],
     cancelled: [retry],
   };
-  return buttons[state] ?? [];
+  if (state === "published") return offerButtons(run, view, offersOf(view), speak);
+  // A withdrawal has no notes to edit, and does not go stale.
+  return (buttons[state] ?? []).filter((each) => !proposal?.withdrawal || (each !== edit && each !== refresh));
+}
+
+export function offerButtons(run: string, { proposal, follow }: RunView, offers: Offer[], speak: Speak): Button[] {
+  const labels: Record<Offer, Said> = {
+    rerun: say(follow?.stage === "late" ? "button.watch" : "button.rerun"),
+    announce: say("button.announce"),
+    carry: say("button.carry", { branch: proposal?.after?.carry ?? "" }),
+  };
+  return offers.map((offer) => button(offer, speak(labels[offer]), { run, revision: proposal?.revision ?? 0 }));
 }

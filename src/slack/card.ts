@@ -10,6 +10,7 @@ import { cancellerIn, editorsIn } from "../record/people.ts";
 import type { Proposal } from "../record/proposal.ts";
 import { APPROVABLE_STATES, WORKING_STATES } from "../record/states.ts";
 import { type RunView, viewOf } from "../record/view.ts";
+import { channelsIn } from "../views/after.ts";
 import { attentionOf } from "../views/attention.ts";
 import { describeSources } from "../views/evidence.ts";
 import { type OutcomePart, outcomeOf } from "../views/outcome.ts";
@@ -45,13 +46,24 @@ export interface Setting {
 
 const USUAL: Setting = { speak: english, fit: USUAL_FIT, approvals: 1, frozen: null };
 
-const ROWS = { decision: 25, card: 60, version: 3, verdict: 4, failure: 8, item: 3, list: 8, leastOfNotes: 14 };
+const ROWS = {
+  decision: 25,
+  card: 60,
+  version: 3,
+  verdict: 4,
+  failure: 8,
+  item: 3,
+  list: 8,
+  plan: 10,
+  leastOfNotes: 14,
+};
 // A header's letters are larger.
 const HEADER_COLUMNS = 30;
 
 /** The parts that stand between the buttons and the notes, and the most rows of each. The first are served first. */
 const BELOW: [Part["name"], number][] = [
   ["revised", 6],
+  ["after", 11],
   ["workflows", 9],
   ["summary", 7],
   ["packages", 9],
@@ -105,6 +117,17 @@ export function renderCard(run: string, events: RunEvent[], given: Partial<Setti
 }
 
 function titleOf({ state, request, proposal, approval }: RunView, speak: Speak): string {
+  if (proposal?.withdrawal) {
+    const status =
+      state === "proposed"
+        ? say("title.to_withdraw")
+        : state === "published"
+          ? say("title.withdrawn")
+          : state === "publishing"
+            ? say("title.withdrawing")
+            : say("word.state", { state });
+    return speak(say("title.of", { subject: headline(proposal, speak), status }));
+  }
   // What it waits for then is a mend or an override, and not the merge.
   const held = state === "awaiting_merge" && !approval && proposal?.verdict !== "ready";
   if (proposal && (state === "proposed" || state === "nothing_to_release" || held)) return headline(proposal, speak);
@@ -126,16 +149,7 @@ function decisionOf(
   rows: number,
 ): string[] {
   const { speak, approvals, frozen } = setting;
-  const { release, verdict, tests } = proposal;
-  const [[label, version]] = versionFacts(release, speak);
-  const evidence = release.nothingToRelease ? "" : `${speak(tests.headline)} ${describeSources(tests, speak)}`;
-  const facts = [
-    firstRows(`*${label}* ${toMrkdwn(version)}`, ROWS.version),
-    firstRows(
-      `*${speak(say("fact.verdict"))}* ${toMrkdwn(escapeMarkdown(`${speak(say("word.verdict", { verdict }))} · ${evidence}`.replace(/ · $/, "")))}`,
-      ROWS.verdict,
-    ),
-  ].join("\n");
+  const facts = proposal.withdrawal ? withdrawalFacts(view, proposal, speak) : releaseFacts(proposal, speak);
   const standing = outcome
     .filter(({ name }) => name !== "list")
     .sort((a, b) => Number(b.name === "failure") - Number(a.name === "failure"))
@@ -150,6 +164,36 @@ function decisionOf(
     ...attentionOf(proposal, speak),
   ];
   return [facts, status, listAttention(items, speak, rows - rowsOf(facts) - rowsOf(status))].filter(Boolean);
+}
+
+function releaseFacts(proposal: Proposal, speak: Speak): string {
+  const { release, verdict, tests } = proposal;
+  const [[label, version]] = versionFacts(release, speak);
+  const evidence = release.nothingToRelease ? "" : `${speak(tests.headline)} ${describeSources(tests, speak)}`;
+  return [
+    firstRows(`*${label}* ${toMrkdwn(version)}`, ROWS.version),
+    firstRows(
+      `*${speak(say("fact.verdict"))}* ${toMrkdwn(escapeMarkdown(`${speak(say("word.verdict", { verdict }))} · ${evidence}`.replace(/ · $/, "")))}`,
+      ROWS.verdict,
+    ),
+  ].join("\n");
+}
+
+function withdrawalFacts({ state }: RunView, proposal: Proposal, speak: Speak): string {
+  const reason = `*${speak(say("fact.reason"))}* ${toMrkdwn(escapeMarkdown(proposal.withdrawal?.reason ?? ""))}`;
+  const plan = state === "proposed" ? textsOf(proposal, speak)("withdrawal") : "";
+  return [firstRows(reason, ROWS.verdict), firstRows(plan, ROWS.plan)].filter(Boolean).join("\n");
+}
+
+/** Gives a part of the proposal as mrkdwn, under its title. */
+function textsOf(proposal: Proposal, speak: Speak): (name: Part["name"]) => string {
+  const parts = new Map(partsOf(proposal, speak).map((part) => [part.name, part]));
+  return (name) => {
+    const { title, markdown = "" } = parts.get(name) ?? {};
+    // Blank lines would take rows from words.
+    const text = (title ? `*${escapeSlack(title)}*\n` : "") + toMrkdwn(markdown).replace(/\n{2,}/g, "\n");
+    return name === "after" || name === "withdrawal" ? mentioning(channelsIn(proposal), text) : text;
+  };
 }
 
 function listAttention(items: string[], speak: Speak, rows: number): string {
@@ -170,12 +214,7 @@ function readingOf(
   speak: Speak,
   rows: number,
 ): string[] {
-  const parts = new Map(partsOf(proposal, speak).map((part) => [part.name, part]));
-  const textOf = (name: Part["name"]): string => {
-    const { title, markdown = "" } = parts.get(name) ?? {};
-    // Blank lines would take rows from words.
-    return (title ? `*${escapeSlack(title)}*\n` : "") + toMrkdwn(markdown).replace(/\n{2,}/g, "\n");
-  };
+  const textOf = textsOf(proposal, speak);
   const notes = textOf("notes");
   const wanted: [string, number][] = [
     ...outcome.filter(({ name }) => name === "list").map((part): [string, number] => [shown(part), ROWS.list]),
@@ -197,7 +236,8 @@ function footerOf(run: string, events: RunEvent[], proposal: Proposal | null, sp
   const { previous } = proposal && documentedIn(proposal.release).length === 1 ? proposal.release.packages[0] : {};
   const facts = proposal && [
     speak(say("footer.revision", { revision: proposal.revision })),
-    (previous?.tag ? `${escapeMarkdown(previous.tag)} → ` : "") + commitOn(proposal.release, speak),
+    !proposal.withdrawal &&
+      (previous?.tag ? `${escapeMarkdown(previous.tag)} → ` : "") + commitOn(proposal.release, speak),
     names.length > 0 && escapeMarkdown(speak(say("footer.edited", { names }))),
     proposal.usage.calls > 0 && speak(costOf(proposal)),
   ];

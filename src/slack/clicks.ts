@@ -85,6 +85,9 @@ function meaningOf(click: Click, view: RunView, repo: string, speak: Speak): Mea
     case "refresh":
     case "retry":
     case "cancel":
+    case "rerun":
+    case "announce":
+    case "carry":
       return { input: { kind: action, by } };
     default: {
       const page = openPage(action, view, speak);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Said } from "../base/said.ts";
 import { newEvent } from "../engine/log.ts";
 import { readLog, runId } from "../engine/stored-log.ts";
-import { answerAtOnce, inputFor } from "../flows/talk/commands.ts";
+import { answerAtOnce, beginsRelease, inputFor } from "../flows/talk/commands.ts";
 import { parseCommand } from "../flows/talk/parse.ts";
 import { languageIn, speaking } from "../messages/languages.ts";
 import { say } from "../messages/say.ts";
@@ -56,7 +56,7 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   const thread = `slack:${channel}:${threadTs}`;
   const [latest] = await store.runs({ thread, limit: 1 });
   // A thread goes on with its run, until that is published and someone asks for the next release.
-  const current = latest && !(latest.state === "published" && command?.kind === "prepare") ? latest : undefined;
+  const current = latest && !(latest.state === "published" && beginsRelease(command)) ? latest : undefined;
   const own = repos.find(({ repo }) => repo === current?.repo);
   if (current?.repo && !own) return refuse(say("refused.other_repo"));
   const id = current?.id ?? runId(`${thread}:${latest?.id ?? ""}`);

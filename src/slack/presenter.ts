@@ -6,6 +6,7 @@ import { messageOf } from "../base/errors.ts";
 import { newEvent } from "../engine/log.ts";
 import { readLog } from "../engine/stored-log.ts";
 import { freezeOn } from "../flows/policy/freeze.ts";
+import { speaking } from "../messages/languages.ts";
 import { says } from "../messages/say.ts";
 import type { EventData, RunEvent } from "../record/events.ts";
 import { APPROVABLE_STATES, WORKING_STATES } from "../record/states.ts";
@@ -14,6 +15,7 @@ import { ownersOf } from "../settings/owners.ts";
 import type { Config, RepoConfig } from "../settings/types.ts";
 import type { Store } from "../store/types.ts";
 import { reposOf } from "./access.ts";
+import { isAnnouncement, postAnnouncements } from "./announcements.ts";
 import { slackErrorOf } from "./client.ts";
 import { deliver } from "./deliver.ts";
 import { fitOf, misfitIn } from "./fit.ts";
@@ -69,16 +71,27 @@ export function createPresenter(deps: {
     run.events.push(...events.filter(({ type }) => type !== "step"));
   }
 
-  /** True when the thread is up to date. */
+  const logShown = (id: string, shown: EventData["shown"], labels?: { thread: string }): Promise<unknown> =>
+    store.append(id, newEvent(`shown/${randomUUID()}`, "shown", shown), { labels });
+
+  /** True when Slack is up to date. */
   async function update(id: string, run: Watched): Promise<boolean> {
     await catchUp(id, run);
     const { events } = run;
+    const { language } = config.repos.find(({ repo }) => repo === viewOf(events).request?.repo) ?? {};
+    const record = async (shown: EventData["shown"]): Promise<void> => void (await logShown(id, shown));
+    // First, since a thread that cannot be written to must not hold them up.
+    const announced = await postAnnouncements({ client, pace, run: id, record }, events, speaking(language));
+    return (await updateThread(id, events)) && announced;
+  }
+
+  async function updateThread(id: string, events: RunEvent[]): Promise<boolean> {
     const { request, proposal, state } = viewOf(events);
     const asked = eventsOf(events, "thread")[0]?.data;
     const settings = request
       ? config.repos.find(({ repo }) => repo === request.repo)
       : reposOf(config, asked?.channel ?? "")[0];
-    const history = eventsOf(events, "shown");
+    const history = eventsOf(events, "shown").filter(({ data }) => !isAnnouncement(data));
     const channel = asked?.channel ?? history[0]?.data.channel ?? (settings && channelFor(settings, events));
     if (!channel) return true;
 
@@ -87,7 +100,7 @@ export function createPresenter(deps: {
       const opensThread = !threadTs && shown.ts;
       threadTs ??= shown.ts;
       const labels = opensThread ? { thread: `slack:${channel}:${shown.ts}` } : undefined;
-      await store.append(id, newEvent(`shown/${randomUUID()}`, "shown", { ...shown, channel }), { labels });
+      await logShown(id, { ...shown, channel }, labels);
     };
     const freeze = request && APPROVABLE_STATES.includes(state) ? await freezeOn(store, request.repo) : null;
     const { items, card, settled } = renderThread(id, events, Date.now(), {

@@ -13,7 +13,7 @@ const A_NAME = `@${"n".repeat(14)}`;
 
 const asSeen = (line: string): string =>
   line
-    .replace(/<[@!][^<>]*>/g, A_NAME)
+    .replace(/<[@!#][^<>]*>/g, A_NAME)
     .replace(/<(?:[^|<>]*\|)?([^<>]*)>/g, "$1")
     .replace(/&\w+;/g, "&");
 

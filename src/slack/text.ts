@@ -18,11 +18,12 @@ export const unwrap = (text: string): string =>
     .replaceAll("&gt;", ">")
     .replaceAll("&amp;", "&");
 
-export const mention = (id: string): string => (id.startsWith("S") ? `<!subteam^${id}>` : `<@${id}>`);
+export const mention = (id: string): string =>
+  `<${id.startsWith("S") ? "!subteam^" : /^[CG]/.test(id) ? "#" : "@"}${id}>`;
 
-/** Turns these people's ids, and no others, into mentions. */
+/** Turns the ids of these people or channels, and no others, into mentions. */
 export const mentioning = (people: string[], text: string): string =>
-  text.replace(/\b[UWS][A-Z\d_-]+\b/g, (word) => (people.includes(word) ? mention(word) : word));
+  text.replace(/\b[UWSCG][A-Z\d_-]+\b/g, (word) => (people.includes(word) ? mention(word) : word));
 
 const FENCE = "```";
 const MARKS: Record<string, string> = { strong: "*", em: "_", s: "~" };

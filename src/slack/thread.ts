@@ -82,8 +82,12 @@ export function renderThread(run: string, events: RunEvent[], now: number, circu
     // A message of its own, because only a new one notifies whoever it mentions.
     if (returned) thread.items.push(...keyed(`edit-${number}`, inMessages(returned, fit.room)));
     thread.items.push(
-      ...eventsOf(own, "notice").flatMap((each) => renderNotice(each, events, { approvers, posted, speak })),
+      ...eventsOf(own, "notice").flatMap((each) => renderNotice(each, events, { run, approvers, posted, speak })),
     );
+  }
+  for (const { message, channel = "", refused } of eventsOf(events, "shown").map(({ data }) => data)) {
+    const words = refused === "channel" && mentioning([channel], toMrkdwn(speak(say("notice.shut_out", { channel }))));
+    if (words) thread.items.push(...keyed(`notice/${message}`, inMessages(words, fit.room)));
   }
   for (const atOnce of eventsOf(following.get(Number.NaN) ?? [], "reply"))
     thread.items.push(...keyed(atOnce.key, wordsOf(atOnce, speaking(languageIn(atOnce.data.asked ?? "") ?? language))));

@@ -8,7 +8,7 @@ import { describeFailure } from "./proposal.ts";
 const FAILURES_FIRST = 2;
 
 /** What an approver should know before deciding, the gravest first. Each is a line of Markdown. */
-export function attentionOf({ release, tests, documents, warnings }: Proposal, speak: Speak): string[] {
+export function attentionOf({ release, tests, documents, warnings, dropped }: Proposal, speak: Speak): string[] {
   const failures = tests.failures.filter(({ kind }) => kind !== "flaky").map((test) => describeFailure(test, speak));
   const changes = release.changes.filter(({ breaking, skipped }) => breaking && !skipped).map(({ id }) => id);
   const names = breaksIn(release.api).map(({ name }) => name);
@@ -16,6 +16,7 @@ export function attentionOf({ release, tests, documents, warnings }: Proposal, s
   const others = [
     ...(changes.length > 0 ? [say("attention.breaking", { changes })] : []),
     ...(names.length > 0 ? [say("attention.api", { names })] : []),
+    ...(dropped.length > 0 ? [say("attention.dropped", { changes: dropped })] : []),
     ...warnings,
     ...(lines > 0 ? [say("attention.suggested", { lines })] : []),
   ];

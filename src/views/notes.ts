@@ -1,6 +1,7 @@
 // The notes of all packages as one text, which people read and edit as a whole.
 
 import { ReleaseError } from "../base/errors.ts";
+import { shortenMarkdown, withoutHtmlComments } from "../base/markdown.ts";
 import type { Documents, Proposal } from "../record/proposal.ts";
 
 type All = Proposal["documents"];
@@ -43,4 +44,13 @@ function split(text: string, headings: string[]): Map<string, string> {
       fix: "Put the line back above its notes, and try again.",
     });
   return new Map([...parts].map(([heading, own]) => [heading, `${own.join("\n").trim()}\n`]));
+}
+
+const HIGHLIGHTS = { entries: 5, length: 1500 };
+
+/** The top of the notes as they were approved: their opening words and their first entries. */
+export function highlightsOf(documents: All): string {
+  const [notes = ""] = withoutHtmlComments(joinNotes(documents)).split(/^#+ (?:new )?contributors/im);
+  const after = [...notes.matchAll(/^[-*+] /gm)][HIGHLIGHTS.entries];
+  return shortenMarkdown(notes, Math.min(after ? after.index + 4 : notes.length, HIGHLIGHTS.length), "…").trim();
 }

@@ -11,7 +11,7 @@ import { escapedBullets, explain } from "./markdown.ts";
 export type Medium = "slack" | "github" | "terminal";
 
 export interface OutcomePart {
-  name: "decision" | "failure" | "list";
+  name: "decision" | "failure" | "watch" | "list";
   /** Markdown, but for a list in a terminal. */
   text: string;
   /** The Slack users that it names. */
@@ -25,7 +25,7 @@ const LISTS: Record<Medium, (title: string, lines: string[]) => string> = {
 };
 
 export function outcomeOf(view: RunView, medium: Medium, speak: Speak = english, canceller?: Actor): OutcomePart[] {
-  const { approval, votes, failure, publication } = view;
+  const { approval, votes, failure, publication, follow } = view;
   const listed = (title: Said, lines: Said[] = []): OutcomePart[] =>
     lines.length > 0 ? [{ name: "list", text: LISTS[medium](speak(title), lines.map(speak)) }] : [];
   const decisions: Decision[] = [
@@ -41,6 +41,7 @@ export function outcomeOf(view: RunView, medium: Medium, speak: Speak = english,
       }),
     ),
     ...(failure ? [{ name: "failure", text: explain(failure, speak) } as const] : []),
+    ...(follow?.said ? [{ name: "watch", text: escapeMarkdown(speak(follow.said)) } as const] : []),
     ...listed(say("outcome.arrived", { medium }), publication?.arrived),
     ...listed(say("outcome.done"), publication?.done),
     ...listed(say("outcome.not_done"), publication?.notDone),

@@ -6,6 +6,7 @@ import { dollars } from "../model/cost.ts";
 import { documentedIn, tagsOf } from "../record/packages.ts";
 import type { Documents, Draft, DraftedBy, FailedTest, FileEdit, Proposal, TestResult } from "../record/proposal.ts";
 import type { Release } from "../record/release.ts";
+import { listAfter, listWithdrawal } from "./after.ts";
 import { apiPart } from "./api.ts";
 import { describeEvidence } from "./evidence.ts";
 import { bullets, changeLink, escapedBullets } from "./markdown.ts";
@@ -28,7 +29,9 @@ export interface Part {
     | "learned"
     | "diff"
     | "next"
-    | "workflows";
+    | "workflows"
+    | "after"
+    | "withdrawal";
   title: string | null;
   markdown: string;
 }
@@ -40,7 +43,11 @@ export const subjectOf = ({ repo, release, verdict }: Proposal): string =>
   verdict === "nothing-to-release" ? repo : `${repo} ${releaseName(release)}`;
 
 export const headline = (proposal: Proposal, speak: Speak = english): string =>
-  speak(say("title.of", { subject: subjectOf(proposal), status: say("title.verdict", { verdict: proposal.verdict }) }));
+  proposal.withdrawal
+    ? speak(say("title.withdrawal", { name: subjectOf(proposal) }))
+    : speak(
+        say("title.of", { subject: subjectOf(proposal), status: say("title.verdict", { verdict: proposal.verdict }) }),
+      );
 
 type Fact = [label: string, markdown: string];
 
@@ -64,13 +71,19 @@ export function commitOn(release: Release, speak: Speak): string {
 export const costOf = ({ usage }: Proposal): Said =>
   say("fact.spent", { dollars: dollars(usage.usd), calls: usage.calls });
 
-export const factsOf = (proposal: Proposal, speak: Speak = english): Fact[] => [
-  ...versionFacts(proposal.release, speak),
-  [speak(say("fact.commit")), commitOn(proposal.release, speak)],
-  [speak(say("fact.verdict")), speak(say("word.verdict", { verdict: proposal.verdict }))],
-  [speak(say("fact.revision")), String(proposal.revision)],
-  [speak(say("fact.cost")), speak(costOf(proposal))],
-];
+export const factsOf = (proposal: Proposal, speak: Speak = english): Fact[] =>
+  proposal.withdrawal
+    ? [
+        [speak(say("fact.reason")), escapeMarkdown(proposal.withdrawal.reason)],
+        [speak(say("fact.revision")), String(proposal.revision)],
+      ]
+    : [
+        ...versionFacts(proposal.release, speak),
+        [speak(say("fact.commit")), commitOn(proposal.release, speak)],
+        [speak(say("fact.verdict")), speak(say("word.verdict", { verdict: proposal.verdict }))],
+        [speak(say("fact.revision")), String(proposal.revision)],
+        [speak(say("fact.cost")), speak(costOf(proposal))],
+      ];
 
 export function describeFailure({ name, file, line, finding, message }: FailedTest, speak: Speak): string {
   const place = file ? ` (${file}${line ? `:${line}` : ""})` : "";
@@ -88,6 +101,18 @@ export function describeTests(tests: TestResult, speak: Speak = english): string
 }
 
 export function partsOf(proposal: Proposal, speak: Speak = english): Part[] {
+  return (proposal.withdrawal ? withdrawalParts : releaseParts)(proposal, speak)
+    .filter(([, , markdown]) => markdown.trim())
+    .map(([name, title, markdown]) => ({ name, title: title && speak(title), markdown }));
+}
+
+const withdrawalParts = (proposal: Proposal, speak: Speak): PartSaid[] => [
+  ["withdrawal", say("part.withdrawal"), escapedBullets(listWithdrawal(proposal), speak)],
+  ["warnings", say("part.warnings"), escapedBullets(proposal.warnings, speak)],
+  ["diff", say("page.changelog"), diffOf(proposal.edits)],
+];
+
+function releaseParts(proposal: Proposal, speak: Speak): PartSaid[] {
   const { release, revision, documents, leftOut, edits, next } = proposal;
   const omission = ({ id, title, reason }: Proposal["leftOut"][number]): string =>
     `${changeLink(release, id)} ${escapeMarkdown(title)}: ${escapeMarkdown(speak(reason))}`;
@@ -95,7 +120,7 @@ export function partsOf(proposal: Proposal, speak: Speak = english): Part[] {
   const by = authorsOf(documents.filter(({ tag }) => tag).map((each) => each.notes));
   const byHand = notes !== joinNotes(documents, "generated");
   const learned = edits.flatMap(({ path, why }) => (why ? `${path}: ${speak(why)}` : []));
-  const parts: PartSaid[] = [
+  return [
     ["summary", null, escapeMarkdown(speak(proposal.summary))],
     ["revised", say("part.revised", { revision }), escapedBullets(proposal.revised, speak)],
     ["packages", say("fact.packages"), escapedBullets(listPackages(proposal), speak)],
@@ -106,13 +131,11 @@ export function partsOf(proposal: Proposal, speak: Speak = english): Part[] {
     ...changelogParts(documents),
     ["leftOut", say("part.left_out", { changes: leftOut.length }), bullets(leftOut.map(omission))],
     ["workflows", say("part.workflows"), escapedBullets(proposal.workflows, speak)],
+    ["after", say("part.after"), escapedBullets(listAfter(proposal), speak)],
     ["learned", say("part.learned"), escapedBullets(learned)],
     ["diff", say("part.diff"), diffOf(edits)],
     ["next", next && say("part.next", { version: next.version, why: next.why }), diffOf(next?.edits)],
   ];
-  return parts
-    .filter(([, , markdown]) => markdown.trim())
-    .map(([name, title, markdown]) => ({ name, title: title && speak(title), markdown }));
 }
 
 type PartSaid = [name: Part["name"], title: Said | null, markdown: string];

@@ -7,7 +7,7 @@ import type { Trigger } from "../record/inputs.ts";
 
 const user = z.object({ login: z.string() });
 const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
-const checks = z.object({ head_sha: sha, conclusion: z.string().nullish() });
+const checks = z.object({ head_sha: sha, head_branch: z.string().nullish(), conclusion: z.string().nullish() });
 
 const PAYLOADS = {
   push: z.object({ ref: z.string(), after: sha, created: z.boolean(), deleted: z.boolean() }),

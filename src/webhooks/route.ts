@@ -37,7 +37,18 @@ export async function routeWebhook(deps: Routing, id: string, named: string | nu
   const event = parsePayload(name, payload);
   const part = "check_suite" in event ? event.check_suite : "check_run" in event ? event.check_run : event.workflow_run;
   const ending = event.action === "completed" ? (part.conclusion ?? "unknown") : null;
-  return routeChecks(delivery, part.head_sha, ending, name === "check_suite");
+  const watching =
+    name === "workflow_run" && ending && part.head_branch && (await routeRunOfTag(delivery, part.head_branch));
+  return watching || routeChecks(delivery, part.head_sha, ending, name === "check_suite");
+}
+
+/** A workflow that a tag or its release has started gives that tag as its branch. */
+async function routeRunOfTag(delivery: Delivery, tag: string): Promise<Routed | null> {
+  const { repo, triggers } = delivery.config;
+  const [run] = triggers.checks ? await delivery.store.runs({ repo, tag, states: ["published"], limit: 1 }) : [];
+  return run
+    ? deliver(delivery, [run.id], trigger(delivery, { kind: "checks" }), `Looks at the workflows of ${tag}.`)
+    : null;
 }
 
 async function routePush(delivery: Delivery, { ref, after, created, deleted }: Payload<"push">): Promise<Routed> {

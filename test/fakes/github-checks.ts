@@ -54,17 +54,26 @@ export const CHECK_ROUTES = {
     const newestFirst = runs.toSorted((a, b) => b.id - a.id).map(({ artifacts, ...run }) => run);
     return counted(newestFirst, query, "workflow_runs");
   },
+  "GET /actions/runs/(\\d+)": (repo, _, id) => ({ body: runAt(repo, id) }),
+  "POST /actions/runs/(\\d+)/rerun-failed-jobs": (repo, _, id) => {
+    const run = runAt(repo, id);
+    if (repo.actionsAreReadOnly) throw new Refusal(403, "Resource not accessible by integration");
+    if (run.conclusion !== "failure") throw new Refusal(403, "This workflow run cannot be retried");
+    Object.assign(run, { run_attempt: run.run_attempt + 1, status: "queued", conclusion: null });
+    return { status: 201 };
+  },
   "GET /actions/runs/(\\d+)/jobs": (repo, { query }, id) => {
     const run = runAt(repo, id);
     const jobs = repo.checkRuns
       .filter(({ check_suite }) => check_suite?.id === run.check_suite_id)
-      .map(({ id, name, status, conclusion, html_url }) => ({
+      .map(({ id, name, status, conclusion, html_url, steps }) => ({
         id,
         run_id: run.id,
         name,
         status,
         conclusion,
         html_url,
+        steps,
       }));
     return counted(jobs, query, "jobs");
   },

@@ -56,6 +56,41 @@ export function hostRepo({ name, source, root, url, emit }) {
     requiredByRuleset: {},
     /** GraphQL's pull requests, by commit. */
     associated: {},
+    /** The issues that each pull request closed. */
+    closes: {},
+    /** Starts a workflow for a pushed tag. */
+    startWorkflow(path, tag, more) {
+      const id = repo.nextId();
+      const head_sha = git("rev-parse", `${tag}^{commit}`);
+      const run = { id, check_suite_id: id, run_attempt: 1, path, event: "push", head_branch: tag, head_sha, ...more };
+      repo.workflowRuns.push(
+        Object.assign(run, { status: "queued", conclusion: null, html_url: `${repo.webUrl}/actions/runs/${id}` }),
+      );
+      return run;
+    },
+    /** Ends it well, or else with the step that `failure` names and its log. */
+    endWorkflow(run, failure) {
+      const conclusion = failure ? "failure" : "success";
+      const steps = [
+        { name: "Set up job", conclusion: "success" },
+        { name: failure?.step ?? "Run", conclusion },
+      ];
+      const job = {
+        id: repo.nextId(),
+        name: "publish",
+        head_sha: run.head_sha,
+        status: "completed",
+        conclusion,
+        steps,
+      };
+      repo.checkRuns = [
+        ...repo.checkRuns.filter(({ check_suite }) => check_suite?.id !== run.id),
+        { ...job, check_suite: { id: run.id } },
+      ];
+      repo.jobLogs[job.id] = failure?.log;
+      Object.assign(run, { status: "completed", conclusion });
+      return repo.announce("workflow_run", "test-writer", { action: "completed", workflow_run: { ...run } });
+    },
     has: (ref) => readRefs().has(ref),
     announce: (event, login, payload) =>
       emit(event, { ...payload, repository: { full_name: name }, sender: { login } }),

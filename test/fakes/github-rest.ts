@@ -22,7 +22,7 @@ function saveRelease(repo, release, fields) {
   const saved = release ? Object.assign(release, changes) : repo.addRelease(changes);
   if (!release) lags.set(saved, repo.releaseListLag);
   if (publishes && !repo.has(`refs/tags/${saved.tag_name}`)) repo.git("tag", saved.tag_name, "HEAD");
-  if (publishes && make_latest === "true" && !saved.prerelease) repo.latest = saved.tag_name;
+  if (!saved.draft && make_latest === "true" && !saved.prerelease) repo.latest = saved.tag_name;
   return saved;
 }
 
@@ -50,6 +50,9 @@ const ROUTES = {
     );
   },
   "GET /releases/(\\d+)": (repo, _, id) => ({ body: byId(repo.releases, id) }),
+  "GET /releases/latest": (repo) => ({
+    body: must(repo.releases.find(({ draft, tag_name }) => !draft && tag_name === repo.latest)),
+  }),
   "GET /releases/tags/(.+)": (repo, _, tag) => ({
     body: must(repo.releases.find(({ draft, tag_name }) => !draft && tag_name === tag)),
   }),
@@ -154,7 +157,16 @@ export function answerGraphql(repos, { query, variables }) {
       __typename: "Commit",
       associatedPullRequests: { nodes: (repo.associated[oid] ?? []).map(pullFrom) },
     });
-    return { nameWithOwner: repo.name, object };
+    const pullRequest = ({ number }) => {
+      if (repo.issues.some((issue) => issue.number === number))
+        throw new Error(`Could not resolve to a PullRequest with the number of ${number}.`);
+      const nodes = (repo.closes[number] ?? []).map((closed) => ({
+        ...{ number: closed, closed: true },
+        repository: { nameWithOwner: repo.name },
+      }));
+      return { closingIssuesReferences: { nodes } };
+    };
+    return { nameWithOwner: repo.name, object, pullRequest };
   };
   const { schema, graphqlSync } = graphql;
   return { body: graphqlSync({ schema, source: query, variableValues: variables, rootValue: { repository } }) };

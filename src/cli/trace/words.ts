@@ -49,6 +49,7 @@ export function describeInput(input: Input): string {
     case "message":
       return `“${input.text}”`;
     case "prepare":
+    case "scheduled":
       return ["prepare", input.request.repo, input.request.version].filter(Boolean).join(" ");
     case "approve":
     case "edit":
@@ -63,7 +64,7 @@ export function describeInput(input: Input): string {
 }
 
 export const personOf = ({ id, via }: Actor): string =>
-  `${id} ${{ slack: "in Slack", github: "on GitHub", cli: "in a terminal" }[via]}`;
+  `${id} ${{ slack: "in Slack", github: "on GitHub", cli: "in a terminal", timer: "by the clock" }[via]}`;
 
 export const senderOf = ({ by }: Input): string => personOf(by);
 

@@ -21,7 +21,7 @@ export async function sectionIn(path: string, bytes: Buffer | null, version: str
 export const versionsIn = async (path: string, bytes: Buffer | null): Promise<string[]> =>
   newestFirst(sectionsOf(await readOutline(path, bytes ?? Buffer.alloc(0))));
 
-function rewritten({ text, encode }: Outline, rewrite: (line: string, at: number) => string): Buffer {
+export function rewritten({ text, encode }: Outline, rewrite: (line: string, at: number) => string): Buffer {
   const lines = text.split(/(?<=\n|\r(?!\n))/);
   return encode(lines.map(rewrite).join(""));
 }
@@ -41,7 +41,7 @@ export async function renumber(path: string, bytes: Buffer, from: string, to: st
 }
 
 /** The lines of `gone`, and of the headings that they leave with nothing below. */
-function linesToDrop(outline: Outline, section: Section, gone: Block[]): Set<number> {
+export function linesToDrop(outline: Outline, section: Section, gone: Block[]): Set<number> {
   const blocks = contentOf(outline, section);
   const isGone = (block: Block): boolean => gone.some(({ start }) => start === block.start);
   const dropped = new Set<number>();

@@ -121,8 +121,8 @@ function withGaps({ lines }: Outline, top: number, blocks: Block[]): Line[] {
 }
 
 /** The line that the section goes before, and the spacing on each side. */
-function placeOf(
-  { outline, sections, marked }: Reading,
+export function placeOf(
+  { outline, sections, marked }: Pick<Reading, "outline" | "sections" | "marked">,
   nearest: Released[],
   version: string,
 ): { at: number; before: string[]; after: string[] } {

@@ -17,7 +17,8 @@ export async function tellPeople(run: Run): Promise<void> {
   const name = nameOf(proposal);
 
   if (state === "published") {
-    if (before.state !== "published") await notify(run, { about: "published", text: publishedText(name, now) });
+    const text = proposal.withdrawal ? say("notice.withdrawn", { name }) : publishedText(name, now);
+    if (before.state !== "published") await notify(run, { about: "published", text });
   } else if (state === "stalled" && failure) {
     if (failure.code === before.failure?.code) return;
     const text = say("notice.stalled", { name, why: say("reply.failure", failure) });
@@ -25,7 +26,11 @@ export async function tellPeople(run: Run): Promise<void> {
   } else if (APPROVABLE_STATES.includes(state) && !now.approval && proposal.revision !== before.proposal?.revision) {
     const { revision, verdict, tests, summary } = proposal;
     const why = tests.status === "passed" ? summary : tests.headline;
-    if (isApproved(before))
+    if (proposal.withdrawal) {
+      const text = say("notice.to_withdraw", { name, reason: proposal.withdrawal.reason });
+      if (isApproved(before) || !APPROVABLE_STATES.includes(before.state))
+        await notify(run, { about: `verdict-${revision}`, text, calls: true });
+    } else if (isApproved(before))
       await notify(run, { about: `lapsed-${revision}`, text: say("notice.lapsed", { name, verdict }), calls: true });
     else if (verdict !== before.proposal?.verdict || before.state === "cancelled")
       await notify(run, {

@@ -6,15 +6,17 @@ import { findPackage } from "../../history/packages.ts";
 import { openRepository } from "../../history/repository.ts";
 import { ownerOf, parseTag } from "../../history/tags.ts";
 import type { InputOf, Trigger } from "../../record/inputs.ts";
+import { isPromotion } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { eventsOf } from "../../record/view.ts";
+import { follow } from "../after/follow.ts";
 import { hasTurned, loadRelease } from "../propose/facts.ts";
 import { prepare } from "../propose/prepare.ts";
 import { refresh } from "../propose/revise.ts";
 import { cancel } from "../publish/cancel.ts";
 import { takeUpAgain } from "../publish/handlers.ts";
 import { openJob } from "../publish/job.ts";
-import { readTheirSections } from "../publish/pull-request.ts";
+import { offerPull, readTheirSections } from "../publish/pull-request.ts";
 import { followPullRequest } from "../review/follow.ts";
 import type { Run } from "../run.ts";
 import { obeyOnGitHub } from "../talk/commands.ts";
@@ -27,6 +29,7 @@ export async function handleWebhook(run: Run, { repo, trigger }: InputOf<"webhoo
   if (trigger.kind === "comment") return obeyOnGitHub(run, repo, trigger);
   if (trigger.kind === "pull") return followPull(run, repo, trigger.pr);
   if (trigger.kind === "review") return followPullRequest(run, repo);
+  if (run.before.follow) return run.before.follow.stage === "out" ? undefined : follow(run, "look");
   if (run.before.proposal) return followChecks(run, run.before.proposal);
   if (!(await overtaken(run, "overtaken", ["preview", "checks", "review"]))) await followPullRequest(run, repo);
 }
@@ -40,7 +43,7 @@ const overtaken = ({ log, step, number }: Run, key: string, kinds: Trigger["kind
   });
 
 async function followPush(run: Run, repo: string): Promise<void> {
-  const { state, publication, request } = run.before;
+  const { state, publication, request, proposal } = run.before;
   if (!request || (state !== "proposed" && state !== "awaiting_merge")) return;
   if (publication?.landed || (await overtaken(run, "overtaken", ["push"]))) return;
   await pause(run.step, "quiet", QUIET_MS);
@@ -50,7 +53,11 @@ async function followPush(run: Run, repo: string): Promise<void> {
   // read first, in the step that `refresh` will find, so that no merge can slip in between the question and the reading.
   await loadRelease(run, request).catch(failureOf);
   const pr = publication?.pr;
-  if (!pr || !(await askAfter(run, repo, pr)).merged) await refresh(run);
+  const pull = pr ? await askAfter(run, repo, pr) : null;
+  if (pull?.merged) return;
+  // A promotion stays what it is. Its pull request must only remain one that can be merged.
+  if (!proposal || !isPromotion(proposal.release)) await refresh(run);
+  else if (pull?.open) await offerPull(await openJob(run, proposal, publication));
 }
 
 /** A merge becomes an input of its own, in case that its webhook is lost. Handling both does no harm. */

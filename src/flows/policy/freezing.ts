@@ -1,5 +1,6 @@
 // The commands `freeze` and `unfreeze`.
 
+import type { Upkeep } from "../../../agents/plan.ts";
 import { ReleaseError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { newEvent } from "../../engine/log.ts";
@@ -9,7 +10,6 @@ import type { RunRow } from "../../store/types.ts";
 import { describeOpenRuns } from "../../views/status.ts";
 import { type Run, reply } from "../run.ts";
 import { endOf, storeOf } from "../talk/memory.ts";
-import type { Upkeep } from "../talk/parse-upkeep.ts";
 import { freezeOn, freezesOf } from "./freeze.ts";
 
 const LONGEST_REASON = 300;

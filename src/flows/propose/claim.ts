@@ -1,5 +1,5 @@
 import { say } from "../../messages/say.ts";
-import { folderOf, partOf } from "../../record/packages.ts";
+import { folderOf, isPromotion, partOf } from "../../record/packages.ts";
 import type { Release } from "../../record/release.ts";
 import { APPROVABLE_STATES, ENDED_STATES, OPEN_STATES, type State } from "../../record/states.ts";
 import type { RunRow, Store } from "../../store/types.ts";
@@ -38,11 +38,13 @@ export async function begin(run: Run, repo: string, release: Release): Promise<b
 
 function subjectOf(repo: string, release: Release): string {
   const { tagged, tag, branch, commit } = partOf(release);
+  // Its branch may go on to the next candidate meanwhile.
+  if (isPromotion(release)) return `promote:${repo}:${commit}`;
   return `prepare:${repo}:${tagged ? tag : `${branch ?? commit}:${folderOf(release)}`}`;
 }
 
 /** The other open run that holds the claim, if any. A claim lapses when its run ends. */
-async function holderOf(store: Store, subject: string, id: string): Promise<RunRow | null> {
+export async function holderOf(store: Store, subject: string, id: string): Promise<RunRow | null> {
   for (;;) {
     const holder = await store.claimPublish(subject, id);
     if (holder === id) return null;

@@ -9,6 +9,7 @@ import { fragmentEdits } from "../../files/fragments.ts";
 import { forgottenFiles } from "../../files/versions/forgotten.ts";
 import { planNextVersion } from "../../files/versions/next.ts";
 import { planVersionFiles } from "../../files/versions.ts";
+import type { Automation } from "../../github/workflows.ts";
 import { say } from "../../messages/say.ts";
 import { folderOf, tagsOf } from "../../record/packages.ts";
 import type { FileEdit, Proposal } from "../../record/proposal.ts";
@@ -24,13 +25,14 @@ interface Edits {
   broken?: boolean;
 }
 
-export type ReleaseCommit = Required<Edits> & Pick<Proposal, "next" | "workflows">;
+export type ReleaseCommit = Required<Edits> & Pick<Proposal, "next" | "workflows"> & Pick<Automation, "watched">;
 
 /** The release commit of an earlier revision, as it stands. */
-export const commitOf = ({ edits, next, workflows, verdict, tests }: Proposal): ReleaseCommit => ({
+export const commitOf = ({ edits, next, workflows, after, verdict, tests }: Proposal): ReleaseCommit => ({
   edits,
   next,
   workflows,
+  watched: after?.workflows ?? [],
   warnings: [],
   broken: verdict === "blocked" && tests.status !== "failed",
 });
@@ -39,7 +41,8 @@ export const commitOf = ({ edits, next, workflows, verdict, tests }: Proposal): 
 export async function planReleaseCommit(run: Run, facts: Facts, planning: Promise<Planned[]>): Promise<ReleaseCommit> {
   const { release, lead, settings, dir } = facts;
   const step = run.step.under("commit");
-  if (release.nothingToRelease) return { edits: [], next: null, warnings: [], workflows: [], broken: false };
+  if (release.nothingToRelease)
+    return { edits: [], next: null, warnings: [], workflows: [], watched: [], broken: false };
   const [changelogs, versions] = await together([planning, step("versions", () => bumpVersions(run, facts))]);
   const fragments = await consumeFragments(step, facts, changelogs);
   const proposed = [...changelogs.flatMap(({ edit }) => edit ?? []), ...versions.edits, ...fragments.edits];
@@ -59,6 +62,7 @@ export async function planReleaseCommit(run: Run, facts: Facts, planning: Promis
     edits,
     next,
     workflows: automation.workflows,
+    watched: automation.watched,
     broken: versions.broken ?? false,
     warnings: [
       ...changelogs.flatMap(({ warnings }) => warnings),
@@ -144,8 +148,8 @@ async function surveyWorkflows(
   { world }: Run,
   { request, release, lead, dir }: Facts,
   paths: string[],
-): Promise<{ workflows: Said[]; warnings: Said[] }> {
-  if (!world.publishes) return { workflows: [], warnings: [] };
+): Promise<Automation> {
+  if (!world.publishes) return { workflows: [], watched: [], warnings: [] };
   const { config, github } = world.repository(request.repo);
   const { surveyAutomation } = await import("../../github/workflows.ts");
   return surveyAutomation(await dir(), lead, {

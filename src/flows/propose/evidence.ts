@@ -2,6 +2,7 @@ import { failureOf } from "../../base/errors.ts";
 import type { Said } from "../../base/said.ts";
 import type { CheckSource } from "../../github/checks.ts";
 import { say, says } from "../../messages/say.ts";
+import { isPicked } from "../../record/packages.ts";
 import type { Proposal, ShownCheck } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
 import { readRepoSettings } from "../../settings/repo.ts";
@@ -40,7 +41,8 @@ export async function whatTurned(run: Run, { repo, release, tests }: Proposal): 
   // Whoever asked for no tests, or gave reports, chose to do without the checks.
   const doesWithout =
     says(tests.headline, "untested.asked", "untested.needless") || tests.evidence?.includes("reports");
-  if (!repository.github || doesWithout || (!tests.checks && tests.status === "failed")) return null;
+  if (!repository.github || doesWithout || isPicked(release) || (!tests.checks && tests.status === "failed"))
+    return null;
 
   const settings = await readRepoSettings(await repository.dir(), release.commit);
   const wereRead = tests.checks !== undefined || says(tests.headline, "checks.passed");

@@ -11,9 +11,10 @@ import type { ReleaseRequest } from "../../record/inputs.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import { leadOf, partOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
-import type { Change, Release } from "../../record/release.ts";
+import type { Change, Cut, Release } from "../../record/release.ts";
 import { readRepoSettings } from "../../settings/repo.ts";
 import type { RepoSettings } from "../../settings/types.ts";
+import { asCut, numbered, planCut, throughPicks } from "../cuts/read.ts";
 import type { Run } from "../run.ts";
 import { whatTurned } from "./evidence.ts";
 import type { Merged } from "./merged.ts";
@@ -52,15 +53,20 @@ function lookupFor({ input }: Run, find: FindPullRequests): FindPullRequests {
 export async function findRelease(
   run: Run,
   { repo, version, tags, overrides, from, to, path }: ReleaseRequest,
-  known?: Known,
+  { cut, ...known }: Known & { cut?: Cut } = {},
 ): Promise<Release> {
   const { config, dir, github } = run.world.repository(repo);
   const query = { version, tags, overrides, from, path, to: to ?? config.branch ?? undefined };
-  return readRelease(await dir(), query, github ? lookupFor(run, github.findPullRequests) : undefined, known);
+  const find = github ? throughPicks(lookupFor(run, github.findPullRequests), cut) : undefined;
+  const release = await readRelease(await dir(), cut ? numbered(query, cut) : query, find, known);
+  return cut ? asCut(release, cut) : release;
 }
 
-export const loadRelease = (run: Run, request: ReleaseRequest): Promise<Release> =>
-  run.step("release", () => run.world.recorded?.(run.number)?.release ?? findRelease(run, request));
+export async function loadRelease(run: Run, request: ReleaseRequest): Promise<Release> {
+  const recorded = run.world.recorded?.(run.number)?.release;
+  const { commit: to = request.to, ...known } = (!recorded && (await planCut(run, request))) || {};
+  return run.step("release", () => recorded ?? findRelease(run, { ...request, to }, known));
+}
 
 /** The release that a request means now. A merged release pull request may have settled its version. */
 export async function loadAsMerged(run: Run, request: ReleaseRequest): Promise<[ReleaseRequest, Release]> {
@@ -75,10 +81,10 @@ export async function loadAsMerged(run: Run, request: ReleaseRequest): Promise<[
 }
 
 export function readAgain(run: Run, request: ReleaseRequest, release: Release, insight?: Insight): Promise<Release> {
-  const { commit, branch } = release;
+  const { commit, branch, cut } = release;
   // A commit's id would not say which of its tags is being drafted.
   const to = (leadOf(release).tagged && !branch && request.to) || commit;
-  return findRelease(run, { ...request, to }, { insight, branch });
+  return findRelease(run, { ...request, to }, { insight, branch, cut });
 }
 
 /** Whether the checks are now worse than the proposal showed. If they cannot be read, it cannot vouch for them. */

@@ -12,7 +12,7 @@ import { ownerOf, parseTag } from "../../history/tags.ts";
 import { compareVersions, parseVersion } from "../../history/version.ts";
 import { say } from "../../messages/say.ts";
 import { releaseBranch } from "../../record/marks.ts";
-import { documentedIn, folderOf, leadOf, partOf } from "../../record/packages.ts";
+import { documentedIn, folderOf, isPromotion, leadOf, partOf } from "../../record/packages.ts";
 import type { Release } from "../../record/release.ts";
 import { readRepoSettings } from "../../settings/repo.ts";
 import { revisionIn } from "../publish/pull-text.ts";
@@ -34,7 +34,10 @@ export interface Merged {
 export const findMerged = (run: Run, repo: string, release: Release): Promise<{ merged?: Merged; warning?: Said }> =>
   run.step("merged-pull", async () => {
     try {
-      const pull = run.world.publishes && !leadOf(release).tagged ? await untaggedPull(run, repo, release) : null;
+      const pull =
+        run.world.publishes && !leadOf(release).tagged && !isPromotion(release)
+          ? await untaggedPull(run, repo, release)
+          : null;
       if (!pull?.merge) return {};
       const { commit } = pull.merge;
       const known = !!run.before.proposal && hasCommit(run.before.proposal.release, commit);

@@ -25,6 +25,7 @@ export async function prepare(run: Run, request: ReleaseRequest, plan?: Plan): P
     await announce(run, request);
     await move(run, "preparing");
   }
+  if (request.withdraw) return (await import("./withdrawal.ts")).proposeWithdrawal(run, request, request.withdraw);
   const isNumbered = request.version || request.tags;
   const [settled, release] = isNumbered ? [request, await loadRelease(run, request)] : await loadAsMerged(run, request);
   await start(run, settled, release, before.proposal ? planAgain(before.proposal, release, plan) : plan);

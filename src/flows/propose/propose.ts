@@ -10,6 +10,7 @@ import type { Release } from "../../record/release.ts";
 import { WORKING_STATES } from "../../record/states.ts";
 import { viewOf } from "../../record/view.ts";
 import { joinNotes, withNotes } from "../../views/notes.ts";
+import { planAfter } from "../after/plan.ts";
 import { withEditsFrom } from "../publish/pull-text.ts";
 import { move, type Run, reply, under } from "../run.ts";
 import { requireBranchTip } from "./branch-tip.ts";
@@ -93,6 +94,10 @@ export async function propose(run: Run, given: Facts, planning: Plan | Promise<P
     next: commit.next,
     announced: releases.announced,
     workflows: commit.workflows,
+    after: await planAfter(run, request.repo, release, {
+      ...commit,
+      changelogs: written.documents.flatMap(({ changelog }) => changelog?.path ?? []),
+    }),
     warnings: [
       ...release.warnings,
       ...facts.warnings,
@@ -131,13 +136,18 @@ function withHandEdits(
 const distinct = (warnings: Said[]): Said[] => [...new Map(warnings.map((each) => [english(each), each])).values()];
 
 /** Lets a revision that is in the log stand. */
-export async function present(run: Run, { release, revision, warnings }: Proposal): Promise<void> {
+export async function present(run: Run, { release, revision, warnings, dropped }: Proposal): Promise<void> {
   if (WORKING_STATES.includes(viewOf(run.log.events).state))
     await move(run, release.nothingToRelease ? "nothing_to_release" : "proposed", {
       // The reading may have changed the version since the run was labelled.
       labels: { tag: leadOf(release).tag },
     });
-  if (run.before.proposal && run.input.kind === "message") await reply(run, say("reply.revised", { revision }));
+  const changes = dropped.filter((id) => !run.before.proposal?.dropped.includes(id));
+  if (run.before.proposal && run.input.kind === "message")
+    await reply(
+      run,
+      changes.length > 0 ? say("reply.still_ships", { revision, changes }) : say("reply.revised", { revision }),
+    );
   const refusals = warnings.filter(isRefusal);
   if (refusals.length > 0) await reply(under(run, "not-done"), say("reply.not_done", { warnings: refusals }));
 }

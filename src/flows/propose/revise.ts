@@ -3,7 +3,7 @@ import type { Revision } from "../../../agents/plan.ts";
 import { gravityOf, mustBeDescribed } from "../../../agents/writing/changes.ts";
 import { ReleaseError } from "../../base/errors.ts";
 import { listSome } from "../../base/text.ts";
-import { say } from "../../messages/say.ts";
+import { errorFor, say } from "../../messages/say.ts";
 import { findingsIn } from "../../record/breaks.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
 import { isSameRelease, leadOf } from "../../record/packages.ts";
@@ -23,7 +23,7 @@ export async function refresh(run: Run): Promise<void> {
   const { request, proposal, state, approval } = run.before;
   if (!request) throw nothingToDo("This thread has no release to go on with.");
   if (state === "published") throw published();
-  if (!proposal) return prepare(run, request);
+  if (!proposal || proposal.withdrawal) return prepare(run, request);
   if (state === "cancelled" && run.before.publication?.tagPushed) {
     // All that is left is on GitHub, and needs a new approval. Several tags cannot be read back as one release.
     const { release, briefs } = proposal;
@@ -56,7 +56,11 @@ function fellBack({ documents, readings = [], unchecked }: Proposal): boolean {
 }
 
 async function isAsProposed(run: Run, request: ReleaseRequest, release: Release, proposal: Proposal): Promise<boolean> {
-  if (release.commit !== proposal.release.commit) return false;
+  // A hotfix that went out meanwhile has shipped some of the changes.
+  const startOf = (each: Release): unknown => leadOf(each).previous?.commit;
+  const isOtherStart =
+    leadOf(release).path === leadOf(proposal.release).path && startOf(release) !== startOf(proposal.release);
+  if (release.commit !== proposal.release.commit || isOtherStart) return false;
   const insight = insightFrom({ api: proposal.release.api, readings: proposal.readings }, request.dismiss);
   return isSameRelease(await withMeaning(under(run, "as-proposed"), { request, release }, insight), proposal.release);
 }
@@ -153,6 +157,7 @@ export function standing({ before }: Run): { request: ReleaseRequest; proposal: 
   const { proposedFor: request, proposal, state } = before;
   if (state === "published") throw published();
   if (!request || !proposal) throw nothingToDo("This thread has no proposal to revise.");
+  if (proposal.withdrawal) throw errorFor("error.only_reason", { tag: releaseName(proposal.release) });
   return { request, proposal };
 }
 

@@ -1,14 +1,14 @@
 import { failureOf } from "../../base/errors.ts";
 import type { Said } from "../../base/said.ts";
 import { say } from "../../messages/say.ts";
-import { folderOf } from "../../record/packages.ts";
+import { folderOf, isPicked } from "../../record/packages.ts";
 import type { Briefs, TestResult } from "../../record/proposal.ts";
 import type { Run } from "../run.ts";
 import { awaitChecks, failedOnlyInCi, gapsIn } from "./checks.ts";
 import { shownCheck } from "./evidence.ts";
 import type { Facts } from "./facts.ts";
 
-const notRun = (headline: Said): TestResult => ({
+export const notRun = (headline: Said): TestResult => ({
   status: "not-run",
   passed: 0,
   failed: 0,
@@ -46,7 +46,7 @@ async function analyse(run: Run, facts: Facts, plan: Promise<{ briefs: Briefs }>
     return { sandbox, local, onGitHub: github !== null, remembers: world.store !== null };
   });
   const reports = request.testReports ?? [];
-  const polled = where.onGitHub && reports.length === 0 ? await awaitChecks(run, facts) : null;
+  const polled = where.onGitHub && reports.length === 0 && !isPicked(release) ? await awaitChecks(run, facts) : null;
   const { checks = [], unread } = polled ?? {};
 
   const { examineTests } = await import("../../testing/analyse.ts");

@@ -2,13 +2,15 @@
 
 import type { Said } from "../../base/said.ts";
 import { say } from "../../messages/say.ts";
-import { leadOf, taggedIn } from "../../record/packages.ts";
+import { isPicked, leadOf, taggedIn } from "../../record/packages.ts";
+import type { Proposal, Withdrawal } from "../../record/proposal.ts";
 import type { Action, Stage } from "../../record/publishing.ts";
 import type { Job, Publishing } from "./job.ts";
 
 /** In order. An action that `finish` leaves to others is listed, and skipped when its turn comes. */
 export function actionsOf(job: Pick<Job, "proposal" | "publication" | "settings">): Action[] {
   const { proposal, publication, settings } = job;
+  if (proposal.withdrawal) return stepsOf(proposal.withdrawal).map((kind) => ({ kind }));
   // The first package's comes last, so that it heads the list on GitHub.
   const releases = settings.onGitHub ? proposal.announced.toReversed() : [];
   return [
@@ -22,12 +24,18 @@ export function actionsOf(job: Pick<Job, "proposal" | "publication" | "settings"
   ];
 }
 
+const stepsOf = ({ changelogs }: Withdrawal): ("yank" | "yank-changelog" | "recall")[] =>
+  changelogs.length > 0 ? ["yank", "recall", "yank-changelog"] : ["yank", "recall"];
+
+/** Whether the release has anything for its branch, besides a tag. */
+export const hasCommits = ({ edits, release }: Proposal): boolean => edits.length > 0 || isPicked(release);
+
 export function usesPull({
   proposal,
   publication,
   settings,
 }: Pick<Job, "proposal" | "publication" | "settings">): boolean {
-  if (leadOf(proposal.release).tagged || proposal.edits.length === 0) return false;
+  if (leadOf(proposal.release).tagged || !hasCommits(proposal)) return false;
   const chosen = settings.publish ?? (settings.onGitHub ? "pull-request" : "direct");
   return chosen === "pull-request" || publication.route === "pull-request" || publication.pr !== null;
 }
@@ -43,7 +51,9 @@ export const naming = ({ proposal }: Job, tag: string): { tag: string | null } =
 /** What a whole release still lacks. */
 export function remaining(job: Job): Said[] {
   const { proposal, publication, settings } = job;
-  const { release, edits, announced, next } = proposal;
+  const { release, announced, next, withdrawal } = proposal;
+  if (withdrawal)
+    return stepsOf(withdrawal).flatMap((kind) => (publication.withdrawn?.includes(kind) ? [] : say(`lacks.${kind}`)));
   const { landed, pr, tagPushed, movedOn } = publication;
   const finishIf = (...stops: Publishing["finish"][]): string | null =>
     stops.find((stop) => stop === settings.finish) ?? null;
@@ -52,7 +62,7 @@ export function remaining(job: Job): Said[] {
   return [
     !landed &&
       untagged.length > 0 &&
-      edits.length > 0 &&
+      hasCommits(proposal) &&
       (pr === null ? say("lacks.commit") : say("lacks.merge", { pr })),
     ...untagged.map(({ tag }) => !tagPushed && say("lacks.tag", { tag, finish: finishIf("commit") })),
     ...unreleased.map((tag) =>

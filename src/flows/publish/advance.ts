@@ -52,6 +52,8 @@ async function perform(job: Job, action: Action): Promise<Result> {
       return publishRelease(job, action.tag);
     case "next-version":
       return offerNextVersion(job);
+    default:
+      return (await import("./withdraw.ts")).withdraw(job, action.kind);
   }
 }
 

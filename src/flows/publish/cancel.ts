@@ -9,12 +9,12 @@ export async function cancel(run: Run): Promise<void> {
   const { state, publication } = run.before;
   if (state === "published") return reply(run, say("reply.cancel_published"));
   if (!canMove(state, "cancelled")) return reply(run, say("reply.cancel_nothing"));
-  if (publication) await withdraw(run);
+  if (publication) await abandon(run);
   await move(run, "cancelled");
 }
 
 /** Closes the release pull request, and says what had already been done and stays done. */
-async function withdraw(outer: Run): Promise<void> {
+async function abandon(outer: Run): Promise<void> {
   const { proposal, publication } = outer.before;
   if (!proposal || !publication) return;
   const job = await openJob(under(outer, "withdraw"), proposal, publication);

@@ -1,10 +1,12 @@
 // The commits and tags of a release. Each is made once, and any worker can put it back.
 
+import { eventsSoFar } from "../../engine/drive.ts";
 import { pinned } from "../../engine/persist.ts";
 import { partOf } from "../../record/packages.ts";
 import type { NextVersion } from "../../record/proposal.ts";
 import type { GitObject } from "../../record/publishing.ts";
 import type { Tagged } from "../../record/release.ts";
+import { eventsOf } from "../../record/view.ts";
 import type { Job } from "./job.ts";
 import { commitSubject, tagMessage } from "./messages.ts";
 import { editedTree, makeCommit, makeTag, releaseTree, restore } from "./objects.ts";
@@ -18,6 +20,12 @@ export function releaseCommit({ run, proposal }: Job): Promise<GitObject> {
     return makeCommit(dir, run.world.committer, tree, [release.commit], await commitSubject(dir, repo, release));
   });
 }
+
+/** A release commit that this run has made, for whichever revision. */
+export const madeCommit = ({ run }: Job, sha: string): GitObject | undefined =>
+  eventsOf(eventsSoFar(run), "pinned")
+    .flatMap(({ data }) => (data.kind === "commit" ? data.value : []))
+    .find((made) => made.sha === sha);
 
 export async function restoreCommit(dir: string, { proposal }: Job, commit: GitObject): Promise<void> {
   await releaseTree(dir, proposal);

@@ -2,7 +2,7 @@ import { ReleaseError } from "../../base/errors.ts";
 import { shortenMarkdown } from "../../base/markdown.ts";
 import { shortSha } from "../../base/text.ts";
 import { persist } from "../../engine/persist.ts";
-import type { GitHubRelease } from "../../github/releases.ts";
+import { type GitHubRelease, isYanked } from "../../github/releases.ts";
 import { say } from "../../messages/say.ts";
 import { leadOf, taggedIn } from "../../record/packages.ts";
 import type { Publication, Result, Stage } from "../../record/publishing.ts";
@@ -67,7 +67,12 @@ export async function publishRelease(job: Job, tag: string): Promise<Result> {
   return did(job, `released-${tag}`, [say("done.release", naming(job, tag))], reaching(job, tag, "published", url));
 }
 
-const reaching = ({ proposal, publication }: Job, tag: string, stage: Stage, url: string): Partial<Publication> =>
+export const reaching = (
+  { proposal, publication }: Job,
+  tag: string,
+  stage: Stage,
+  url: string,
+): Partial<Publication> =>
   tag === proposal.announced[0]
     ? { url, release: stage }
     : { otherReleases: { ...publication.otherReleases, [tag]: stage } };
@@ -87,14 +92,14 @@ interface ReleaseOnGitHub extends Pick<Tagged, "prerelease" | "tagged"> {
   withNotes(release: GitHubRelease): Promise<GitHubRelease>;
 }
 
-function releaseOnGitHub(job: Job, tag: string): ReleaseOnGitHub {
+export function releaseOnGitHub(job: Job, tag: string): ReleaseOnGitHub {
   const { release, documents, announced } = job.proposal;
   const { notes, changelog } = documents.find((each) => each.tag === tag) ?? documents[0];
   const { prerelease, tagged } = taggedIn(release).find((each) => each.tag === tag) ?? leadOf(release);
   const body = shortenMarkdown(notes.markdown, LONGEST_BODY, `The rest is in ${changelog?.path ?? "the commits"}.`);
   const isOurs = (found: GitHubRelease): boolean => found.body.trim() === body.trim();
   const makeLatest = async (): Promise<"true" | "false"> =>
-    !prerelease && tag === announced[0] && isHighestStable(await remoteTags(job), tag) ? "true" : "false";
+    !prerelease && tag === announced[0] && (await isHighestStanding(job, tag)) ? "true" : "false";
   return {
     ...{ body, prerelease, tagged, makeLatest, isOurs },
     async look(id = job.publication.releaseIds?.[tag]) {
@@ -111,6 +116,17 @@ function releaseOnGitHub(job: Job, tag: string): ReleaseOnGitHub {
       return githubOf(job).releases.update(found.id, tag, { body, ...marks });
     },
   };
+}
+
+/** A higher release that was withdrawn does not count. */
+async function isHighestStanding(job: Job, tag: string): Promise<boolean> {
+  const tags = await remoteTags(job);
+  if (isHighestStable(tags, tag)) return true;
+  const yanked = (await githubOf(job).releases.recent()).filter(isYanked).map((release) => release.tag);
+  return isHighestStable(
+    tags.filter(({ name }) => !yanked.includes(name)),
+    tag,
+  );
 }
 
 // Given a tag that it lacks, GitHub would make it on the default branch.

@@ -11,7 +11,7 @@ import { castVote } from "../policy/approvals.ts";
 import { hasCommit } from "../propose/merged.ts";
 import { refresh } from "../propose/revise.ts";
 import { move, type Run, reply, under } from "../run.ts";
-import { actionsOf, remaining } from "./actions.ts";
+import { actionsOf, hasCommits, remaining } from "./actions.ts";
 import { advance, end } from "./advance.ts";
 import { cancel } from "./cancel.ts";
 import { forget, openJob, record, revisionOf } from "./job.ts";
@@ -56,7 +56,8 @@ async function sayIfStillWaiting(run: Run): Promise<void> {
 function whyNot({ state, proposal, approval, publication }: RunView, input: InputOf<"approve">): Said | null {
   if (!proposal) return null;
   const { revision, verdict, release } = proposal;
-  if (state === "published") return say("reply.published", { tag: releaseName(release) });
+  if (state === "published")
+    return say(proposal.withdrawal ? "reply.withdrawn_already" : "reply.published", { tag: releaseName(release) });
   if (input.revision !== revision) return say("reply.old_revision", { named: input.revision, revision });
   if (verdict === "nothing-to-release") return say("reply.nothing_to_release");
   if (!APPROVABLE_STATES.includes(state)) return say("reply.not_approvable", { state });
@@ -105,7 +106,7 @@ export async function afterProposal(outer: Run): Promise<void> {
   if (pr === null || landed) return forget(job);
   const elsewhere =
     earlier?.release.branch !== proposal.release.branch || folderOf(earlier.release) !== folderOf(proposal.release);
-  if (elsewhere || proposal.edits.length === 0) {
+  if (elsewhere || !hasCommits(proposal)) {
     await closePull(job, pr);
     return forget(job);
   }

@@ -3,10 +3,11 @@ import { git, tryGit } from "../../base/git.ts";
 import { count, shortSha } from "../../base/text.ts";
 import { persist } from "../../engine/persist.ts";
 import { say } from "../../messages/say.ts";
-import { taggedIn, tagsOf } from "../../record/packages.ts";
+import { baseOf, isPromotion, leadOf, taggedIn, tagsOf } from "../../record/packages.ts";
 import type { GitObject, Publication, Result } from "../../record/publishing.ts";
 import { releaseName } from "../../views/proposal.ts";
-import { nextCommit, releaseCommit, releaseTag, restoreCommit, restoreNext } from "./commits.ts";
+import { mergeMessage, mergeRelease } from "./bring-back.ts";
+import { madeCommit, nextCommit, releaseCommit, releaseTag, restoreCommit, restoreNext } from "./commits.ts";
 import { mayPublish } from "./gate.ts";
 import type { Job } from "./job.ts";
 import { did, record } from "./job.ts";
@@ -17,6 +18,9 @@ const MOST_ARRIVALS = 30;
 
 type Stall = { failure: Failure } & Pick<Publication, "offer" | "arrived">;
 
+/** Where the branch goes. `kept` is there when that is a merge: the files that stay as the branch has them. */
+type Move = { to: string; kept?: string[] };
+
 /** Puts the release commit on its branch and tags it, in one push of whatever is not there yet. */
 export async function land(job: Job): Promise<Result> {
   const { run, proposal, settings } = job;
@@ -26,11 +30,15 @@ export async function land(job: Job): Promise<Result> {
   const branchRef = `refs/heads/${branch}`;
   const commit = landed || proposal.edits.length === 0 ? null : await releaseCommit(job);
   const target = landed ?? commit?.sha ?? release.commit;
+  // A squash has put its changes on the branch, but not the commit that is tagged.
+  const beside = landed && isPromotion(release) ? madeCommit(job, landed) : undefined;
+  const own = commit ?? beside;
+  const isUnpushed = !landed && target !== baseOf(release);
 
   const open = async (): Promise<[Origin, tip: string | undefined, ...tagged: (string | undefined)[]]> => {
     const origin = await openOrigin(job);
     const [tip, ...tagged] = await origin.look(branchRef, ...tagsOf(release).map((tag) => `refs/tags/${tag}`));
-    if (commit) await restoreCommit(origin.dir, job, commit);
+    if (own) await restoreCommit(origin.dir, job, own);
     return [origin, tip, ...tagged];
   };
   let fetched: string | undefined;
@@ -41,27 +49,23 @@ export async function land(job: Job): Promise<Result> {
   for (const bumped of settings.finish === "commit" ? [] : taggedIn(release))
     tags.set(bumped.tag, await releaseTag(job, bumped, target, withTarget));
 
-  const stall = await persist(
+  const pushed = await persist(
     run,
     "push",
     `push ${releaseName(release)} to ${branch}`,
-    async (): Promise<Stall | null> => {
+    async (): Promise<Stall | Omit<Move, "to">> => {
       const [origin, tip, ...found] = await open();
       const tagged = new Map(tagsOf(release).map((name, index) => [name, found[index]]));
-      const onBranch = tip !== undefined && (await origin.contains(tip, target));
-      if (onBranch && [...tags.keys()].every((name) => tagged.get(name) === target)) return null;
+      const onBranch = !!beside || (tip !== undefined && (await origin.contains(tip, target)));
+      if (onBranch && [...tags.keys()].every((name) => tagged.get(name) === target)) return {};
       for (const [name, at] of tagged) if (at && at !== target) throw tagTaken(name, at);
       await mayPublish(job);
 
-      const updates: RefUpdate[] = [];
-      if (!onBranch) {
-        if (!tip || !commit || !(await origin.contains(tip, release.commit))) return withdrawn(branch, target, job);
-        if (next && following) await restoreNext(origin.dir, next, target, following);
-        const last = following?.sha ?? target;
-        const to = tip === release.commit ? last : await mergeBack(job, origin, tip, last, branch);
-        if (!to || (to !== last && route !== "merge-back")) return moved(job, origin, tip, branch, to !== null);
-        updates.push({ ref: branchRef, to, lease: tip });
-      }
+      if (!onBranch && !isUnpushed) return withdrawn(branch, target, job);
+      if (next && following) await restoreNext(origin.dir, next, target, following);
+      const move = onBranch ? null : await moveOf(job, origin, branch, tip, following?.sha ?? target);
+      if (move && "failure" in move) return move;
+      const updates: RefUpdate[] = move ? [{ ref: branchRef, to: move.to, lease: tip ?? "" }] : [];
       for (const [name, object] of tags) {
         if (tagged.get(name)) continue;
         await restore(origin.dir, object);
@@ -69,7 +73,7 @@ export async function land(job: Job): Promise<Result> {
       }
       try {
         await origin.push(updates);
-        return null;
+        return { kept: move?.kept };
       } catch (error) {
         const failure = failureOf(error);
         if (failure.code !== "branch_protected") throw error;
@@ -78,12 +82,16 @@ export async function land(job: Job): Promise<Result> {
     },
   );
 
-  if (stall) {
-    await record(job, "refused", { offer: stall.offer, arrived: stall.arrived });
-    return { status: "failed", failure: stall.failure };
+  if ("failure" in pushed) {
+    await record(job, "refused", { offer: pushed.offer, arrived: pushed.arrived });
+    return { status: "failed", failure: pushed.failure };
   }
+  const { kept } = pushed;
   const said = [
-    ...(commit ? [say("done.commit", { commit: shortSha(target), branch, merged: route === "merge-back" })] : []),
+    ...(isUnpushed
+      ? [say("done.commit", { commit: shortSha(target), branch, merged: !!kept || route === "merge-back" })]
+      : []),
+    ...(kept?.length ? [say("done.kept", { branch, paths: kept })] : []),
     ...[...tags.keys()].map((tag) => say("done.tag", { tag })),
     ...(next ? [say("done.next", { version: next.version })] : []),
   ];
@@ -95,18 +103,40 @@ export async function land(job: Job): Promise<Result> {
   });
 }
 
-/** A merge of the release commit into the moved branch; null when they conflict, or when CI would release that merge. */
+/** How the branch, which is at `tip`, comes to hold `commit`. */
+async function moveOf(
+  job: Job,
+  origin: Origin,
+  branch: string,
+  tip: string | undefined,
+  commit: string,
+): Promise<Move | Stall> {
+  const { run, proposal, publication, settings } = job;
+  const { release } = proposal;
+  const { dir, contains } = origin;
+  // A hotfix's branch may be new, or not have caught up with the release that it maintains.
+  const mended = release.cut?.kind === "hotfix" && leadOf(release).previous?.commit;
+  if (tip === baseOf(release) || (mended && (!tip || (await contains(mended, tip))))) return { to: commit };
+  if (!tip || !(await contains(tip, baseOf(release)))) return withdrawn(branch, commit, job);
+
+  // CI would release the merge.
+  const merge = settings.finish === "commit" ? null : await mergeBack(job, dir, tip, commit);
+  if (!merge || !(isPromotion(release) || publication.route === "merge-back"))
+    return moved(job, origin, tip, branch, merge !== null);
+  const { sha } = await makeCommit(dir, run.world.committer, merge.tree, [tip, commit], mergeMessage(job, branch));
+  return { to: sha, kept: merge.kept };
+}
+
+/** The release merged into the moved branch; null when they conflict. A promotion expects that, and settles it. */
 async function mergeBack(
   job: Job,
-  { dir }: Origin,
+  dir: string,
   tip: string,
   commit: string,
-  branch: string,
-): Promise<string | null> {
+): Promise<{ tree: string; kept: string[] } | null> {
+  if (isPromotion(job.proposal.release)) return mergeRelease(job, dir, tip, commit);
   const { exitCode, stdout } = await tryGit(dir, ["merge-tree", "--write-tree", tip, commit]);
-  if (exitCode !== 0 || job.settings.finish === "commit") return null;
-  const message = `Merge ${releaseName(job.proposal.release)} into ${branch}`;
-  return (await makeCommit(dir, job.run.world.committer, stdout.toString().trim(), [tip, commit], message)).sha;
+  return exitCode === 0 ? { tree: stdout.toString().trim(), kept: [] } : null;
 }
 
 async function moved({ proposal }: Job, { dir }: Origin, tip: string, branch: string, merges: boolean): Promise<Stall> {
@@ -124,7 +154,7 @@ async function moved({ proposal }: Job, { dir }: Origin, tip: string, branch: st
 const withdrawn = (branch: string, target: string, { proposal, publication }: Job): Stall => ({
   failure: {
     code: "commit_withdrawn",
-    problem: `The remote's ${branch} does not hold ${shortSha(publication.landed ? target : proposal.release.commit)}: it was withdrawn, or never pushed.`,
+    problem: `The remote's ${branch} does not hold ${shortSha(publication.landed ? target : baseOf(proposal.release))}: it was withdrawn, or never pushed.`,
     fix: "Push that commit, or refresh the proposal.",
   },
   offer: null,

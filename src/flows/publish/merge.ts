@@ -3,12 +3,13 @@ import type { Failure } from "../../base/errors.ts";
 import { ReleaseError } from "../../base/errors.ts";
 import { listSome, shortSha } from "../../base/text.ts";
 import { readAt } from "../../base/tree.ts";
-import { persist } from "../../engine/persist.ts";
+import { findPinned, persist } from "../../engine/persist.ts";
 import { versionsIn } from "../../files/changelog/merged.ts";
 import { editFromContents } from "../../files/edit.ts";
 import type { Pull } from "../../github/pulls.ts";
+import { commitOf } from "../../history/repository.ts";
 import { say } from "../../messages/say.ts";
-import { isSameRelease } from "../../record/packages.ts";
+import { baseOf, isPromotion, isSameRelease } from "../../record/packages.ts";
 import type { FileEdit, Proposal } from "../../record/proposal.ts";
 import type { Result } from "../../record/publishing.ts";
 import { eventsOf } from "../../record/view.ts";
@@ -64,12 +65,13 @@ async function acceptMerge(job: Job, pull: Pull, merge: NonNullable<Pull["merge"
   const offered = joinNotes(job.proposal.documents);
   // Another build may have accepted this merge, and been cut off after it had shown the revision.
   const shown = eventsOf(run.inherited, "proposal").at(-1)?.data;
+  const beside = await taggedBeside(job, merge.commit);
   if (shown) job.proposal = shown;
-  else await takeInEdits(job, pr, atMerge ?? pull.body, await compareMerge(job, pr, merge.commit));
+  else await takeInEdits(job, pr, atMerge ?? pull.body, await compareMerge(job, pr, merge.commit, !!beside));
   await tellOfWordsLeftOut(job, pull, atMerge);
 
   const { revision, verdict, documents } = job.proposal;
-  const landed = { landed: merge.commit, revision, sections: undefined };
+  const landed = { landed: beside ?? merge.commit, revision, sections: undefined };
   const result = await did(job, "merged", [say("done.pull_merged", { pr })], landed);
   if (job.approval?.revision === revision) return result;
   const wordsStood = atMerge !== null || joinNotes(documents).trim() === offered.trim();
@@ -77,6 +79,19 @@ async function acceptMerge(job: Job, pull: Pull, merge: NonNullable<Pull["merge"
     job.approval = await castVote(run, job.proposal, { by: { via: "github", id: merge.by }, override: null });
   if (job.approval?.revision !== revision) await reply(run, say("reply.merged_unapproved", { pr, revision, verdict }));
   return result;
+}
+
+/** A promotion's merge holds whatever has landed since the candidate. The commit that was offered is then tagged instead. */
+async function taggedBeside(job: Job, merge: string): Promise<string | undefined> {
+  const { run, proposal, publication } = job;
+  if (!isPromotion(proposal.release)) return undefined;
+  const branch = await branchOf(job);
+  const hasMovedOn = await persist(run, "moved-on", null, async () => {
+    const { dir, look } = await openOrigin(job);
+    await look(`refs/heads/${branch}`);
+    return (await commitOf(dir, `${merge}^`)) !== proposal.release.commit;
+  });
+  return hasMovedOn ? findPinned(run, { kind: "commit", revision: publication.revision ?? 0 })?.sha : undefined;
 }
 
 const isApprover = ({ run, proposal: { repo, release } }: Job, login: string): Promise<boolean> =>
@@ -105,7 +120,7 @@ interface Edited {
 }
 
 /** A merge is the commit to tag if it is the tested commit with the release's own edits, and people's to changelogs. */
-async function compareMerge(job: Job, pr: number, merge: string): Promise<Edited> {
+async function compareMerge(job: Job, pr: number, merge: string, isUntagged: boolean): Promise<Edited> {
   const { run, proposal } = job;
   const { commit } = proposal.release;
   const refusal = (objection: string): ReleaseError =>
@@ -121,7 +136,8 @@ async function compareMerge(job: Job, pr: number, merge: string): Promise<Edited
     const { dir, look, contains } = await openOrigin(job);
     const [tip] = await look(`refs/heads/${branch}`);
     if (!tip || !(await contains(tip, merge))) throw refusal(`${shortSha(merge)} is not on ${branch}`);
-    if (!(await contains(merge, commit))) throw refusal("the tested commit was withdrawn");
+    if (!(await contains(merge, baseOf(proposal.release)))) throw refusal("the tested commit was withdrawn");
+    if (isUntagged) return { edits: [], sections: {} };
     const differing = await changedPaths(dir, await releaseTree(dir, proposal), merge);
     const untested = differing.filter((path) => !changelogs.has(path));
     if (untested.length > 0) throw refusal(`it differs from the tested commit in ${listSome(untested, 5)}`);

@@ -44,7 +44,7 @@ const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z\d]+|\
 
 // Skipping CI would silence the workflows that the proposal says will run.
 export const withoutNoise = (subject: string): string =>
-  subject.replace(/(?<! ) *(\(#\d+\)|\[(skip[ -]\w+|ci[ -]skip|no ci)\])/gi, "").trim();
+  subject.replace(/(?<! ) *(\(#\d+\)|\(backport [^)]*\)|\[(skip[ -]\w+|ci[ -]skip|no ci)\])/gi, "").trim();
 
 /** Such as "Version Packages", which is true of any release. */
 const namesNoVersion = (subject: string): boolean =>

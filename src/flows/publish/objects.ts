@@ -14,6 +14,7 @@ import type { World } from "../run.ts";
 // Git objects, made without touching a work tree, an index or a ref.
 
 type Committer = World["committer"];
+type Author = { name: string; email: string; written: string };
 type GitAs = (args: string[], input?: string) => Promise<string>;
 /** Null deletes the file. Without a mode, the file keeps the one it has. */
 export type FileChange = { path: string; bytes: Buffer | null; mode?: string };
@@ -75,6 +76,7 @@ function make(
   type: GitObject["type"],
   by: Committer,
   run: (as: GitAs) => Promise<string>,
+  author?: Author,
 ): Promise<GitObject> {
   return beside(dir, async (scratch, shared) => {
     let key = by.signingKey ?? "";
@@ -90,8 +92,9 @@ function make(
     ];
     const env = {
       ...shared,
-      GIT_AUTHOR_NAME: by.name,
-      GIT_AUTHOR_EMAIL: by.email,
+      GIT_AUTHOR_NAME: author?.name || by.name,
+      GIT_AUTHOR_EMAIL: author?.email ?? by.email,
+      ...(author && { GIT_AUTHOR_DATE: `@${author.written} +0000` }),
       GIT_COMMITTER_NAME: by.name,
       GIT_COMMITTER_EMAIL: by.email,
     };
@@ -108,11 +111,34 @@ export const makeCommit = (
   tree: string,
   parents: string[],
   message: string,
+  author?: Author,
 ): Promise<GitObject> =>
-  make(dir, "commit", by, (as) => {
-    const signing = by.signingKey ? "--gpg-sign" : "--no-gpg-sign";
-    return as(["commit-tree", signing, ...parents.flatMap((parent) => ["-p", parent]), tree], `${message}\n`);
+  make(
+    dir,
+    "commit",
+    by,
+    (as) => {
+      const signing = by.signingKey ? "--gpg-sign" : "--no-gpg-sign";
+      return as(["commit-tree", signing, ...parents.flatMap((parent) => ["-p", parent]), tree], `${message}\n`);
+    },
+    author,
+  );
+
+/** The tree that merging two commits gives, and the paths in which they conflict. */
+export async function mergeTrees(
+  dir: string,
+  ours: string,
+  theirs: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  const merge = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z"];
+  const { exitCode, stdout, stderr } = await tryGit(dir, [...merge, ours, theirs]);
+  const [tree, ...conflicts] = stdout.toString().split("\0").filter(Boolean);
+  if (tree && exitCode <= 1) return { tree, conflicts };
+  throw new ReleaseError("git_failed", {
+    problem: `git merge-tree failed: ${stderr.trim().split("\n")[0]}`,
+    fix: "Hotfixes and promotions need git 2.38 or later. Install that, or mend what git reports.",
   });
+}
 
 export const makeTag = (
   dir: string,

@@ -3,8 +3,10 @@ import { persist } from "../../engine/persist.ts";
 import type { Pull, Pulls } from "../../github/pulls.ts";
 import { say } from "../../messages/say.ts";
 import { releaseBranch } from "../../record/marks.ts";
-import { folderOf, leadOf } from "../../record/packages.ts";
+import { baseOf, folderOf, isPicked, isPromotion, leadOf } from "../../record/packages.ts";
+import type { Release } from "../../record/release.ts";
 import { reply, under } from "../run.ts";
+import { mergeableHead } from "./bring-back.ts";
 import { releaseCommit, restoreCommit } from "./commits.ts";
 import type { Job } from "./job.ts";
 import { githubOf, record, revisionOf } from "./job.ts";
@@ -34,31 +36,46 @@ export async function openOnce(pulls: Pulls, fields: Parameters<Pulls["create"]>
   return pull;
 }
 
+const headOf = (base: string, release: Release): string =>
+  releaseBranch(base, folderOf(release), isPromotion(release) ? "promotion" : "");
+
+/** A squash may keep nothing but the title, and the trunk's next release must find there which changes have shipped. */
+function withBackports(title: string, { cut }: Release): string {
+  if (cut?.kind !== "hotfix") return title;
+  return `${title.replace(/ \(backport [^)]*\)/, "")} (${cut.changes.map((id) => `backport ${id}`).join(", ")})`;
+}
+
 /** Opens the release pull request, or brings it up to this revision. It gives its number. */
 export async function offerPull(job: Job): Promise<number> {
   const { run, proposal } = job;
-  const { revision } = proposal;
-  const { version } = leadOf(proposal.release);
+  const { revision, release } = proposal;
+  const { version } = leadOf(release);
   const base = await branchOf(job);
-  const head = releaseBranch(base, folderOf(proposal.release));
+  const head = headOf(base, release);
   const commit = await releaseCommit(job);
-  const title = subjectOf(commit);
+  const title = withBackports(subjectOf(commit), release);
 
   const { sections, inherited, overruled } = await persist(run, "push-pull", `push ${head}`, async () => {
     const [last] = await githubOf(job).pulls.closedFrom(head);
     const origin = await openOrigin(job);
-    const [tip] = await origin.look(`refs/heads/${head}`);
+    const [tip, baseTip] = await origin.look(`refs/heads/${head}`, `refs/heads/${base}`);
     await restoreCommit(origin.dir, job, commit);
     const merged = last?.merge ? last.head : undefined;
     const isThere = tip && (await origin.contains(tip, commit.sha));
-    const { sha: to, overruled } =
-      tip && !isThere
+    const hasMovedOn = isPromotion(release) && baseTip !== release.commit;
+    const { sha: to, overruled } = hasMovedOn
+      ? { sha: await mergeableHead(job, origin, base, commit.sha, tip), overruled: [] }
+      : tip && !isThere
         ? await withTheirCommits(job, origin.dir, { tip, commit: commit.sha, merged })
         : { sha: tip ?? commit.sha, overruled: [] };
-    if (!isThere) await origin.push([{ ref: `refs/heads/${head}`, to, lease: tip ?? "" }]);
+    const updates = [
+      ...(to === tip ? [] : [{ ref: `refs/heads/${head}`, to, lease: tip ?? "" }]),
+      ...(!baseTip && isPicked(release) ? [{ ref: `refs/heads/${base}`, to: baseOf(release), lease: "" }] : []),
+    ];
+    if (updates.length > 0) await origin.push(updates);
     return {
       overruled,
-      sections: to === commit.sha ? {} : await editedSections(origin.dir, proposal, to),
+      sections: to === commit.sha || hasMovedOn ? {} : await editedSections(origin.dir, proposal, to),
       // What people wrote in a pull request that was closed with this run goes on in the next one.
       inherited: last && !last.merge && runIn(last.body) === run.id ? last.body : null,
     };
@@ -71,7 +88,8 @@ export async function offerPull(job: Job): Promise<number> {
     const earlier = revisionOf(run, job.publication.revision)?.release;
     // People may have retitled it, so the title changes only as far as the version must.
     const kept = earlier ? pull.title.replace(leadOf(earlier).version, version) : pull.title;
-    if (body !== pull.body) await pulls.update(pull.number, { body, title: kept.includes(version) ? kept : title });
+    if (body !== pull.body)
+      await pulls.update(pull.number, { body, title: kept.includes(version) ? withBackports(kept, release) : title });
     return { number: pull.number, url: pull.url };
   });
   await record(job, "offered", {
@@ -88,7 +106,7 @@ export async function offerPull(job: Job): Promise<number> {
 
 /** Notes what people have made of the changelogs in the open pull request, for the card. */
 export async function readTheirSections(job: Job): Promise<void> {
-  const head = releaseBranch(await branchOf(job), folderOf(job.proposal.release));
+  const head = headOf(await branchOf(job), job.proposal.release);
   const sections = await persist(job.run, "read-sections", null, async () => {
     const origin = await openOrigin(job);
     const [tip] = await origin.look(`refs/heads/${head}`);

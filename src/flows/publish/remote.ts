@@ -1,7 +1,7 @@
 import { ReleaseError } from "../../base/errors.ts";
-import { tryGit } from "../../base/git.ts";
 import { pinned } from "../../engine/persist.ts";
 import { askRemote, remoteDefaultBranch, remoteFailed, tryRemote } from "../../history/mirror.ts";
+import { isAncestor } from "../../history/repository.ts";
 import { ownCommit } from "../../record/marks.ts";
 import type { Job } from "./job.ts";
 import { refusalOf } from "./refusal.ts";
@@ -64,7 +64,7 @@ export async function openOrigin({ run, proposal }: Job): Promise<Origin> {
       if (refusal) repository.github?.rights.renew();
       throw refusal ?? remoteFailed(remote, stderr);
     },
-    contains: async (tip, commit) => (await tryGit(dir, ["merge-base", "--is-ancestor", commit, tip])).exitCode === 0,
+    contains: (tip, commit) => isAncestor(dir, commit, tip),
   };
 }
 

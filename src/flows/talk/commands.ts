@@ -1,35 +1,33 @@
 // Every command, and what it does in Slack and on GitHub.
 
-import { isDeepStrictEqual } from "node:util";
 import type { Decision, Revision } from "../../../agents/plan.ts";
 import { STANDARD_BRIEFS } from "../../../agents/plan.ts";
-import { ReleaseError } from "../../base/errors.ts";
 import type { Said } from "../../base/said.ts";
+import { clip } from "../../base/text.ts";
 import { newEvent } from "../../engine/log.ts";
 import { readLog } from "../../engine/stored-log.ts";
-import { say } from "../../messages/say.ts";
+import { errorFor, say } from "../../messages/say.ts";
 import type { Actor, Input, InputOf, ReleaseRequest, Trigger } from "../../record/inputs.ts";
-import { APPROVABLE_STATES, OPEN_STATES } from "../../record/states.ts";
+import type { Offer } from "../../record/publishing.ts";
+import { OPEN_STATES } from "../../record/states.ts";
 import { eventsOf, isApproved } from "../../record/view.ts";
 import { unknownRepo } from "../../settings/nearest.ts";
 import type { RunRow, Store } from "../../store/types.ts";
-import { releaseName } from "../../views/proposal.ts";
 import { describeOpenRuns, describeStatus } from "../../views/status.ts";
+import { follow } from "../after/follow.ts";
 import { standingOf } from "../approvers.ts";
-import { reportToGitHub } from "../follow/report.ts";
 import { freezeOn } from "../policy/freeze.ts";
 import { freeze, unfreeze } from "../policy/freezing.ts";
-import { prepare } from "../propose/prepare.ts";
-import type { Plan } from "../propose/propose.ts";
 import { refresh, revise } from "../propose/revise.ts";
 import { tellWhatIsThere } from "../publish/found.ts";
 import { askForReview } from "../review/ask.ts";
 import type { Run } from "../run.ts";
-import { reply, under } from "../run.ts";
+import { reply } from "../run.ts";
 import { explainChange, explainTests, packageMeant, repoMeant, whereShipped } from "./answers.ts";
 import { forget, listRules, remember } from "./memory.ts";
 import type { Command } from "./parse.ts";
 import { findRepo, parseCommand } from "./parse.ts";
+import { prepareInThread, prepareOnIssue } from "./threads.ts";
 import { askedWhatIsMeant } from "./unclear.ts";
 import { answerUnreleased, showOverview } from "./unreleased.ts";
 
@@ -49,6 +47,8 @@ interface Handling<O> {
   approversOnly?: true;
   /** It makes a new revision, which only an approver may once someone has approved. */
   edits?: true;
+  /** After a published release, it starts another run. */
+  begins?: true;
   /** It is an input of its own for a run that exists, as a button is. */
   input?(order: O, by: Actor): Input | null;
   /** It needs neither a model nor a worker, so Slack has its answer even while the run is busy. */
@@ -59,9 +59,21 @@ interface Handling<O> {
   onGitHub?(run: Run, order: O, repo: string, comment: Comment & { approver: boolean }): Promise<void> | null;
 }
 
-const button = (kind: "cancel" | "retry" | "refresh"): Handling<unknown> => ({
+const button = (kind: "cancel" | "retry" | "refresh" | Offer): Handling<unknown> => ({
   input: (_, by) => ({ kind, by }),
   atOnce: async (thread) => say("reply.wrong_thread", { open: await statusOfChannel(thread) }),
+});
+
+/** Typed, it is a click. Only the main agent's reading of a sentence comes to `inSlack`. */
+const offer = (kind: Offer): Handling<unknown> => ({
+  ...button(kind),
+  approversOnly: true,
+  inSlack(run, _, { decides, approverOf }) {
+    const repo = run.before.proposal?.repo;
+    return !repo || decides || approverOf.includes(repo)
+      ? follow(run, kind)
+      : reply(run, say("reply.approvers_only", { repo }));
+  },
 });
 
 /** It concerns a whole repository, so a package's approvers are not enough. */
@@ -81,6 +93,22 @@ const forApprovers = <O extends { repo?: string }>(
   },
 });
 
+/** A release of another kind than `prepare` makes. `issue` is where it was asked for on GitHub. */
+const proposing = <O extends { repo?: string }>(
+  ask: (order: O, issue?: number) => Omit<ReleaseRequest, "repo">,
+): Handling<O> => ({
+  edits: true,
+  begins: true,
+  inSlack: (run, order, message) =>
+    inRepo(run, message, order.repo, (repo) => prepareInThread(run, { repo, ...ask(order) })),
+  onGitHub(run, order, repo, { issue }) {
+    if (order.repo && !findRepo(order.repo, [repo])) throw unknownRepo("This issue has", order.repo, [repo]);
+    return prepareOnIssue(run, { repo, ...ask(order, issue) });
+  },
+});
+
+const LONGEST_REASON = 300;
+
 const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = {
   help: { atOnce: ({ repos }) => say("reply.help", { repos }) },
   status: {
@@ -92,8 +120,21 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
           : describeStatus(run, await readLog(store, run.id)),
     inSlack: tellWhatIsThere,
   },
+  hotfix: proposing(({ changes, onto }, issue) => {
+    if (changes.length === 0 && !issue) throw errorFor("error.no_fixes");
+    return { hotfix: { changes: changes.length > 0 ? changes : [`#${issue}`], onto } };
+  }),
+  promote: proposing(({ tag }) => ({ promote: { tag } })),
+  withdraw: proposing(({ tag, reason }) => {
+    if (!tag || !reason) throw errorFor("error.withdraw_what");
+    return { withdraw: { tag, reason: clip(reason, LONGEST_REASON) } };
+  }),
+  rerun: offer("rerun"),
+  announce: offer("announce"),
+  carry: offer("carry"),
   prepare: {
     edits: true,
+    begins: true,
     inSlack: (run, order, message, warning) =>
       inRepo(run, message, order.repo, async (repo) => {
         const { version, tags, from, to } = order;
@@ -166,6 +207,8 @@ const handlingOf = (order: Order | null): Handling<Order> => (order ? COMMANDS[o
 
 export const inputFor = (command: Command | null, by: Actor): Input | null =>
   (command && handlingOf(command).input?.(command, by)) ?? null;
+
+export const beginsRelease = (command: Command | null): boolean => handlingOf(command).begins ?? false;
 
 export const answerAtOnce = async (command: Command | null, thread: Thread): Promise<Said | null> =>
   handlingOf(command).atOnce?.(thread) ?? null;
@@ -242,32 +285,4 @@ async function statusOfChannel({ store, repos }: Omit<Thread, "run">): Promise<S
     open: describeOpenRuns(open.flat()),
     freezes: freezes.flatMap((each) => each?.said ?? []),
   });
-}
-
-/** A thread holds one release. Asking again moves it to the branch's tip, or renumbers it. */
-function prepareInThread(run: Run, request: ReleaseRequest, plan?: Plan): Promise<void> {
-  const { proposal, state, proposedFor: earlier } = run.before;
-  if (!proposal) return prepare(run, request, plan);
-  const { repo, path = earlier?.path, from = earlier?.from, to = earlier?.to } = request;
-  const { version, tags, overrides } = request.version || request.tags ? request : (earlier ?? request);
-  if (state !== "published" && repo === proposal.repo && path === earlier?.path) {
-    const same = isDeepStrictEqual(
-      [version, tags, from, to],
-      [earlier?.version, earlier?.tags, earlier?.from, earlier?.to],
-    );
-    // With nothing new to say, a new revision would only make an approval lapse.
-    if (same && APPROVABLE_STATES.includes(state)) return refresh(run);
-    return prepare(run, { repo, path, version, tags, overrides, from, to }, plan);
-  }
-  throw new ReleaseError("thread_taken", {
-    problem: `This thread is about ${proposal.repo} ${releaseName(proposal.release)}.`,
-    fix: "Mention me in a new message for another release.",
-  });
-}
-
-async function prepareOnIssue(run: Run, request: ReleaseRequest): Promise<void> {
-  if (run.before.publication?.landed) return reply(run, say("reply.half_published"));
-  // Tests can take many minutes, and whoever asked should see that they were heard.
-  await reportToGitHub(under(run, "heard"), "Preparing the proposal. It will appear here.");
-  return prepare(run, request);
 }

@@ -1,8 +1,9 @@
+import type { Upkeep } from "../../../agents/plan.ts";
 import { parseTag } from "../../history/tags.ts";
 import type { ReleaseQuery, Route } from "../../record/inputs.ts";
 import { nearestRepo } from "../../settings/nearest.ts";
 import { namesToDismiss } from "./names.ts";
-import { parseUpkeep, type Upkeep } from "./parse-upkeep.ts";
+import { parseUpkeep } from "./parse-upkeep.ts";
 
 /** A request that code understands without a model. */
 export type Command =

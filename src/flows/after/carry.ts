@@ -1,0 +1,49 @@
+import { readAt } from "../../base/tree.ts";
+import { withSectionFrom } from "../../files/changelog/released.ts";
+import { commitOf } from "../../history/repository.ts";
+import { errorFor, say } from "../../messages/say.ts";
+import { leadOf } from "../../record/packages.ts";
+import { amendBranch } from "../publish/amend.ts";
+import { type Job, record } from "../publish/job.ts";
+import type { FileChange } from "../publish/objects.ts";
+import { changelogsOf } from "../publish/their-commits.ts";
+import { reply } from "../run.ts";
+
+/** Gives the trunk a hotfix's changelog section, and takes away the fragments and unreleased entries that it has used. */
+export async function carry(job: Job): Promise<void> {
+  const { run, proposal, publication } = job;
+  const { release, edits, after } = proposal;
+  const branch = after?.carry ?? "";
+  const { tag } = leadOf(release);
+  const ids = release.changes.map(({ id }) => id);
+
+  async function changes(dir: string, tip: string): Promise<FileChange[]> {
+    // As its branch has it now, where it may have been corrected or marked as yanked.
+    const from = (await commitOf(dir, `refs/heads/${release.branch}`)) ?? publication.landed ?? release.commit;
+    const lacking: FileChange[] = [];
+    for (const [path, version] of changelogsOf(proposal)) {
+      if (!edits.some((edit) => edit.path === path)) continue;
+      const [source, target] = [await readAt(dir, from, path), await readAt(dir, tip, path)];
+      const isNew = !target && edits.some((edit) => edit.path === path && edit.action === "create");
+      const bytes = isNew
+        ? source
+        : source && target && (await withSectionFrom(source, target, { path, version, changes: ids }));
+      if (!bytes) throw errorFor("error.no_section", { branch, path });
+      if (!target?.equals(bytes)) lacking.push({ path, bytes });
+    }
+    for (const { path, action } of edits)
+      if (action === "delete" && (await readAt(dir, tip, path))) lacking.push({ path, bytes: null });
+    return lacking;
+  }
+
+  const body = `${tag} was released from ${release.branch}. Merging this gives ${branch} its changelog section.`;
+  const pr = await amendBranch(job, {
+    branch,
+    name: `changelog-${tag}`,
+    subject: `Add ${tag} to the changelog`,
+    body,
+    changes,
+  });
+  await record(job, "carried", { done: [say("done.carried", { branch, pr })] });
+  await reply(run, say("reply.carried", { branch, pr }));
+}

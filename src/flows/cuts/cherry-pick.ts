@@ -1,0 +1,78 @@
+// Cherry-picks with no work tree and no ref. They are logged, so any worker can put them back.
+
+import { git } from "../../base/git.ts";
+import { readAt } from "../../base/tree.ts";
+import { isChangelogName } from "../../files/changelog/find.ts";
+import type { Commit } from "../../history/commits.ts";
+import { type Group, isMerge } from "../../history/group.ts";
+import { commitOf } from "../../history/repository.ts";
+import type { GitObject, Pin } from "../../record/publishing.ts";
+import { eventsOf } from "../../record/view.ts";
+import { makeCommit, mergeTrees, restore, treeWith } from "../publish/objects.ts";
+import type { Run, World } from "../run.ts";
+
+const NOBODY = { name: "Slipway", email: "slipway@noreply.invalid", signingKey: null };
+
+const isChangelog = (path: string): boolean => isChangelogName(path) && /(?:\.(?:md|rst|txt|adoc)|^[^.]*)$/i.test(path);
+
+/** The tree of `parent` with what `source` changed. A changelog that conflicts stays as it is: the release writes its entry. */
+export async function pickTree(
+  dir: string,
+  parent: string,
+  source: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  // Before git 2.40 a merge takes no base, so `parent`'s files are put on top of the one that is wanted.
+  const ours = await makeCommit(dir, NOBODY, `${parent}^{tree}`, [`${source}^`], "The files to pick onto");
+  const { tree, conflicts } = await mergeTrees(dir, ours.sha, source);
+  const kept = await Promise.all(
+    conflicts.filter(isChangelog).map(async (path) => ({ path, bytes: await readAt(dir, parent, path) })),
+  );
+  return {
+    tree: kept.length > 0 ? await treeWith(dir, tree, kept) : tree,
+    conflicts: conflicts.filter((path) => !isChangelog(path)),
+  };
+}
+
+/** It keeps the author and names its source, as `git cherry-pick -x` does. A merge gets its pull request's title. */
+export async function commitPick(
+  dir: string,
+  by: World["committer"],
+  { tree, parent }: { tree: string; parent: string },
+  source: Commit,
+  { id, pr, title, commits }: Group,
+): Promise<GitObject> {
+  const own = await git(dir, ["log", "-1", "--no-notes", "--format=%B", source.sha, "--"]);
+  const message = isMerge(source) ? `${title}${pr === null || title.includes(id) ? "" : ` (${id})`}` : own.trimEnd();
+  const author = isMerge(source) ? (commits.find((commit) => !isMerge(commit)) ?? source) : source;
+  return makeCommit(dir, by, tree, [parent], `${message}\n\n(cherry picked from commit ${source.sha})`, author);
+}
+
+async function restorePicks(dir: string, { base, value }: Pin & { kind: "picks" }): Promise<void> {
+  if (await commitOf(dir, value.at(-1)?.object.sha ?? base)) return;
+  let parent = base;
+  for (const { source, object } of value) {
+    // The trunk may have been rewritten since. A later revision then has other picks.
+    if (!(await commitOf(dir, source)) || !(await commitOf(dir, parent))) return;
+    await pickTree(dir, parent, source);
+    parent = await restore(dir, object);
+  }
+}
+
+/** The run, in a world whose git directory has its picks, though the mirror be new or another worker's. */
+export function withPicks(run: Run): Run {
+  const restored = new Map<string, Promise<void>>();
+  const repository: World["repository"] = (name) => {
+    const own = run.world.repository(name);
+    async function dir(): Promise<string> {
+      const path = await own.dir();
+      for (const { key, data } of eventsOf(run.log.events, "pinned")) {
+        if (data.kind !== "picks") continue;
+        restored.set(key, restored.get(key) ?? restorePicks(path, data));
+        await restored.get(key);
+      }
+      return path;
+    }
+    return { ...own, dir };
+  };
+  return { ...run, world: { ...run.world, repository } };
+}

@@ -1,0 +1,49 @@
+// The prerelease that `promote` makes stable.
+
+import { git } from "../base/git.ts";
+import { errorFor } from "../messages/say.ts";
+import { stableOf } from "./prerelease.ts";
+import { isAncestor, type Repository } from "./repository.ts";
+import { findTag, latestOf, NOT_RELEASES, schemeLike, type Tag, tagFor, versionTags } from "./tags.ts";
+import { compareNumbers, isStable } from "./version.ts";
+
+export interface Candidate {
+  tag: Tag;
+  /** The stable tags that it becomes, with those of the packages that were prereleased with it. */
+  tags: string[];
+  branch: string;
+  /** How many commits its branch has had since. */
+  since: number;
+}
+
+export async function findCandidate(repo: Repository, trunk: string, named?: string): Promise<Candidate> {
+  const all = versionTags(repo);
+  const stableFor = (tag: Tag): Tag | undefined =>
+    schemeLike(all, tag).tags.findLast(({ version }) => isStable(version) && compareNumbers(version, tag.version) >= 0);
+  const isOpen = (tag: Tag): boolean => !isStable(tag.version) && !NOT_RELEASES.test(tag.name) && !stableFor(tag);
+  const tag = named ? findTag(all, named) : await latestOf(repo.dir, all.filter(isOpen));
+  if (!tag) throw errorFor("error.no_candidate");
+  if (isStable(tag.version)) throw errorFor("error.not_prerelease", { tag: tag.name });
+  // A candidate for an older line may be promoted by name, though a higher version is out.
+  const stable = stableFor(tag);
+  if (stable && compareNumbers(stable.version, tag.version) === 0)
+    throw errorFor("error.promoted_already", { tag: tag.name, stable: stable.name });
+
+  const together = [tag, ...all.filter((other) => other.commit === tag.commit && isOpen(other))];
+  const tags = [...new Set(together.map((each) => tagFor(schemeLike(all, each), stableOf(each.version).text)))];
+  const branch = await branchWith(repo, tag, trunk);
+  if (!branch) throw errorFor("error.candidate_adrift", { tag: tag.name });
+  const since = Number(await git(repo.dir, ["rev-list", "--count", `${tag.commit}..refs/heads/${branch}`, "--"]));
+  return { tag, tags, branch, since };
+}
+
+/** The trunk if it has the tag, and otherwise the branch that has gone least far beyond it. */
+export async function branchWith({ dir }: Repository, tag: Tag, trunk: string): Promise<string | undefined> {
+  if (await isAncestor(dir, tag.commit, `refs/heads/${trunk}`)) return trunk;
+  const listing = ["--sort=committerdate", "--format=%(refname:strip=2)", `--contains=${tag.commit}`, "refs/heads"];
+  const names = (await git(dir, ["for-each-ref", ...listing]))
+    .split("\n")
+    .filter((name) => /^(?!slipway\/)./.test(name));
+  // Work that has branched off it has the tag too.
+  return names.find((name) => /^(?:next|alpha|beta|rc|develop|stable|release)\b|^v?\d/.test(name)) ?? names[0];
+}

@@ -1,0 +1,87 @@
+import { expect, test } from "vitest";
+import { parseCommand } from "../../src/flows/talk/parse.ts";
+import { useTool } from "../fakes/anthropic.ts";
+import { scriptedModel } from "../fakes/model.ts";
+import { MEMBER } from "../fakes/slack.ts";
+import { quickProject, startStage } from "../publish/stage.ts";
+import { startTeam } from "./stage.ts";
+
+const RELEASED = "## 2.2.1 - 2026-01-01\n\n- Keep the order of rows (#9)\n";
+
+test.each(["direct", "pull-request"])(
+  "%s: the second candidate is promoted with the notes of both, and a later changelog entry stays unreleased",
+  async (publish) => {
+    const project = () => quickProject({ "CHANGELOG.md": `# Changelog\n\n## Unreleased\n\n${RELEASED}` });
+    const { hosted, say, merge, commit, settled } = await startStage([{ publish }], { project });
+    const { git } = hosted;
+    const release = async (command, meanwhile) => {
+      await say(command);
+      const approved = await say("approve 1");
+      await meanwhile?.();
+      return publish === "direct" ? approved : merge();
+    };
+    await release("prepare rc");
+    await commit("fix: read empty files (#15)");
+    await release("prepare rc");
+    const noted = (entry) => git("show", "main:CHANGELOG.md").replace("## Unreleased\n", `$&\n- ${entry}\n`);
+    await commit("feat: export to Excel (#20)", {
+      "src/excel.js": "",
+      "CHANGELOG.md": `${noted("Export to Excel (#20)")}\n`,
+    });
+
+    const { state } = await release("promote", async () => {
+      await commit("fix: name the sheet (#21)", { "src/sheet.js": "" });
+      await settled();
+    });
+    expect(state).toBe("published");
+    expect(git("rev-parse", "v2.3.0^")).toBe(git("rev-parse", "v2.3.0-rc.2^{commit}"));
+    expect(git("diff", "--name-only", "v2.3.0", "main")).toBe("CHANGELOG.md\nsrc/excel.js\nsrc/sheet.js");
+    expect(hosted.releases.at(-1)).toMatchObject({ tag_name: "v2.3.0", prerelease: false });
+    expect(hosted.releases.at(-1).body.match(/#\d+/g)).toEqual(["#12", "#13", "#15"]);
+    expect(git("show", "main:CHANGELOG.md")).toMatch(/## Unreleased\n\n- Export to Excel \(#20\)\n\n## 2.3.0 - /);
+
+    expect((await say("promote v2.3.0-rc.1")).failure.problem).toContain("since v2.3.0 is out");
+    const { proposal } = await say("prepare");
+    expect(proposal.release.version).toBe("2.4.0");
+    expect(proposal.documents[0].notes.markdown.match(/#\d+/g)).toEqual(["#20", "#21"]);
+  },
+);
+
+test("in plain words, a scripted model's choice passes the same checks, and the thread goes on with a new run", async () => {
+  const repo = "acme/widgets";
+  const choices = [
+    useTool("freeze", { repo, reason: "the audit" }),
+    useTool("promote", { repo }),
+    useTool("withdraw", { repo, tag: "2.3.0", reason: "Made up" }),
+    useTool("withdraw", { repo, tag: "2.3.0", reason: "it eats rows" }),
+    useTool("hotfix", { repo, changes: ["#12"] }),
+  ];
+  const model = await scriptedModel({ decide: () => choices.shift() });
+  const { slack, hosted, propose, press, ask } = await startTeam({}, { env: model.env });
+  await ask("stop releasing for the audit", /Only an approver/, { user: MEMBER });
+  const { thread, card } = await propose("prepare rc");
+  await press(card, "approve", /is published/);
+  const stable = await propose("this one looks good, make it final", { thread });
+  expect(stable.card).not.toBe(card);
+  await press(stable.card, "approve", /v2.3.0> is published/);
+  const withdrawal = await propose("pull 2.3.0, it eats rows");
+  expect(slack.textOf(withdrawal.card)).toContain("*Reason* it eats rows");
+  await ask("can the importer go out alone?", /#12 has shipped/);
+  expect(hosted.latest).toBe("v2.3.0");
+});
+
+test.each([
+  ["hotfix #12, #13 onto v2.2.1.", { kind: "hotfix", changes: ["#12", "#13"], onto: "v2.2.1" }],
+  ["`Hotfix 12` and ABC1234 for gears", { kind: "hotfix", changes: ["#12", "abc1234"], repo: "gears" }],
+  ["hotfix https://github.com/acme/gears/pull/12/files", { kind: "hotfix", changes: ["#12"], repo: "acme/gears" }],
+  ["热修复 ＃12、＃13 到 ui@1.2.0", { kind: "hotfix", changes: ["#12", "#13"], onto: "ui@1.2.0" }],
+  ["please promote v2.3.0-rc.2 to stable", { kind: "promote", tag: "v2.3.0-rc.2" }],
+  [
+    "withdraw @acme/ui@1.2.0: it *eats* rows: all",
+    { kind: "withdraw", tag: "@acme/ui@1.2.0", reason: "it *eats* rows: all" },
+  ],
+  ["撤回 v2.3.0：会丢数据", { kind: "withdraw", tag: "v2.3.0", reason: "会丢数据" }],
+  ["Rerun", { kind: "rerun" }],
+  ["hotfix the importer", null],
+  ["promote the importer in the notes", null],
+])("%s", (text, command) => expect(parseCommand(text)).toEqual(command));
