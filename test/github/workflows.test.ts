@@ -23,10 +23,12 @@ test("a workflow that waits for a tag is not promised when over three are pushed
       ".github/workflows/ci.yml, on the push to main and the tag",
       ".github/workflows/publish.yml, on the tag",
     ],
+    watched: [".github/workflows/ci.yml", ".github/workflows/publish.yml"],
     warnings: [],
   });
   expect(await survey(files, { tags: [...tags, "docs@1.0.1"] })).toEqual({
     workflows: [".github/workflows/ci.yml, on the push to main"],
+    watched: [],
     warnings: [expect.stringContaining(".github/workflows/publish.yml will not run for these 4 tags")],
   });
 });

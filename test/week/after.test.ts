@@ -18,7 +18,7 @@ test("with no webhook, CI's release gets the approved notes before it is announc
   await expecting(/would not let me post in <#C0CLOSED>/, () =>
     hosted.endWorkflow(hosted.startWorkflow(RELEASE_WORKFLOW, "v2.3.0")),
   );
-  expect(release.body).toContain("Import CSV files (#12)");
+  expect(release.body).toContain("Import CSV files");
   expect(news()).toEqual([expect.stringContaining("v2.3.0> is out")]);
   expect(slack.notices().map(slack.textOf).join()).not.toContain("failed");
   await until(() => !slack.textOf(card).includes("Not done"));

@@ -136,11 +136,11 @@ function withHandEdits(
 const distinct = (warnings: Said[]): Said[] => [...new Map(warnings.map((each) => [english(each), each])).values()];
 
 /** Lets a revision that is in the log stand. */
-export async function present(run: Run, { release, revision, warnings, dropped }: Proposal): Promise<void> {
+export async function present(run: Run, { release, revision, warnings, dropped, withdrawal }: Proposal): Promise<void> {
   if (WORKING_STATES.includes(viewOf(run.log.events).state))
     await move(run, release.nothingToRelease ? "nothing_to_release" : "proposed", {
       // The reading may have changed the version since the run was labelled.
-      labels: { tag: leadOf(release).tag },
+      labels: withdrawal ? {} : { tag: leadOf(release).tag },
     });
   const changes = dropped.filter((id) => !run.before.proposal?.dropped.includes(id));
   if (run.before.proposal && run.input.kind === "message")
