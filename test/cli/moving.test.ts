@@ -86,6 +86,10 @@ test("semantic-release with no settings keeps no changelog", async () =>
 
 test.each([
   [".release-it.json", `\ufeff${json({ git: { tagAnnotation: "Out: ${version}" }, hooks: { "after:bump": "make" } })}`],
+  [
+    ".release-it.json",
+    '// Ours\n{ "git": { "tagAnnotation": "Out: ${version}", "commitMessage": null }, /* x */ "hooks": { "after:bump": "make" }, }',
+  ],
   [".release-it.yml", "git:\r\n  tagAnnotation: 'Out: ${version}'\r\nhooks:\r\n  after:bump: make\r\n"],
   [".release-it.toml", '[git]\ntagAnnotation = "Out: ${version}"\n[hooks]\n"after:bump" = "make"\n'],
   [".release-it.cjs", "module.exports = { git: { tagAnnotation: 'Out: ${version}' }, hooks: { 'after:bump': make } };"],

@@ -21,9 +21,8 @@ export function describeMove({ tool, sources, carried, lost }: Move): string {
   const indented = stringify(settings, { lineWidth: 0 }).trimEnd().replace(/^/gm, "  ");
   return [
     `Moving from ${tool}${sources.length > 0 ? `, as set in ${sources.join(" and ")}` : ""}.`,
-    Object.keys(settings).length > 0
-      ? `Its equivalent:\n${indented}`
-      : "Slipway needs no setting to release as it did.",
+    ...(Object.keys(settings).length > 0 ? [`Its equivalent:\n${indented}`] : []),
+    ...(Object.keys(settings).length + lost.length === 0 ? ["Slipway needs no setting to release as it did."] : []),
     ...(lost.length > 0 ? ["With no equivalent:", ...lost.map(({ key, why }) => `  - ${key}: ${why}`)] : []),
   ].join("\n");
 }

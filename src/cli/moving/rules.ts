@@ -84,7 +84,7 @@ export function applyRules(settings: unknown, rules: Record<string, Rule>, prefi
   return Object.entries(keysOf(settings)).flatMap(([name, value]) => {
     const key = prefix + name;
     const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
-    if (name === "$schema" || rule === SAME) return [];
+    if (name === "$schema" || rule === SAME || value === null) return [];
     const outcome = typeof rule !== "function" ? (rule ?? "Slipway has nothing like it.") : rule(value, key);
     const unread = typeof rule === "function" && itemsOf(value).includes(COMPUTED);
     return [

@@ -1,5 +1,6 @@
 // Another tool's settings, in whichever language. A script is read and never run.
 
+import { stripComments } from "jsonc-parser";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import type { Node } from "web-tree-sitter";
 import { parse } from "yaml";
@@ -9,8 +10,8 @@ import { COMPUTED } from "./rules.ts";
 export async function parseSettings(path: string, text: string): Promise<unknown> {
   if (/\.[cm]?[jt]s$/.test(path)) return (await parserFor("typescript"))(text, exportOf);
   if (path.endsWith(".toml")) return getStaticTOMLValue(parseTOML(text));
-  // JSON is YAML too.
-  return parse(text, { uniqueKeys: false });
+  // JSON is YAML too, once its comments are gone.
+  return parse(path.endsWith(".json") ? stripComments(text) : text, { uniqueKeys: false });
 }
 
 function exportOf(root: Node): unknown {
