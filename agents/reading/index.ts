@@ -36,7 +36,8 @@ export async function readChanges(job: ReaderJob): Promise<Reading[]> {
     job,
     changes.filter(({ id }) => !known.has(id)),
   );
-  for (const reading of byRules) known.set(reading.change, { ...reading, fallback: unread.get(reading.change) });
+  for (const reading of byRules)
+    known.set(reading.change, Object.assign(reading, { fallback: unread.get(reading.change) }));
   return changes.flatMap(({ id }) => known.get(id) ?? []);
 }
 

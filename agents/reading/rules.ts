@@ -13,7 +13,10 @@ export async function readByRules({ step, dir, release }: ReaderJob, changes: Ch
     const { id, title, category, breaking, skipped } = change;
     const words = fragmentsOf(change, release.fragments).map(({ text }) => text.trim());
     return {
-      ...{ change: id, category, breaking, skipped },
+      change: id,
+      category,
+      breaking,
+      skipped,
       by: words.length > 0 ? "fragment" : "rules",
       effect: words.join("\n") || title,
       migration: advice[id] || null,

@@ -32,16 +32,16 @@ export async function writeByRules(job: WriterJob, form: Form, changes: Change[]
   }));
   return [...advised, ...withoutRepeats(titled)].map((entry) => {
     const doubt = job.doubts.find(({ item }) => item.changes.some((id) => entry.changes.includes(id)));
-    return { ...entry, fallback: doubt ? inWords(doubt) : fallback };
+    return Object.assign(entry, { fallback: doubt ? inWords(doubt) : fallback });
   });
 }
 
 /** A change that is breaking for a reason that none of its parts gives, such as a label, is so as a whole. */
 function linesOf(change: Change, advice: string): ChangePart[] {
-  const { parts = [], breaking } = change;
+  const { parts = [], title, scope, category, breaking } = change;
   return parts.length > 0 && parts.some((part) => part.breaking) === breaking
     ? parts
-    : [{ ...change, advice }, ...parts.filter(({ title }) => title !== change.title)];
+    : [{ title, scope, category, breaking, advice }, ...parts.filter((part) => part.title !== title)];
 }
 
 /** Changes that read the same share one line. */

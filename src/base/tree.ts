@@ -8,12 +8,23 @@ export interface CommittedFile {
 
 const BATCH = ["cat-file", "--batch=%(objecttype) %(objectsize)"];
 
-/** Those of `paths` that are files in `commit`, in the same order, from one git process. */
+const MOST_BYTES_KEPT = 2 << 20;
+
+/** Those of `paths` that are files in `commit`, in the same order, from at most one git process. */
 export async function readFiles(dir: string, commit: string, paths: string[]): Promise<CommittedFile[]> {
-  const wanted = paths.filter((path) => !path.includes("\n"));
-  if (wanted.length === 0) return [];
+  const kept = latest?.key === `${dir} ${commit}` ? latest : undefined;
+  const wanted = paths.filter((path) => !path.includes("\n") && !kept?.contents.has(path));
   const input = wanted.map((path) => `${commit}:${posix.normalize(path)}\n`).join("");
-  return splitBatch(await gitBytes(dir, BATCH, { input }), wanted);
+  const output = input ? await gitBytes(dir, BATCH, { input }) : Buffer.alloc(0);
+  const fresh = new Map(splitBatch(output, wanted).map(({ path, bytes }) => [path, bytes]));
+  if (kept && kept.size + output.length <= MOST_BYTES_KEPT) {
+    kept.size += output.length;
+    for (const path of wanted) kept.contents.set(path, fresh.get(path));
+  }
+  return paths.flatMap((path) => {
+    const bytes = fresh.get(path) ?? kept?.contents.get(path);
+    return bytes ? { path, bytes } : [];
+  });
 }
 
 /** By their ids. A partial clone may lack some, and git gives up at the first that it cannot fetch. */
@@ -47,7 +58,9 @@ export interface Listing {
 }
 
 // Settings, the changelog, version files and tests all start from the files of the same commit.
-let latest: { key: string; listing: Promise<Listing> } | undefined;
+let latest:
+  | { key: string; listing: Promise<Listing>; contents: Map<string, Buffer | undefined>; size: number }
+  | undefined;
 
 export function listFiles(dir: string, commit: string): Promise<Listing> {
   const key = `${dir} ${commit}`;
@@ -66,7 +79,7 @@ export function listFiles(dir: string, commit: string): Promise<Listing> {
     return found;
   });
   // A name such as HEAD can move, and a commit that is missing now may be fetched later.
-  if (/^[0-9a-f]{40,}$/.test(commit)) latest = { key, listing };
+  if (/^[0-9a-f]{40,}$/.test(commit)) latest = { key, listing, contents: new Map(), size: 0 };
   listing.catch(() => (latest = undefined));
   return listing;
 }

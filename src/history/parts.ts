@@ -9,6 +9,7 @@ import { housekeepingIn } from "./wording/housekeeping.ts";
 import { sentenceOf, setOf } from "./wording/sentence.ts";
 
 const MOST_PARTS = 200;
+const MAY_BREAK = /[!！]|💥|:(boom|collision):|break/i;
 const EMPTY_WORDS = setOf("add fix the and for with from when that use not support allow make update");
 /** A commit that says no more than these mends the pull request itself. */
 const AFTERTHOUGHTS =
@@ -27,7 +28,8 @@ export const stemsOf = (text: string): Set<string> =>
 export const shareIn = (stems: Set<string>, others: Set<string>): number =>
   [...stems].filter((stem) => others.has(stem)).length / Math.max(stems.size, 1);
 
-export const isBreaking = ({ title, breaks }: Listed): boolean => breaks.length > 0 || parseTitle(title).breaking;
+export const isBreaking = ({ title, breaks }: Listed): boolean =>
+  breaks.length > 0 || (MAY_BREAK.test(title) && parseTitle(title).breaking);
 
 export const holdsBreak = (message: Message): boolean => isBreaking(message) || message.listed.some(isBreaking);
 

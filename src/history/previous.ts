@@ -83,8 +83,10 @@ export async function highestAncestor(
   commit: string,
 ): Promise<Tag | undefined> {
   if (ancestry?.commit === commit) return tags.find(({ name }) => ancestry.tags.has(name));
-  for (let start = 0, size = 2; start < tags.length; start += size, size = Math.min(size * 4, 512)) {
-    const batch = tags.slice(start, start + size);
+  const own = tags.find((tag) => tag.commit === commit);
+  const higher = own ? tags.slice(0, tags.indexOf(own)) : tags;
+  for (let start = 0, size = 2; start < higher.length; start += size, size = Math.min(size * 4, 512)) {
+    const batch = higher.slice(start, start + size);
     const names = batch.map(({ name }) => `refs/tags/${name}`);
     const merged = (await git(dir, ["for-each-ref", "--format=%(refname)", `--merged=${commit}`, ...names])).split(
       "\n",
@@ -92,5 +94,5 @@ export async function highestAncestor(
     const found = batch.find(({ name }) => merged.includes(`refs/tags/${name}`));
     if (found) return found;
   }
-  return undefined;
+  return own;
 }

@@ -45,7 +45,7 @@ export async function readRelease(
   if (on !== undefined) ends.to.branch = on;
   const { commit, branch } = ends.to;
   if (ends.from) void readSince(dir, ends.from, commit);
-  const [root, { paths }] = await Promise.all([readPackage(dir, commit, ""), listFiles(dir, commit)]);
+  const [{ paths }, root] = await Promise.all([listFiles(dir, commit), readPackage(dir, commit, "")]);
   const { plan, inquiry } = await planRelease(
     { repo, query, ends, root, layout: NO_WORKSPACE, findPullRequests, insight },
     paths,

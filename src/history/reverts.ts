@@ -41,9 +41,14 @@ export function findCancelled(groups: Group[], shipped: Map<Group, Said>): Map<G
   const reverts = groups.filter(isRevert);
   if (reverts.length === 0) return cancelled;
   const byCommit = new Map<string, Group>();
-  for (const group of groups) for (const { sha } of group.commits) byCommit.set(shortSha(sha), group);
+  const commits = new Map<string, Commit>();
+  for (const group of groups) {
+    for (const commit of group.commits) {
+      byCommit.set(shortSha(commit.sha), group);
+      commits.set(shortSha(commit.sha), commit);
+    }
+  }
   const byId = new Map(groups.map((group) => [group.id, group]));
-  const commits = new Map(groups.flatMap(({ commits }) => commits.map((commit) => [shortSha(commit.sha), commit])));
   const undone = new Set<string>();
   let namesakes: Map<Group, Group | undefined> | undefined;
 

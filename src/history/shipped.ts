@@ -25,12 +25,11 @@ export async function findShipped(
   );
   const ours = groups.flatMap(({ commits }) => commits);
   const squashOf = squashesAmong(kept, ours);
-  const marked = new Map(
-    ours.map((commit) => [
-      commit,
-      copies.get(marksOf(commit).find((mark) => copies.has(mark)) ?? "") ?? squashOf(commit),
-    ]),
-  );
+  const marked = new Map<Commit, Commit>();
+  for (const commit of ours) {
+    const copy = copies.get(marksOf(commit).find((mark) => copies.has(mark)) ?? "") ?? squashOf(commit);
+    if (copy) marked.set(commit, copy);
+  }
   const copyOf = (commit: Commit): Commit | undefined => marked.get(commit);
   const matched = new Set([...marked.values(), ...groups.map(({ id }) => copies.get(id))]);
   const twins = await samePatches(
@@ -39,6 +38,7 @@ export async function findShipped(
     kept.filter((commit) => !matched.has(commit)),
   );
   for (const group of groups) {
+    if (!copies.has(group.id) && !group.commits.some((commit) => marked.has(commit) || twins.has(commit))) continue;
     const found = group.commits
       .filter((commit) => !isMerge(commit))
       .map((commit) => copyOf(commit) ?? twins.get(commit));
@@ -53,7 +53,9 @@ export async function findShipped(
 function squashesAmong(theirs: Commit[], ours: Commit[]): (commit: Commit) => Commit | undefined {
   const byTitle = new Map(theirs.toReversed().flatMap((squash) => squash.listed.map(({ title }) => [title, squash])));
   const byTree = new Map(theirs.map((commit) => [commit.tree, commit]));
-  const ends = ours.flatMap(({ sha, tree }) => (byTree.has(tree) ? { commit: sha, name: byTree.get(tree) } : []));
+  const ends = ours
+    .filter(({ tree }) => byTree.has(tree))
+    .map(({ sha, tree }) => ({ commit: sha, name: byTree.get(tree) }));
   const holders = firstHolders(ours, ends);
   return ({ sha, subject, written }) => {
     const listing = byTitle.get(subject);
@@ -83,8 +85,9 @@ export const releasesOf = (commits: Commit[], tags: Tag[]): Map<string, string> 
 
 /** For each of `commits`, the name of the first of `tips` that has it. */
 function firstHolders<Name>(commits: Commit[], tips: { commit: string; name: Name }[]): Map<string, Name> {
-  const parents = new Map(commits.map((commit) => [commit.sha, commit.parents]));
   const holders = new Map<string, Name>();
+  if (tips.length === 0) return holders;
+  const parents = new Map(commits.map((commit) => [commit.sha, commit.parents]));
   for (const { commit, name } of tips) {
     const pending = [commit];
     for (const sha of pending) {

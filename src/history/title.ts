@@ -20,6 +20,7 @@ const BRACKETED = /^\[(?<type>[a-z]+)(?:(?<=breaking)[ -]changes?)?\]:?\s*/i;
 /** A ticket's key, or any tag in brackets. It counts as one only before a prefix, since `UTF-8 names` looks the same. */
 const TICKET = /^(?:\[([^[\]]{1,40})\]|\(([\w#-]{1,40})\)|([\w/]{2,30}-\d+|[A-Z]{0,4}#\d+))[\s:|,/-]*/;
 const MARKER = /(?<!\s)\s*(?<![`"'])(?:[[(]([a-z -]{5,30})[\])]|(?<!\w)#([a-z]+-[a-z-]+))/gi;
+const MAY_BE_MARKED = /(?:log|notes?|news|ci)\b/i;
 const FOR_CI = /^(ci[ -]skip|(skip|no)[ -]ci)$/i;
 /** It opens with two words, and so with none of the above. */
 const PLAIN = /^[a-z]+ (?!changes?\b)[a-z`]/i;
@@ -47,12 +48,12 @@ export function withoutNumbers(title: string): string {
 
 /** A marker such as `[skip changelog]` or `#no-changelog`, as it was written. */
 export function skipMarkerIn(text: string): string | undefined {
-  if (!/log\b|notes?\b|news\b/i.test(text)) return undefined;
+  if (!MAY_BE_MARKED.test(text)) return undefined;
   return [...text.matchAll(MARKER)].find(([, inside, tag]) => asksForNoEntry(inside ?? tag ?? ""))?.[0].trim();
 }
 
 const withoutMarkers = (title: string): string =>
-  !/\[|[#(][a-z]/i.test(title)
+  !MAY_BE_MARKED.test(title)
     ? title
     : title.replace(MARKER, (whole, inside, tag) =>
         FOR_CI.test(inside) || asksForNoEntry(inside ?? tag) ? "" : whole,

@@ -32,7 +32,7 @@ export async function readClaims(repo: Repository, commit: string, members: Memb
       return current ? [[member, schemeLike(tags, current)]] : [];
     }),
   );
-  const rest = await findScheme({ ...repo, refs }, commit, null);
+  const rest = await findScheme(owned.size > 0 ? { ...repo, refs } : repo, commit, null);
   const owner = ownerOf(rest.prefix);
   // What is left may be the tags of a package that is gone.
   const isOrphaned = schemes.size > 0 && owner && !named.has(owner) && !repo.webUrl?.endsWith(`/${owner}`);

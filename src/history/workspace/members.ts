@@ -11,6 +11,8 @@ import type { Scheme, Tag } from "../tags.ts";
 import { compareVersions } from "../version.ts";
 import type { Past } from "./lockstep.ts";
 
+const SETTINGS_FILE = /\.(json|toml|yaml|xml|mod)$/;
+
 export const textsAt =
   (dir: string, commit: string): ReadTexts =>
   async (paths) => {
@@ -19,7 +21,9 @@ export const textsAt =
   };
 
 /** A workspace among the examples, tests or docs is none of the release's. */
-export async function readMembers(paths: string[], read: ReadTexts): Promise<Member[]> {
+export async function readMembers(all: string[], read: ReadTexts): Promise<Member[]> {
+  // They are gone through many times, and few can say anything of a workspace.
+  const paths = all.filter((path) => SETTINGS_FILE.test(path));
   const atRoot = await readWorkspace(paths, read);
   const isAside = (folder: string): boolean => backstageOf([`${folder}/x`]) !== null;
   return [...atRoot, ...(await readNestedWorkspaces(paths, read, atRoot, isAside))];
