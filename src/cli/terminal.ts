@@ -92,7 +92,8 @@ export function proposalText(proposal: Proposal, stream: NodeJS.WriteStream): st
   );
   const parts = partsOf(proposal).flatMap(({ name, title, markdown: forChat }) => {
     if (repeats.has(name)) return [];
-    const markdown = name === "api" ? apiPart(release, { version: "slipway prepare", dismiss: "--dismiss" }) : forChat;
+    const markdown =
+      name === "api" ? apiPart(release, english, { version: "slipway prepare", dismiss: "--dismiss" }) : forChat;
     const asWritten = name === "notes" ? markdown : markdown.match(/^(`{3,})\w*\n(.*)\n\1$/s)?.[2];
     const text = printable(asWritten ?? plainText(markdown)).trimEnd();
     return title ? `${paint(stream, "bold", `── ${printable(title)}`)}\n${text}` : text;

@@ -7,6 +7,7 @@ import type { Said } from "../base/said.ts";
 import { english } from "../base/said.ts";
 import { clip, count, listSome, shortSha } from "../base/text.ts";
 import { AFTER } from "./after.ts";
+import { ANSWERS } from "./answers.ts";
 import { API } from "./api.ts";
 import { CARD } from "./card.ts";
 import { NOTICES } from "./notices.ts";
@@ -78,6 +79,7 @@ export const EN = {
   ...POLICY,
   ...UPKEEP,
   ...AFTER,
+  ...ANSWERS,
   // Why users need not read about a change.
   "skip.documentation": () => "documentation",
   "skip.tests": () => "tests",
@@ -573,8 +575,8 @@ export const EN = {
     `I did not understand that: ${md(why ?? "I have no model to read it with")}. \`help\` lists the commands that always work.`,
   "reply.which_repo": ({ repos }: { repos: string[] }) => `Which repository do you mean: ${repos.join(" or ")}?`,
   "reply.wrong_thread": ({ open }: { open: Said }) => `Say that in the release's own thread. ${english(open)}`,
-  "reply.under_way": ({ tag, link }: { tag: string | null; link: string }) =>
-    `${tag ?? "That release"} is already under way in ${link}. Revise it or cancel it there.`,
+  "reply.under_way": ({ tag, link }: { tag: string | null; link: Said }) =>
+    `${tag ?? "That release"} is already under way in ${english(link)}. Revise it or cancel it there.`,
   "reply.revised": ({ revision }: Revision) => `Revision ${revision} is on the card.`,
   "reply.nothing_arrived": ({ revision }: Revision) => `Nothing has arrived since revision ${revision}.`,
   "reply.half_published": () => "This issue's release is half published. Finish it or cancel it first.",
@@ -682,3 +684,6 @@ export const EN = {
   "reply.edit_restored": ({ authors, editor, lines }: { authors: string[]; editor: string; lines: string }) =>
     `${authors.map((id) => `${md(id)}: `).join("")}${md(editor)} reworded lines that had just been deleted, so they are back in the notes:\n\n${lines}`,
 };
+
+/** Another language's messages, which take the same arguments. */
+export type Messages = { [Id in keyof typeof EN]?: (...args: Parameters<(typeof EN)[Id]>) => string };

@@ -28,6 +28,10 @@ export const POLICY = {
     `${md(who)} has approved revision ${revision}. That is ${has} of ${needed}: another approver must approve it too.`,
   "reply.may_be_same": ({ revision, needed }: Revision & { needed: number }) =>
     `Revision ${revision} needs ${needed} people, and an approver in Slack may be one on GitHub too. Approve it in one of the two, or say who is who under \`people\` in slipway.config.yml.`,
+  "error.frozen": ({ frozen }: Frozen) =>
+    `Nothing was published. ${english(frozen).replace(/\.?$/, ".")}\nAn approver can override the freeze, or retry once it is over.`,
+  "error.no_reason": () => "A freeze needs a reason.\nSay `freeze: REASON`, or `freeze until YYYY-MM-DD: REASON`.",
+  "error.bad_date": ({ until }: { until: string }) => `${until} is not a day to come.\nWrite it as YYYY-MM-DD.`,
   "reply.approvers_only": ({ repo }: Repo) => `Only an approver of ${md(repo)} can do that. Ask one of them.`,
   "reply.approved_already": () => "This release has been approved, so only an approver can change or cancel it.",
 };

@@ -78,6 +78,8 @@ export const inputSchema = z.discriminatedUnion("kind", [
     approverOf: z.array(z.string()),
     /** Its sender may approve the thread's release, if only as an approver of its packages. */
     decides: z.boolean().optional(),
+    /** The one to answer in. */
+    language: z.string().optional(),
     /** For each repository of which the channel has only some packages, those. */
     packages: z.record(z.string(), z.array(z.string())).optional(),
   }),

@@ -41,7 +41,8 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   if (event.bot_id || !user) return { ending: "ignored" };
   const text = unwrap(event.text).trim();
   const repos = reposOf(config, channel);
-  const speak = speaking(languageIn(text) ?? repos[0]?.language);
+  const language = languageIn(text) ?? repos[0]?.language;
+  const speak = speaking(language);
   const refuse = (why: Said): Received => ({ ending: "refused", text: speak(why) });
   const refusal =
     ((await isOutsider(listening, user_team)) && say("refused.outsider")) ||
@@ -65,9 +66,10 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   const delivery = `slack:${channel}:${ts}`;
   const by = { via: "slack", id: user } as const;
   const direct = current && inputFor(command, by);
-  const atOnce = () => answerAtOnce(command, { store, run: current, repos: names });
+  const atOnce = () => answerAtOnce(command, { store, run: current, repos: names, speak });
   const status = () => lookForCards(store, current, names, delivery).then(atOnce);
-  const answer = !direct && (await (command?.kind === "status" ? shared(`${id}:${current?.state}`, status) : atOnce()));
+  const answer =
+    !direct && (await (command?.kind === "status" ? shared(`${id}:${current?.state}:${language}`, status) : atOnce()));
   // A user group that cannot be read grants nothing, and must not hold up the request.
   const approves = await Promise.all(repos.map((repo) => isApprover(listening, repo, user).catch(() => false)));
   const approverOf = names.filter((_, index) => approves[index]);
@@ -79,7 +81,7 @@ export async function receiveMention(listening: Listening, event: Mention): Prom
   const decides = owned ? await isApprover(listening, owned, user).catch(() => false) : undefined;
   const reserved = direct && owned && !decides && whyApproversOnly(direct.kind, owned, log);
   if (reserved) return refuse(reserved);
-  const input: Input = direct || { kind: "message", by, text, repos: names, approverOf, packages, decides };
+  const input: Input = direct || { kind: "message", by, text, repos: names, approverOf, packages, decides, language };
   const events = [
     newEvent("thread", "thread", { channel, ts: threadTs }),
     answer

@@ -1,7 +1,8 @@
 import { escapeMarkdown } from "../base/markdown.ts";
-import { english } from "../base/said.ts";
+import { english, type Speak } from "../base/said.ts";
 import { count, listSome } from "../base/text.ts";
 import { hidesBreakingChange } from "../history/version.ts";
+import { say } from "../messages/say.ts";
 import type { Api, ApiBreak } from "../record/api.ts";
 import { breaksIn } from "../record/breaks.ts";
 import { taggedIn } from "../record/packages.ts";
@@ -26,44 +27,52 @@ export function apiJson({ removed, changed, added, unseen }: Api): Record<keyof 
 }
 
 /** Such as "2 removed, 1 changed, 3 added." */
-export function apiSummary(api: Api): string {
-  const kinds = (["removed", "changed", "added"] as const).filter((kind) => api[kind].length > 0);
-  if (kinds.length > 0) return `${kinds.map((kind) => `${api[kind].length} ${kind}`).join(", ")}.`;
-  return api.unseen.length > 0 ? "No change in what could be seen." : "No name or parameter has changed.";
+export function apiSummary({ removed, changed, added, unseen }: Api, speak: Speak = english): string {
+  const counts = { removed: removed.length, changed: changed.length, added: added.length };
+  return speak(
+    Object.values(counts).some(Boolean)
+      ? say("compared.counts", counts)
+      : say("compared.same", { partly: unseen.length > 0 }),
+  );
 }
 
 /** The findings in Markdown, for a proposal. */
-export function describeApi(api: Api, release: Pick<Release, "webUrl">): string {
+export function describeApi(api: Api, release: Pick<Release, "webUrl">, speak: Speak): string {
   const breaks = [...api.removed, ...api.changed].sort((a, b) => Number(!!a.dismissed) - Number(!!b.dismissed));
   const isSpread = new Set(breaks.map(({ path }) => path)).size > 1;
   const line = (found: ApiBreak): string => {
     const { name, path, change, dismissed } = found;
-    const what = "how" in found ? escapeMarkdown(english(found.how)) : `is removed${withMembers(found.members)}`;
-    const by = change ? changeLink(release, change) : "by no change of this release";
-    return `${code(name)}${isSpread && path ? ` in ${escapeMarkdown(path)}` : ""} ${what} (${by}${dismissed ? ", dismissed" : ""})`;
+    const what = escapeMarkdown(
+      speak("how" in found ? found.how : say("compared.removed", { members: found.members.length })),
+    );
+    const place = {
+      path: isSpread && path ? escapeMarkdown(path) : null,
+      by: change ? changeLink(release, change) : null,
+    };
+    return speak(say("compared.break", { name: code(name), what, ...place, dismissed: !!dismissed }));
   };
-  const more = breaks.length > BREAKS_LISTED ? [`and ${breaks.length - BREAKS_LISTED} more`] : [];
+  const more = breaks.length > BREAKS_LISTED ? [speak(say("word.more", { more: breaks.length - BREAKS_LISTED }))] : [];
   const added = api.added.map(({ name }) => code(name));
   return [
-    apiSummary(api),
+    apiSummary(api, speak),
     bullets([...breaks.slice(0, BREAKS_LISTED).map(line), ...more]),
-    added.length > 0 && `Added: ${listSome(added, NAMES_LISTED)}.`,
-    api.unseen.length > 0 && `Not compared:\n${escapedBullets(api.unseen)}`,
+    added.length > 0 && speak(say("compared.added", { names: listSome(added, NAMES_LISTED) })),
+    api.unseen.length > 0 && `${speak(say("compared.unseen"))}\n${escapedBullets(api.unseen, speak)}`,
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
 /** A proposal's findings, and the two ways to answer them. */
-export function apiPart(release: Release, commands = { version: "make it", dismiss: "dismiss" }): string {
+export function apiPart(release: Release, speak: Speak, commands = { version: "make it", dismiss: "dismiss" }): string {
   if (!release.api || release.nothingToRelease) return "";
   const [first] = breaksIn(release.api);
   const major = majorOffer(release);
   const ways = [
-    major && `If this breaks users, ask for the major: ${code(`${commands.version} ${major}`)}.`,
-    first && `To set aside a finding that breaks nobody: ${code(`${commands.dismiss} ${first.name}`)}.`,
+    major && speak(say("compared.major", { command: code(`${commands.version} ${major}`) })),
+    first && speak(say("compared.dismiss", { command: code(`${commands.dismiss} ${first.name}`) })),
   ];
-  return [describeApi(release.api, release), ways.filter(Boolean).join(" ")].filter(Boolean).join("\n\n");
+  return [describeApi(release.api, release, speak), ways.filter(Boolean).join(" ")].filter(Boolean).join("\n\n");
 }
 
 /** The tag of the next major version, for the first package that breaks its API without being one. */

@@ -1,12 +1,14 @@
 import type { Failure } from "../base/errors.ts";
 import { escapeMarkdown } from "../base/markdown.ts";
-import { clip, count, listSome } from "../base/text.ts";
+import { english, type Speak } from "../base/said.ts";
+import { clip, listSome } from "../base/text.ts";
+import { say } from "../messages/say.ts";
 import { leadOf } from "../record/packages.ts";
 import type { Change, Release } from "../record/release.ts";
 import type { RunRow } from "../store/types.ts";
 import { listChanges } from "./changes.ts";
 import { packageJson } from "./json.ts";
-import { bullets, stateName } from "./markdown.ts";
+import { bullets } from "./markdown.ts";
 import { linkToRun } from "./status.ts";
 
 const DAY_MS = 86_400_000;
@@ -34,8 +36,8 @@ export const isUpToDate = (standing: Standing): boolean =>
 
 const daysSince = (time: number, now: number): number => Math.max(0, Math.floor((now - time) / DAY_MS));
 
-export const ageOf = ({ oldestAt }: Standing, now: number): string =>
-  oldestAt === null ? "" : daysSince(oldestAt, now) === 0 ? "under a day" : count(daysSince(oldestAt, now), "day");
+export const ageOf = ({ oldestAt }: Standing, now: number, speak: Speak = english): string =>
+  oldestAt === null ? "" : speak(say("overview.age", { days: daysSince(oldestAt, now) }));
 
 export const nextOf = ({ release }: Standing): string =>
   release && !release.nothingToRelease
@@ -49,39 +51,45 @@ const breaking = ({ waiting }: Standing): Change[] => waiting.filter((change) =>
 const security = ({ waiting }: Standing): Change[] => waiting.filter(({ category }) => category === "security");
 
 /** What sets it apart, as plain text. */
-export const alertsOf = (standing: Standing): string[] =>
+export const alertsOf = (standing: Standing, speak: Speak = english): string[] =>
   [
-    security(standing).length > 0 && count(security(standing).length, "security fix", "security fixes"),
-    breaking(standing).length > 0 && count(breaking(standing).length, "breaking change"),
-    standing.problem && `cannot be read: ${clip(standing.problem.problem.replace(/\s+/g, " "), 200)}`,
-  ].filter((alert) => typeof alert === "string");
+    security(standing).length > 0 && say("overview.security", { n: security(standing).length }),
+    breaking(standing).length > 0 && say("overview.breaking", { n: breaking(standing).length }),
+    standing.problem && say("overview.unread", { problem: clip(standing.problem.problem.replace(/\s+/g, " "), 200) }),
+  ].flatMap((alert) => (alert ? speak(alert) : []));
 
-export const stateOfRun = ({ tag, state }: RunRow): string => `${tag ?? "a release"}: ${stateName(state)}`;
+const statusOf = ({ tag, state }: RunRow, speak: Speak): string =>
+  speak(say("status.of", { name: tag ?? speak(say("overview.a_release")), state: say("word.state", { state }) }));
 
-export function summaryOf(standings: Standing[]): string {
+export const stateOfRun = (run: RunRow): string => statusOf(run, english);
+
+export function summaryOf(standings: Standing[], speak: Speak = english): string {
   const [due, unread] = [standings.filter(isDue).length, standings.filter(({ problem }) => problem).length];
-  const all = count(standings.length, "repository", "repositories");
-  return `${due} of ${all} ${due === 1 ? "has" : "have"} changes to release${unread > 0 ? `, and ${unread} could not be read` : ""}.`;
+  return speak(say("overview.summary", { due, all: standings.length, unread }));
 }
 
 /** For Slack. */
-export function describeOverview(standings: Standing[], now: number): string {
+export function describeOverview(standings: Standing[], now: number, speak: Speak): string {
   function line(standing: Standing): string {
     const { waiting, underWay } = standing;
-    const oldest = waiting.length > 0 ? `, the oldest for ${ageOf(standing, now)}` : "";
-    const due = `${count(waiting.length, "change")} waiting${oldest}. Next is ${nextOf(standing)}`;
-    const facts = [...(isDue(standing) ? [due] : []), ...alertsOf(standing)].map(escapeMarkdown);
-    const runs = underWay.map((run) => `${escapeMarkdown(stateOfRun(run))}, in ${linkToRun(run)}`);
+    const age = waiting.length > 0 ? ageOf(standing, now, speak) : "";
+    const due = speak(say("overview.due", { n: waiting.length, age, next: nextOf(standing) }));
+    const facts = [...(isDue(standing) ? [due] : []), ...alertsOf(standing, speak)].map(escapeMarkdown);
+    const runs = underWay.map((run) =>
+      speak(say("status.in", { status: escapeMarkdown(statusOf(run, speak)), link: linkToRun(run) })),
+    );
     return `**${escapeMarkdown(nameOf(standing))}**: ${[...facts, ...runs].join("; ")}`;
   }
   const [listed, quiet] = [standings.filter((each) => !isUpToDate(each)), standings.filter(isUpToDate)];
   const [only] = listed;
-  if (standings.length === 1 && only?.release && isDue(only)) return `${line(only)}\n\n${listChanges(only.release)}`;
-  const more = listed.length > MOST_LINES ? [`and ${listed.length - MOST_LINES} less urgent ones`] : [];
+  if (standings.length === 1 && only?.release && isDue(only))
+    return `${line(only)}\n\n${listChanges(only.release, speak)}`;
+  const more = listed.length > MOST_LINES ? [speak(say("overview.more", { n: listed.length - MOST_LINES }))] : [];
   return [
-    standings.length > 1 && summaryOf(standings),
+    standings.length > 1 && summaryOf(standings, speak),
     bullets([...listed.slice(0, MOST_LINES).map(line), ...more]),
-    quiet.length > 0 && escapeMarkdown(`Up to date: ${listSome(quiet.map(nameOf), MOST_LINES)}.`),
+    quiet.length > 0 &&
+      escapeMarkdown(speak(say("overview.quiet", { names: listSome(quiet.map(nameOf), MOST_LINES) }))),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -126,7 +126,7 @@ function releaseParts(proposal: Proposal, speak: Speak): PartSaid[] {
     ["packages", say("fact.packages"), escapedBullets(listPackages(proposal), speak)],
     ["tests", say("part.tests"), release.nothingToRelease ? "" : describeTests(proposal.tests, speak)],
     ["warnings", say("part.warnings"), escapedBullets(proposal.warnings, speak)],
-    ["api", say("part.api"), apiPart(release)],
+    ["api", say("part.api"), apiPart(release, speak)],
     ["notes", say("part.notes", { by, byHand }), notes],
     ...changelogParts(documents),
     ["leftOut", say("part.left_out", { changes: leftOut.length }), bullets(leftOut.map(omission))],

@@ -54,6 +54,21 @@ test("a sound set-up passes, and nothing is changed or paid for", async () => {
   expect(readdirSync(dir).sort()).toEqual([".env", "slipway.config.yml"]);
 });
 
+test("an App and a Slack app from before the work after a tag are told what each feature needs", async () => {
+  const { slack, github, repo, env } = await everything();
+  const { id, privateKey } = github.app();
+  const asApp = { ...env, GITHUB_TOKEN: "", GITHUB_APP_ID: id, GITHUB_PRIVATE_KEY: privateKey };
+  const { stdout, problems } = await doctor({ repos: [repo], env: asApp });
+  expect(problems).toEqual([]);
+  expect(stdout).toContain("needs Actions: write, which Slipway lacks");
+
+  slack.absentFrom.push("C0NEWS");
+  const wanting = await doctor({ repos: [{ ...repo, announce: ["C0NEWS"], commentOnShipped: true }], env: asApp });
+  expect(wanting.problems).toEqual(
+    matching(/C0NEWS.*invite/s, /commentOnShipped` needs Issues: write and Pull requests/),
+  );
+});
+
 test("what is optional and unset is said, and fails nothing", async () => {
   const { stdout, problems } = await doctor({ repos: [plain()] });
   expect(problems).toEqual([]);

@@ -87,6 +87,13 @@ test.each(MODES)("%s: with a fault before or after every write", { timeout: 400_
     { project },
   );
   const struck = strikeEveryWrite(github, faults);
+  // A commit for a branch's tip is made anew at each try, so a push is known by what it is to replace.
+  const strike = github.intercept;
+  github.intercept = (call) => {
+    const ref = call.refs?.split(" ")[1];
+    const { hosted } = repos.find((repo) => call.path.includes(`${repo.hosted.name}.git/`)) ?? {};
+    return strike(ref ? { ...call, refs: `${ref} ${hosted.git("for-each-ref", ref)}` } : call);
+  };
   await Promise.all(repos.map((repo) => writeEverything(repo, publish)));
   for (const each of struck) expect([...each.values()]).toEqual(expect.arrayContaining(kinds));
 });

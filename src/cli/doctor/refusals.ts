@@ -16,7 +16,7 @@ export async function foreseeRefusals(
   const branch = config.branch ?? (await remoteDefaultBranch(dir, await remote(), signal));
   const rules = branch ? await github.rights.rulesOn(branch) : [];
   const foreseen: string[] = [];
-  if ((await github.rights.mayWriteWorkflows()) === false)
+  if ((await github.rights.mayWrite("workflows")) === false)
     foreseen.push(
       "Slipway lacks Workflows: write (a classic token's `workflow` scope), so GitHub will refuse a commit or tag whose workflows match those of no branch's tip.",
     );

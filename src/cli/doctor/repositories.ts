@@ -11,6 +11,7 @@ import { findRepoSettings, readRepoSettings } from "../../settings/repo.ts";
 import type { ServiceSettings } from "../../settings/service.ts";
 import type { RepoConfig } from "../../settings/types.ts";
 import { UNKNOWN_OWNER } from "../init/templates.ts";
+import { checkAfter } from "./after.ts";
 import { checkEvidence } from "./evidence.ts";
 import { attempt, type Finding, problem, unset, well } from "./finding.ts";
 import { foreseeRefusals } from "./refusals.ts";
@@ -45,7 +46,10 @@ export async function checkRepositories(
     const dir = mkdtempSync(join(scratch, "git-"));
     const found = await checkAccess(repository, dir, signal);
     if (found.every(({ status }) => status !== "problem"))
-      found.push(...(await attempt(() => foreseeRefusals(repository, settings.committer, dir, signal))));
+      found.push(
+        ...(await attempt(() => foreseeRefusals(repository, settings.committer, dir, signal))),
+        ...(await attempt(() => checkAfter(repository, settings.slack !== null))),
+      );
     const [inSlack, onGitHub] = [allOwners(config, "approvers"), allOwners(config, "githubApprovers")];
     for (const team of onGitHub.filter(isTeam)) found.push(...(await attempt(() => checkTeam(repository, team))));
     const nobody = inSlack.length + onGitHub.length === 0;

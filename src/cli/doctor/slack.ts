@@ -39,7 +39,7 @@ export async function checkSlack(access: SlackAccess | null, repos: RepoConfig[]
   ]);
   if (bot[0]?.status !== "well") return [...bot, ...events, unset("Channels and groups need a working bot token.")];
 
-  const channels = new Set(repos.flatMap((repo) => allOwners(repo, "channels")));
+  const channels = new Set(repos.flatMap((repo) => [...allOwners(repo, "channels"), ...repo.announce]));
   const groups = new Set(repos.flatMap((repo) => allOwners(repo, "approvers").filter((id) => id.startsWith("S"))));
   const limit = pLimit(4);
   const found = await Promise.all([

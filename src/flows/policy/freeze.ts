@@ -1,9 +1,8 @@
 // A freeze is kept as a rule under a name of its own, so it expires, is exported and outlasts runs as rules do.
 
-import { ReleaseError } from "../../base/errors.ts";
-import { english, type Said } from "../../base/said.ts";
+import type { Said } from "../../base/said.ts";
 import { dayOf } from "../../base/text.ts";
-import { say } from "../../messages/say.ts";
+import { errorFor, say } from "../../messages/say.ts";
 import type { Approval } from "../../record/publishing.ts";
 import type { Store } from "../../store/types.ts";
 
@@ -34,8 +33,5 @@ function lastOf(expiresAt: number): string {
 export async function requireThaw(store: Store | null, repo: string, approval: Approval): Promise<void> {
   const freeze = await freezeOn(store, repo);
   if (!freeze || freeze.id === approval.freeze?.id) return;
-  throw new ReleaseError(FROZEN, {
-    problem: `Nothing was published. ${english(freeze.said).replace(/\.?$/, ".")}`,
-    fix: "An approver can override the freeze, or retry once it is over.",
-  });
+  throw errorFor("error.frozen", { frozen: freeze.said });
 }

@@ -1,10 +1,9 @@
 // The commands `freeze` and `unfreeze`.
 
 import type { Upkeep } from "../../../agents/plan.ts";
-import { ReleaseError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { newEvent } from "../../engine/log.ts";
-import { say } from "../../messages/say.ts";
+import { errorFor, say } from "../../messages/say.ts";
 import { APPROVABLE_STATES } from "../../record/states.ts";
 import type { RunRow } from "../../store/types.ts";
 import { describeOpenRuns } from "../../views/status.ts";
@@ -16,11 +15,7 @@ const LONGEST_REASON = 300;
 
 /** A new freeze takes the place of one that is in force. */
 export async function freeze(run: Run, repo: string, { reason, until }: Upkeep & { kind: "freeze" }): Promise<void> {
-  if (!reason)
-    throw new ReleaseError("no_reason", {
-      problem: "A freeze needs a reason.",
-      fix: "Say `freeze: REASON`, or `freeze until YYYY-MM-DD: REASON`.",
-    });
+  if (!reason) throw errorFor("error.no_reason");
   const frozen = await run.step("freeze", async () => {
     const store = storeOf(run);
     const [text, expiresAt] = [clip(reason, LONGEST_REASON), until ? endOf(until) : null];

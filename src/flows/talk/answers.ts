@@ -1,9 +1,11 @@
 import { ReleaseError } from "../../base/errors.ts";
 import { escapeMarkdown } from "../../base/markdown.ts";
-import { english } from "../../base/said.ts";
+import { english, type Speak } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
 import { pageOfTag } from "../../history/hosts.ts";
 import { releaseThatShipped } from "../../history/lookup.ts";
+import { speaking } from "../../messages/languages.ts";
+import { errorFor, say } from "../../messages/say.ts";
 import type { InputOf, ReleaseRequest } from "../../record/inputs.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { unknownRepo } from "../../settings/nearest.ts";
@@ -15,45 +17,49 @@ import { findRepo } from "./parse.ts";
 
 // Answers from git and the log, as Markdown. They go to the main agent, or straight to the thread without one.
 
-export async function whereShipped(run: Run, repo: string, change: string): Promise<string> {
+export const speakerFor = ({ language }: InputOf<"message">): Speak => speaking(language);
+
+export async function whereShipped(run: Run, repo: string, change: string, speak = english): Promise<string> {
   const found = await releaseThatShipped(await run.world.repository(repo).dir(), change);
-  if (!found) return `I found no commit for ${escapeMarkdown(change)} in ${repo}.`;
+  if (!found) return speak(say("answer.no_commit", { what: escapeMarkdown(change), repo }));
   const release = await findRelease(run, { repo });
   const what = `${changeLink(release, /^#\d+$/.test(change) ? change : shortSha(found.commit))} (${escapeMarkdown(found.title)})`;
-  if (!found.tag) return `${what} is in no release yet.`;
+  if (!found.tag) return speak(say("answer.shipped", { what, release: null }));
   const tag = escapeMarkdown(found.tag);
-  return `${what} first shipped in ${release.webUrl ? `[${tag}](${pageOfTag(release.webUrl, found.tag)})` : tag}.`;
+  return speak(
+    say("answer.shipped", {
+      what,
+      release: release.webUrl ? `[${tag}](${pageOfTag(release.webUrl, found.tag)})` : tag,
+    }),
+  );
 }
 
-export function explainChange(run: Run, name: string): string {
+export function explainChange(run: Run, name: string, speak = english): string {
   const { release, leftOut, documents } = proposalOf(run);
   const change = findChange(release, name);
   if (!change)
     return escapeMarkdown(
-      `${name} is not among the commits of ${releaseName(release)}, which end at ${shortSha(release.commit)}.`,
+      speak(say("answer.not_among", { what: name, name: releaseName(release), commit: shortSha(release.commit) })),
     );
   const what = `${changeLink(release, change.id)} (${escapeMarkdown(change.title)})`;
   const reason = leftOut.find(({ id }) => id === change.id)?.reason;
-  if (reason) return `${what} is left out: ${escapeMarkdown(english(reason))}`;
+  if (reason) return speak(say("answer.left_out", { what, why: escapeMarkdown(speak(reason)) }));
   const entries = documents
     .flatMap(({ notes }) => notes.draft.entries)
     .filter(({ changes }) => changes.includes(change.id));
-  return `${what} is in the release:\n\n${bullets([...new Set(entries.map(({ text }) => escapeMarkdown(text)))])}`;
+  return `${speak(say("answer.included", { what }))}\n\n${bullets([...new Set(entries.map(({ text }) => escapeMarkdown(text)))])}`;
 }
 
-export function explainTests(run: Run): string {
+export function explainTests(run: Run, speak = english): string {
   const { tests, release } = proposalOf(run);
   const culprits = [...new Set(tests.failures.flatMap(({ culprit }) => culprit ?? []))];
-  const links = culprits.map((sha) => `Bisection found ${changeLink(release, shortSha(sha))}.`);
-  return [describeTests(tests), ...links].join("\n\n");
+  const links = culprits.map((sha) => speak(say("answer.culprit", { what: changeLink(release, shortSha(sha)) })));
+  return [describeTests(tests, speak), ...links].join("\n\n");
 }
 
 export function proposalOf({ before }: Run): Proposal {
   if (before.proposal) return before.proposal;
-  throw new ReleaseError("no_proposal", {
-    problem: "This thread has no proposal.",
-    fix: "Ask in the release's own thread.",
-  });
+  throw errorFor("error.no_proposal");
 }
 
 /** The repository named, or the thread's, or the channel's only one. */

@@ -2,7 +2,7 @@
 
 import type { Decision, Revision } from "../../../agents/plan.ts";
 import { STANDARD_BRIEFS } from "../../../agents/plan.ts";
-import type { Said } from "../../base/said.ts";
+import type { Said, Speak } from "../../base/said.ts";
 import { clip } from "../../base/text.ts";
 import { newEvent } from "../../engine/log.ts";
 import { readLog } from "../../engine/stored-log.ts";
@@ -23,7 +23,7 @@ import { tellWhatIsThere } from "../publish/found.ts";
 import { askForReview } from "../review/ask.ts";
 import type { Run } from "../run.ts";
 import { reply } from "../run.ts";
-import { explainChange, explainTests, packageMeant, repoMeant, whereShipped } from "./answers.ts";
+import { explainChange, explainTests, packageMeant, repoMeant, speakerFor, whereShipped } from "./answers.ts";
 import { forget, listRules, remember } from "./memory.ts";
 import type { Command } from "./parse.ts";
 import { findRepo, parseCommand } from "./parse.ts";
@@ -40,6 +40,7 @@ interface Thread {
   store: Store;
   run: RunRow | undefined;
   repos: string[];
+  speak: Speak;
 }
 
 interface Handling<O> {
@@ -112,12 +113,12 @@ const LONGEST_REASON = 300;
 const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = {
   help: { atOnce: ({ repos }) => say("reply.help", { repos }) },
   status: {
-    atOnce: async ({ store, run, repos }) =>
+    atOnce: async ({ store, run, repos, speak }) =>
       !run || run.state === "answered"
         ? statusOfChannel({ store, repos })
         : run.state === "published"
           ? null
-          : describeStatus(run, await readLog(store, run.id)),
+          : describeStatus(run, await readLog(store, run.id), speak),
     inSlack: tellWhatIsThere,
   },
   hotfix: proposing(({ changes, onto }, issue) => {
@@ -185,12 +186,12 @@ const COMMANDS: { [Kind in Order["kind"]]: Handling<Order & { kind: Kind }> } = 
   unfreeze: forApprovers(unfreeze),
   ask: {
     inSlack(run, { about, change = "", repo: named }, message) {
-      if (about === "tests") return reply(run, explainTests(run));
-      if (about === "change") return reply(run, explainChange(run, change));
+      if (about === "tests") return reply(run, explainTests(run, speakerFor(message)));
+      if (about === "change") return reply(run, explainChange(run, change, speakerFor(message)));
       if (about === "overview") return showOverview(run, message, named);
       if (about === "unreleased") return answerUnreleased(run, message, named);
       return inRepo(run, message, named, async (repo) =>
-        reply(run, await run.step("answer", () => whereShipped(run, repo, change))),
+        reply(run, await run.step("answer", () => whereShipped(run, repo, change, speakerFor(message)))),
       );
     },
   },
@@ -278,7 +279,7 @@ function reviseIfAllowed(run: Run, revision: Revision, approverOf: string[]): Pr
   return refused ? reply(run, say("reply.may_not_dismiss", { repo })) : revise(run, revision);
 }
 
-async function statusOfChannel({ store, repos }: Omit<Thread, "run">): Promise<Said> {
+async function statusOfChannel({ store, repos }: Pick<Thread, "store" | "repos">): Promise<Said> {
   const open = await Promise.all(repos.map((repo) => store.runs({ repo, states: OPEN_STATES, limit: 10 })));
   const freezes = await Promise.all(repos.map((repo) => freezeOn(store, repo)));
   return say("reply.channel", {

@@ -1,7 +1,7 @@
 import { ReleaseError } from "../../base/errors.ts";
 import type { Said } from "../../base/said.ts";
 import { dayOf } from "../../base/text.ts";
-import { say } from "../../messages/say.ts";
+import { errorFor, say } from "../../messages/say.ts";
 import type { Rule, Store } from "../../store/types.ts";
 import { type Run, reply } from "../run.ts";
 
@@ -50,7 +50,7 @@ export function endOf(until: string): number {
   const start = Date.parse(`${day}T${time ?? "00:00"}Z`);
   const end = time ? start : start + DAY_MS;
   if (end > Date.now() && dayOf(start) === day) return end;
-  throw new ReleaseError("bad_date", { problem: `${until} is not a day to come.`, fix: "Write it as YYYY-MM-DD." });
+  throw errorFor("error.bad_date", { until });
 }
 
 function requireApprover({ input }: Run, repo: string): void {

@@ -4,7 +4,7 @@ import { describeOverview } from "../../views/overview.ts";
 import { overview } from "../overview.ts";
 import { findRelease } from "../propose/facts.ts";
 import { type Run, reply } from "../run.ts";
-import { repoMeant } from "./answers.ts";
+import { repoMeant, speakerFor } from "./answers.ts";
 
 type Message = InputOf<"message">;
 
@@ -15,7 +15,7 @@ export async function showOverview(run: Run, message: Message, named?: string): 
     const surveyed = repos.flatMap((repo) =>
       (message.packages?.[repo] ?? [undefined]).map((path) => ({ repository: run.world.repository(repo), path })),
     );
-    return describeOverview(await overview(surveyed, run.world.store), Date.now());
+    return describeOverview(await overview(surveyed, run.world.store), Date.now(), speakerFor(message));
   });
   await reply(run, answer);
 }
@@ -24,5 +24,8 @@ export async function showOverview(run: Run, message: Message, named?: string): 
 export async function answerUnreleased(run: Run, message: Message, named?: string): Promise<void> {
   const repo = repoMeant(run, message, named);
   if (!repo || message.packages?.[repo]) return showOverview(run, message, repo);
-  await reply(run, await run.step("answer", async () => describeChanges(await findRelease(run, { repo }))));
+  await reply(
+    run,
+    await run.step("answer", async () => describeChanges(await findRelease(run, { repo }), speakerFor(message))),
+  );
 }
