@@ -1,4 +1,5 @@
 import { git, tryGit } from "../base/git.ts";
+import { addTo } from "../base/groups.ts";
 import type { Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
 import { type Commit, PLAIN_DIFF } from "./commits.ts";
@@ -6,6 +7,7 @@ import { type Group, isMerge } from "./group.ts";
 import type { Tag } from "./tags.ts";
 
 const MOST_PATCHES = 300;
+const MOST_SQUASHES = 20;
 
 /** The changes that users got from another branch, each with the first release that had it. */
 export async function findShipped(
@@ -32,11 +34,9 @@ export async function findShipped(
   }
   const copyOf = (commit: Commit): Commit | undefined => marked.get(commit);
   const matched = new Set([...marked.values(), ...groups.map(({ id }) => copies.get(id))]);
-  const twins = await samePatches(
-    dir,
-    ours.filter((commit) => !copyOf(commit)),
-    kept.filter((commit) => !matched.has(commit)),
-  );
+  const [open, unmatched] = [ours.filter((commit) => !copyOf(commit)), kept.filter((commit) => !matched.has(commit))];
+  const [twins, squashed] = await Promise.all([samePatches(dir, open, unmatched), sameFiles(dir, open, unmatched)]);
+  for (const [commit, squash] of squashed) marked.set(commit, squash);
   for (const group of groups) {
     if (!copies.has(group.id) && !group.commits.some((commit) => marked.has(commit) || twins.has(commit))) continue;
     const found = group.commits
@@ -97,6 +97,28 @@ function firstHolders<Name>(commits: Commit[], tips: { commit: string; name: Nam
     }
   }
   return holders;
+}
+
+/** Finds squashes onto a branch that had moved on. One touches the files of our oldest commits, and leaves them as they do. */
+async function sameFiles(dir: string, ours: Commit[], theirs: Commit[]): Promise<Map<Commit, Commit>> {
+  const squashed = new Map<Commit, Commit>();
+  const bySize = new Map<number, Commit[]>();
+  for (const commit of theirs) addTo(bySize, commit.paths.length, commit);
+  const touched = new Set<string>();
+  let [start, tries] = [0, 0];
+  for (const [place, { sha, paths }] of ours.entries()) {
+    for (const path of paths) touched.add(path);
+    const squash =
+      paths[0] && bySize.get(touched.size)?.findLast((other) => other.paths.every((path) => touched.has(path)));
+    if (!squash || place === start) continue;
+    if (tries++ >= MOST_SQUASHES) break;
+    const differing = await git(dir, ["diff-tree", "-r", "-z", "--name-only", ...PLAIN_DIFF, sha, squash.sha]);
+    if (differing.split("\0").some((path) => touched.has(path))) continue;
+    for (const commit of ours.slice(start, place + 1)) squashed.set(commit, squash);
+    start = place + 1;
+    touched.clear();
+  }
+  return squashed;
 }
 
 /** Finds copies that were reworded. Only commits that touch the very same files are worth a diff. */

@@ -15,7 +15,7 @@ const EMOJI = /^(?::([a-z0-9_+-]+):|(\p{Extended_Pictographic})(?:\ufe0f|\u200d\
 /** `feat(ui)!:`, and its slips: a `!` anywhere in it, `feat (ui) :`, `feat[ui]:`, `feat(ui);`, and the full-width forms. */
 const PREFIX =
   /^!?(?<type>[a-z0-9]+)(?:(?<=breaking)[ -]changes?)?[!！]? ?(?:[(（[](?<scope>[^()（）[\]]*?)!?[)）\]])?[!！]? ?(?::(?!:)|：|(?<=\));)(?:!(?= ))?\s*/i;
-const BANG = /^!|[!！] ?(?:$|[:：()（[])/;
+const BANG = /^!|[!！] ?(?:$|[:：(（[])|\([^\s(]+!\)/;
 const BRACKETED = /^\[(?<type>[a-z]+)(?:(?<=breaking)[ -]changes?)?\]:?\s*/i;
 /** A ticket's key, or any tag in brackets. It counts as one only before a prefix, since `UTF-8 names` looks the same. */
 const TICKET = /^(?:\[([^[\]]{1,40})\]|\(([\w#-]{1,40})\)|([\w/]{2,30}-\d+|[A-Z]{0,4}#\d+))[\s:|,/-]*/;

@@ -82,3 +82,7 @@ test.each([
   ["deps: left-pad@2.0.0", ["package.json"], "dependency update"],
   ["[pre-commit.ci] auto fixes from pre-commit.com hooks", ["src/a.py"], "code style"],
 ])("%j, in %j, is skipped as %s", (title, paths, reason) => expect(judge(title, { paths }).skipped).toBe(reason));
+
+test("a feature that is named like a release's paperwork is listed", () => {
+  expect(judge("Version history").skipped).toBeNull();
+});

@@ -23,6 +23,7 @@ test.each([
   ["fix(api); page", "page", "fixed", "api", false],
   ["!feat: page", "page", "added", null, true],
   ["feat(api!): page", "page", "added", "api", true],
+  ["fix(my name!): page", "page", "fixed", "my name", false],
   ["feat(api):! page", "page", "added", "api", true],
   ["fix(css): !important is kept", "!important is kept", "fixed", "css", false],
   [":alien: :boom: page", "page", null, null, true],

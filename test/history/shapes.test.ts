@@ -100,6 +100,21 @@ test.each([
   expect(await outcome(repo)).toEqual(["2.0.1", "Keep zeros (#5)"]);
 });
 
+test("so are those of a bare squash onto a branch that had moved on, but not a later change to their files", async () => {
+  const repo = released();
+  onBranch(repo, "develop", "main", () => [
+    repo.commit("feat!: sort", { "a.js": "1" }),
+    repo.commit("fix: trim ids", { "b.js": "1" }),
+    repo.commit("fix: trim names", { "b.js": "2" }),
+  ]);
+  repo.commit("docs: add a guide", { "README.md": "1" });
+  repo.git("merge", "--squash", "develop");
+  repo.git("tag", "v2.0.0", repo.commit("Merged PR 4: Sprint 12", {}));
+  repo.git("switch", "-q", "develop");
+  repo.commit("fix: keep zeros (#5)", { "b.js": "3" });
+  expect(await outcome(repo)).toEqual(["2.0.1", "Keep zeros (#5)"]);
+});
+
 test("a revert finds its commits in a Refs footer", async () => {
   const repo = after("fix: keep zeros (#2)");
   const shas = [repo.commit("feat: a"), repo.commit("feat: b")];

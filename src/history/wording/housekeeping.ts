@@ -122,6 +122,7 @@ const RELEASE_WORDS =
   changelog changelogs history notes entry entries date crate package packages gem new next development dev iteration
   cycle snapshot the a for to of and , - VERSION`);
 const OF_A_RELEASE = setOf("release version versions changelog changelogs VERSION");
+const FEATURES_TOO = new Phrases("version history, release history, release date");
 const PREPARES = new Phrases("release, publish, prepare, prep, cut, tag");
 
 const rules = RULES.map(({ noise, things, with: others = "", isAlone }) => ({
@@ -171,6 +172,7 @@ function preparesRelease(words: string[]): boolean {
   const others = words.filter((word) => !RELEASE_WORDS.has(word));
   const hasVersion = words.includes(VERSION);
   if (PREPARES.at(words) && hasVersion) return others.length <= 1 || words.slice(1, 3).includes(VERSION);
+  if (!hasVersion && FEATURES_TOO.at(words)) return false;
   if (first === "add") return others.length === 0 && hasVersion && words.length > 2;
   return others.length === 0 && words.some((word) => OF_A_RELEASE.has(word));
 }
