@@ -61,12 +61,12 @@ export function interpret(evidence: Evidence): Interpretation {
   const signs = signsOf(evidence);
   const { title, words } = signs;
   const told = toldOf(evidence, signs);
-  const said = [told.stated, title.kind, ...signs.labels];
+  // A release commit only repeats the breaks and advisories of other changes.
+  const isRelease = signs.housekeeping === "release";
+  const said = [isRelease ? undefined : told.stated, title.kind, ...signs.labels];
   const isStatedBreak = title.breaking || said.includes("breaking") || told.pull.breaks.length > 0;
   const breaking = isStatedBreak || told.pull.listed.some(isBreaking) || told.messages.some(holdsBreak);
-  // A release commit only repeats the advisories that other changes fixed.
-  const security =
-    signs.housekeeping !== "release" && (said.includes("security") || mendsVulnerability(signs, told.prose));
+  const security = !isRelease && (said.includes("security") || mendsVulnerability(signs, told.prose));
   const declared = asCategory(told.stated) ?? (security ? "security" : asCategory(said.find(asCategory)));
   const category = declared ?? categoryIn(words) ?? (TELLS_OF_A_FIX.test(told.prose) ? "fixed" : "changed");
   const meaning: Meaning = { title: title.text, scope: title.scope, category, breaking, skipped: null };

@@ -86,3 +86,11 @@ test.each([
 test("a feature that is named like a release's paperwork is listed", () => {
   expect(judge("Version history").skipped).toBeNull();
 });
+
+test("a prerelease's commit is not breaking for the section that it adds", () => {
+  const paths = ["CHANGELOG.md", "package.json"];
+  expect(judge("chore(main): release 2.0.0-rc.1", { paths, stated: "breaking" })).toMatchObject({
+    breaking: false,
+    skipped: "release preparation",
+  });
+});

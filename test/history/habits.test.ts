@@ -83,6 +83,7 @@ test.each([
   ["only news", FIXES, []],
   ["titles without numbers", "- Keep zeros\n- Explain sorting\n- List the flags", ["add a guide"]],
   ["other words under a heading", "### Docs\n\n- How rows are ordered\n- A reference", ["add a guide"]],
+  ["them in its credits", `${FIXES}\n\n### New Contributors\n\n- @a in #2\n- @b in #5`, []],
   ["one of two", "- Keep zeros (#1)\n- Explain sorting (#2)", []],
 ])("a changelog with %s adds %j", async (_, section, more) => {
   expect(await titlesIn(project(section))).toEqual([...more, "trim ids"]);

@@ -12,6 +12,8 @@ const UNDERLINE = /^([-=~^+*])\1{2,}\s*$/;
 const LABEL = /^(?:\*\*([^*]{2,40})\*\*:?|([A-Z][\w /&-]{2,30}):)\s*$/;
 const VERSION = /(?<![\d.])\d+(?:\.\d+){1,3}(?:[-.]?(?:a|b|rc|alpha|beta|pre|dev)[.\d]*\b)?/i;
 const OPENS_WITH_VERSION = /^\W{0,3}(?:version |release )?v?\d+\.\d/i;
+/** These list people, and may cite all that they did. */
+const CREDITS = /contributors|committers|thanks|thank you|credits|acknowledge?ments/i;
 const LONGEST_LINE = 600;
 
 /** By version, for those that are `wanted` and have a section. */
@@ -32,7 +34,7 @@ export function entriesByRelease(text: string, wanted: Set<string>): Map<string,
       else if (sections.size === wanted.size) break;
       headings = [];
     } else if (heading) headings = [...headings.filter(({ level }) => level < heading.level), heading];
-    if (bullet && entries) {
+    if (bullet && entries && !CREDITS.test(headings.at(-1)?.words ?? "")) {
       entry = { text: line.slice(bullet.length), headings: headings.map(({ words }) => words) };
       entries.push(entry);
     } else if (entry && /^\s+\S/.test(line)) entry.text += ` ${line.trim()}`;
