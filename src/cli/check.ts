@@ -99,8 +99,11 @@ function linesFor({ path, what, theirs, ours, mend }: Difference): string[] {
 
 function conclusion(results: Remade[]): string {
   const [same, chosen] = [results.filter(isSame), results.filter(({ unasked, isRefused }) => !unasked && !isRefused)];
+  const choice = results.some(({ followsCalendar }) => followsCalendar)
+    ? "Versions follow the calendar, so their choice is not compared."
+    : `Unasked, Slipway chose the same version for ${chosen.length}.`;
   const canMend = results.some(({ differences }) => differences.some(({ mend }) => mend));
-  return `${same.length} of ${count(results.length, "release")} came out the same, dates and wording aside. Unasked, Slipway chose the same version for ${chosen.length}.
+  return `${same.length} of ${count(results.length, "release")} came out the same, dates and wording aside. ${choice}
 Nothing was changed. Next: ${canMend ? "put a setting above in .github/slipway.yml, and check again" : "slipway prepare"}
 `;
 }

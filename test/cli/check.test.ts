@@ -81,3 +81,31 @@ test("a committed bundle is one difference", async () => {
   const { stdout } = await slipway(["prepare", "--check", "1"], { cwd: repo.dir });
   expect(stdout.match(/.*dist\/.*/g)).toEqual(["  Slipway would not have built dist/a.js, dist/b.js and 1 more."]);
 });
+
+test("the release commit is the one that ends a development version, and its lock file may update others", async () => {
+  const repo = createRepo();
+  const lock = (own, other) =>
+    `[[package]]\nname = "other"\nversion = "${other}"\n\n[[package]]\nname = "widgets"\nversion = "${own}"\nsource = { editable = "." }\n`;
+  const at = (version, other = "7.0.0") => ({
+    "pyproject.toml": `[project]\nname = "widgets"\nversion = "${version}"\n`,
+    "uv.lock": lock(version, other),
+  });
+  repo.commit("Start", { ...at("1.0.0"), ".github/slipway.yml": "changelog: false\n" });
+  repo.tag("1.0.0");
+  repo.commit("Start 1.0.1", at("1.0.1.dev0"));
+  repo.commit("fix: mend it", { "widgets.py": '"""\n.. versionchanged:: 1.0.1\n"""\n' });
+  repo.commit("Release 1.0.1", at("1.0.1", "7.1.0"));
+  repo.tag("1.0.1");
+  const { json } = await slipway(["prepare", "--check", "1", "--json"], { cwd: repo.dir });
+  expect(json).toMatchObject([{ same: ["pyproject.toml", "uv.lock"], unrelated: [], differences: [] }]);
+});
+
+test("today's date is not held against a past calendar version", async () => {
+  const repo = createRepo();
+  for (const tag of ["2019.1.0", "2020.1.0"]) {
+    repo.commit("fix: mend it");
+    repo.tag(tag);
+  }
+  const { stdout } = await slipway(["prepare", "--check", "1"], { cwd: repo.dir });
+  expect([/Unasked/.test(stdout), /their choice is not compared/.test(stdout)]).toEqual([false, true]);
+});

@@ -31,6 +31,7 @@ export interface Difference {
 
 const ANY_DATE = new RegExp(DATE, "gi");
 export const BUILT = /(^|\/)(dist|build|out)\/|\.min\.|\.map$/;
+const LOCK = /[.-]lock(\.(json|yaml))?$/;
 const ENTRY = /^\s*[-*+] /;
 
 const linesOf = (bytes: Buffer | null): string[] => (bytes ? decodeText(bytes).split("\n") : []);
@@ -63,6 +64,7 @@ export function compareFile(file: Versions, tags: Tag[], proposal: Proposal): Di
   const none = { theirs: [], ours: [] };
   const isLog = isChangelog(path) || proposal.documents.some(({ changelog }) => changelog?.path === path);
 
+  if (isSame(before, theirs) && !ours) return differs("Slipway would have removed it, and you did not", null, none);
   if (isSame(before, theirs))
     return isLog
       ? differs(`Slipway would have ${before ? "edited" : "started"} it`, "changelog: false", none)
@@ -82,9 +84,10 @@ export function compareFile(file: Versions, tags: Tag[], proposal: Proposal): Di
   }
   if (isLog) return compareChangelog(path, without(real, old, String), without(made, old, String), tags, proposal);
   if (!ours || !theirs) return differs(`Slipway would have ${ours ? "kept" : "removed"} it`, null, none);
-  return lines.theirs.length + lines.ours.length > 0
-    ? differs("Slipway's edit differs", "version: { command: … }")
-    : [];
+  const differing = [...lines.theirs, ...lines.ours];
+  // People often update their dependencies as they release.
+  const counts = LOCK.test(path) ? differing.filter((line) => namesVersion(line, tags)) : differing;
+  return counts.length > 0 ? differs("Slipway's edit differs", "version: { command: … }") : [];
 }
 
 /** People word entries in their own way, so those are compared only by the changes that they cite. */

@@ -10,6 +10,8 @@ import { wholeVersion } from "../../history/version.ts";
 // The commit that sets the version may be followed by a few mends before the tag.
 const MOST_COMMITS = 10;
 const LONGEST_LINE = 2000;
+/** A line that names a version before it is released. */
+const FORETELLS = /\d\.dev|\b(TBD|unreleased)\W*$|version(added|changed)::|deprecated::|@since\b/i;
 
 export interface PastRelease {
   /** Those of one commit. */
@@ -75,6 +77,6 @@ async function writesVersion(dir: string, parent: string, commit: string, tags: 
   // A range is a dependency's, which may happen to have the same number.
   const lines = patch.replace(/(\^|~|[>=]=) ?(?=\d)/g, "0.").split("\n");
   const count = (sign: string): number =>
-    lines.filter((line) => line.startsWith(sign) && namesVersion(line, tags)).length;
+    lines.filter((line) => line.startsWith(sign) && namesVersion(line, tags) && !FORETELLS.test(line)).length;
   return count("+") > count("-");
 }

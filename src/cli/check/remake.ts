@@ -6,6 +6,7 @@ import { applyEdit } from "../../files/edit.ts";
 import type { World } from "../../flows/run.ts";
 import { PLAIN_DIFF } from "../../history/commits.ts";
 import { readRelease } from "../../history/release.ts";
+import { says } from "../../messages/say.ts";
 import { leadOf, tagsOf } from "../../record/packages.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { proposeHere } from "../propose.ts";
@@ -19,8 +20,10 @@ export interface Remade {
   /** Other work that came with the real release commit. */
   unrelated: string[];
   differences: Difference[];
-  /** The tags that it would have chosen unasked, if those are others. */
   isRefused?: true;
+  /** The calendar gives today's version, which says nothing of what it gave then. */
+  followsCalendar?: true;
+  /** The tags that it would have chosen unasked, if those are others. */
   unasked: { tags: string[]; why: string } | null;
 }
 
@@ -45,7 +48,7 @@ export async function remake(remaking: Remaking): Promise<Remade> {
       tags,
       ...files,
       differences: [...compareTags(tags, proposal), ...differences],
-      unasked: await unasked(copy, tags),
+      ...(await unasked(copy, tags)),
     };
   } catch (error) {
     const { problem, fix } = failureOf(error);
@@ -92,11 +95,12 @@ async function compareCommit(
 /** The copy has today's. */
 const isSettings = (path: string): boolean => /^\.github\/slipway\.ya?ml$/i.test(path);
 
-async function unasked(copy: string, real: string[]): Promise<Remade["unasked"]> {
+async function unasked(copy: string, real: string[]): Promise<Pick<Remade, "unasked" | "followsCalendar">> {
   const release = await readRelease(copy, {});
-  if (release.nothingToRelease) return { tags: [], why: "No change seemed to concern users." };
+  if (release.nothingToRelease) return { unasked: { tags: [], why: "No change seemed to concern users." } };
   const tags = tagsOf(release);
-  if (real.every((tag) => tags.includes(tag))) return null;
-  const other = release.packages.find(({ tag }) => tag && !real.includes(tag)) ?? leadOf(release);
-  return { tags, why: english(other.why) };
+  if (real.every((tag) => tags.includes(tag))) return { unasked: null };
+  const { why } = release.packages.find(({ tag }) => tag && !real.includes(tag)) ?? leadOf(release);
+  if (says(why, "version.calendar")) return { unasked: null, followsCalendar: true };
+  return { unasked: { tags, why: english(why) } };
 }
