@@ -28,7 +28,7 @@ interface Named {
 }
 
 const NUMBERED =
-  /^(\D*)(\d+)(?:([._-])(\d+))?((?:[._-]x)*(?:[._-](?:stable|maint\w*|lts|branch|release|fixes|patch))?)$/i;
+  /^(\D*)(\d+)(?:([._-])(\d+))?((?:[._-]x)*(?:[._-](?:stable|maint\w*|lts|branch|series|release|fixes|patch))?)$/i;
 const LINE_WORDS = /^(?:(?:releases?|rel|stable|maint\w*|support|branch|series|version|lts)(?:[/_.-]|(?=v?$)))*v?$/i;
 const UNNUMBERED = ["stable", "maint", "maintenance"];
 

@@ -8,7 +8,7 @@ import { type Group, isMerge } from "../../history/group.ts";
 import { commitOf } from "../../history/repository.ts";
 import type { GitObject, Pin } from "../../record/publishing.ts";
 import { eventsOf } from "../../record/view.ts";
-import { makeCommit, mergeTrees, restore, treeWith } from "../publish/objects.ts";
+import { changedPaths, makeCommit, mergeTrees, restore, treeWith } from "../publish/objects.ts";
 import type { Run, World } from "../run.ts";
 
 const NOBODY = { name: "Slipway", email: "slipway@noreply.invalid", signingKey: null };
@@ -24,12 +24,14 @@ export async function pickTree(
   // Before git 2.40 a merge takes no base, so `parent`'s files are put on top of the one that is wanted.
   const ours = await makeCommit(dir, NOBODY, `${parent}^{tree}`, [`${source}^`], "The files to pick onto");
   const { tree, conflicts } = await mergeTrees(dir, ours.sha, source);
+  const touched = conflicts.length > 0 ? await changedPaths(dir, `${source}^`, source) : [];
   const kept = await Promise.all(
     conflicts.filter(isChangelog).map(async (path) => ({ path, bytes: await readAt(dir, parent, path) })),
   );
   return {
     tree: kept.length > 0 ? await treeWith(dir, tree, kept) : tree,
-    conflicts: conflicts.filter((path) => !isChangelog(path)),
+    // A change to changelogs alone has nothing else to give.
+    conflicts: conflicts.filter((path) => !isChangelog(path) || touched.every(isChangelog)),
   };
 }
 
