@@ -7,6 +7,8 @@ import { isAncestor, type Repository } from "./repository.ts";
 import { findTag, latestOf, NOT_RELEASES, schemeLike, type Tag, tagFor, versionTags } from "./tags.ts";
 import { compareNumbers, isStable } from "./version.ts";
 
+const FOR_RELEASES = /^(?:next|alpha|beta|rc|dev|develop|stable|releases?)\b|^v?\d+(?:[._-]|$)/;
+
 export interface Candidate {
   tag: Tag;
   /** The stable tags that it becomes, with those of the packages that were prereleased with it. */
@@ -22,7 +24,7 @@ export async function findCandidate(repo: Repository, trunk: string, named?: str
     schemeLike(all, tag).tags.findLast(({ version }) => isStable(version) && compareNumbers(version, tag.version) >= 0);
   const isOpen = (tag: Tag): boolean => !isStable(tag.version) && !NOT_RELEASES.test(tag.name) && !stableFor(tag);
   const tag = named ? findTag(all, named) : await latestOf(repo.dir, all.filter(isOpen));
-  if (!tag) throw errorFor("error.no_candidate");
+  if (!tag || (!named && (await isAbandoned(repo, tag)))) throw errorFor("error.no_candidate");
   if (isStable(tag.version)) throw errorFor("error.not_prerelease", { tag: tag.name });
   // A candidate for an older line may be promoted by name, though a higher version is out.
   const stable = stableFor(tag);
@@ -37,13 +39,18 @@ export async function findCandidate(repo: Repository, trunk: string, named?: str
   return { tag, tags, branch, since };
 }
 
-/** The trunk if it has the tag, and otherwise the branch that has gone least far beyond it. */
-export async function branchWith({ dir }: Repository, tag: Tag, trunk: string): Promise<string | undefined> {
+/** The project has gone on to release a lower stable version on top of it. */
+async function isAbandoned(repo: Repository, tag: Tag): Promise<boolean> {
+  const stable = schemeLike(versionTags(repo), tag).tags.find(({ version }) => isStable(version));
+  return !!stable && isAncestor(repo.dir, tag.commit, stable.commit);
+}
+
+/** The trunk if it has the tag. Work in progress may have it too, so any other must be named for releases, or end there. */
+export async function branchWith({ dir, refs }: Repository, tag: Tag, trunk: string): Promise<string | undefined> {
   if (await isAncestor(dir, tag.commit, `refs/heads/${trunk}`)) return trunk;
   const listing = ["--sort=committerdate", "--format=%(refname:strip=2)", `--contains=${tag.commit}`, "refs/heads"];
-  const names = (await git(dir, ["for-each-ref", ...listing]))
-    .split("\n")
-    .filter((name) => /^(?!slipway\/)./.test(name));
-  // Work that has branched off it has the tag too.
-  return names.find((name) => /^(?:next|alpha|beta|rc|develop|stable|release)\b|^v?\d/.test(name)) ?? names[0];
+  const names = (await git(dir, ["for-each-ref", ...listing])).split("\n");
+  return (
+    names.find((name) => FOR_RELEASES.test(name)) ?? names.find((name) => refs.get(`refs/heads/${name}`) === tag.commit)
+  );
 }

@@ -41,7 +41,7 @@ export async function findLine(
   const onto = named
     ? findTag(all, named)
     : (await findScheme(repo, trunk.commit, null)).tags.find(({ version }) => isStable(version));
-  if (!onto) throw errorFor("error.no_stable");
+  if (!onto) throw errorFor("error.no_stable", { example: all.find(({ version }) => isStable(version))?.name ?? null });
   if (!isStable(onto.version)) throw errorFor("error.onto_prerelease", { tag: onto.name });
   const scheme = schemeLike(all, onto);
   const later = scheme.tags.find(({ version }) => isStable(version) && compareNumbers(version, onto.version, 2) === 0);

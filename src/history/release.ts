@@ -31,6 +31,8 @@ export interface Known {
   insight?: Insight;
   /** The branch that `to` was taken from. */
   branch?: string | null;
+  /** It makes a prerelease stable. */
+  promotes?: boolean;
 }
 
 /** The packages, changes and versions of a release. It reads commits only, never the working tree. */
@@ -38,7 +40,7 @@ export async function readRelease(
   dir: string,
   query: ReleaseQuery,
   findPullRequests?: FindPullRequests,
-  { insight = NO_INSIGHT, branch: on }: Known = {},
+  { insight = NO_INSIGHT, branch: on, promotes }: Known = {},
 ): Promise<Release> {
   const repo = await openRepository(dir);
   const ends = await findEnds(repo, query);
@@ -49,6 +51,7 @@ export async function readRelease(
   const { plan, inquiry } = await planRelease(
     { repo, query, ends, root, layout: NO_WORKSPACE, findPullRequests, insight },
     paths,
+    promotes,
   );
 
   const ordered = byProminence(repo, plan.shares, ({ subject }) => subject);
@@ -89,11 +92,18 @@ export async function readRelease(
 }
 
 /** Changesets decide where a project keeps them, and otherwise the commits do. */
-async function planRelease(start: Inquiry, paths: string[]): Promise<{ plan: Plan; inquiry: Inquiry }> {
+async function planRelease(
+  start: Inquiry,
+  paths: string[],
+  promotes?: boolean,
+): Promise<{ plan: Plan; inquiry: Inquiry }> {
   const { repo, ends } = start;
   const { commit } = ends.to;
   const read = textsAt(repo.dir, commit);
-  const [members, changesets] = await Promise.all([readMembers(paths, read), readChangesets(repo.dir, commit, paths)]);
+  const [members, changesets] = await Promise.all([
+    readMembers(paths, read),
+    readChangesets(repo.dir, commit, paths, promotes),
+  ]);
   const packages = changesets ? await packagesForChangesets(members, read) : [];
   if (changesets && packages.length > 0) {
     const inquiry = { ...start, layout: await changesetsLayout(repo, commit, packages) };

@@ -27,8 +27,12 @@ export const UPKEEP = {
   "done.kept": ({ branch, paths }: Branch & Paths) => `left ${listSome(paths, 5)} as ${branch} has changed it since`,
 
   "error.no_fixes": () => "A hotfix needs the changes to take.\nSay `hotfix #12`, or `hotfix #12 #13 onto v2.2.1`.",
-  "error.no_stable": () =>
-    "There is no stable release of the whole repository to fix.\nName one, as in `hotfix #12 onto ui@1.2.0`, or say `prepare`.",
+  "error.no_stable": ({ example }: { example: string | null }) =>
+    example
+      ? `Each package has its own releases here.\nName the one to fix, as in \`onto ${example}\`.`
+      : "There is no stable release to fix.\nSay `prepare` for the first.",
+  "hotfix.uncarried": (args: Changes) =>
+    `Already released, but still among the unreleased entries or fragments, and so listed again: ${ids(args)}. Say \`carry\` in the hotfix's thread, or take that out.`,
   "error.no_such_release": ({ tag, known }: Tag & { known: string[] }) =>
     `There is no release ${tag}.\n${known.length > 0 ? `The latest are ${listSome(known, 5)}.` : "Say `prepare` for the first."}`,
   "error.onto_prerelease": ({ tag }: Tag) =>
@@ -50,7 +54,7 @@ export const UPKEEP = {
   "error.promoted_already": ({ tag, stable }: Tag & { stable: string }) =>
     `${tag} cannot be promoted, since ${stable} is out.\nSay \`prepare rc\` for a new candidate.`,
   "error.candidate_adrift": ({ tag }: Tag) =>
-    `${tag} is on no branch, so its release commit would have no place.\nPush a branch at ${tag}, then promote it.`,
+    `${tag} is on no branch for releases, so its release commit would have no place.\nPush a branch at ${tag}, then promote it.`,
   "error.candidate_withdrawn": ({ tag }: Tag) => `${tag} was withdrawn.\nSay \`prepare rc\` for a new candidate.`,
   "error.ci_tags_tip": ({ tag, branch }: Tag & Branch) =>
     `With \`finish: commit\`, CI would tag the tip of ${branch}, which is no longer the code of ${tag}.\nMake a new candidate, or set \`finish: tag\`.`,

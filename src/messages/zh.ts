@@ -671,7 +671,12 @@ const upkeep = (): Messages => ({
     `修订 ${revision} 已在卡片上。它不再提到 ${md(some(changes))}，但这些代码仍会发布。如果只想发布部分变更，请取消后说 \`热修复 #N\`。`,
   "done.kept": ({ branch, paths }) => `${some(paths, 5)} 保留了 ${branch} 后来的改动`,
   "error.no_fixes": () => "热修复需要指明变更。请说 `热修复 #12` 或 `热修复 #12 #13 到 v2.2.1`。",
-  "error.no_stable": () => "整个仓库没有可修复的正式版。请指明一个，如 `热修复 #12 到 ui@1.2.0`，或说 `prepare`。",
+  "error.no_stable": ({ example }) =>
+    example
+      ? `这里每个包各自发布。请指明要修复的版本，如 \`到 ${example}\`。`
+      : "没有可修复的正式版。首次发布请说 `prepare`。",
+  "hotfix.uncarried": ({ changes }) =>
+    `已经发布，但仍留在未发布的记录或片段中，所以会再次列出：${some(changes)}。请在热修复的话题里说 \`同步日志\`，或手动删除。`,
   "error.no_such_release": ({ tag, known }) =>
     `没有版本 ${tag}。${known.length > 0 ? `最近的有 ${some(known, 5)}。` : "首次发布请说 `prepare`。"}`,
   "error.onto_prerelease": ({ tag }) => `${tag} 是预发布版，而热修复针对正式版。请指明正式版，或说 \`prepare rc\`。`,
@@ -689,7 +694,8 @@ const upkeep = (): Messages => ({
   "error.no_candidate": () => "没有等待转正的预发布版。请先说 `prepare rc`。",
   "error.not_prerelease": ({ tag }) => `${tag} 已经是正式版。请指明预发布版，或只说 \`转正\`。`,
   "error.promoted_already": ({ tag, stable }) => `${stable} 已经发布，${tag} 无法转正。新的候选版请说 \`prepare rc\`。`,
-  "error.candidate_adrift": ({ tag }) => `${tag} 不在任何分支上，发布提交无处可放。请先在 ${tag} 处推送一个分支。`,
+  "error.candidate_adrift": ({ tag }) =>
+    `${tag} 不在任何用于发布的分支上，发布提交无处可放。请先在 ${tag} 处推送一个分支。`,
   "error.candidate_withdrawn": ({ tag }) => `${tag} 已被撤回。新的候选版请说 \`prepare rc\`。`,
   "error.ci_tags_tip": ({ tag, branch }) =>
     `在 \`finish: commit\` 下，CI 会给 ${branch} 的最新提交打标签，而那已不是 ${tag} 的代码。请发新的候选版，或设置 \`finish: tag\`。`,

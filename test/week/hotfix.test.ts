@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { withEntriesAdded } from "../../src/files/changelog/picked.ts";
 import { findLine } from "../../src/history/maintenance.ts";
 import { openRepository } from "../../src/history/repository.ts";
 import { createRepo } from "../helpers/repo.ts";
@@ -36,7 +37,10 @@ test("through a squashed pull request, on a new branch in the project's form, an
   expect((await say("carry")).replies.at(-1)).toContain("offered once");
   await merge();
   const next = (await say("prepare", "test-approver", 2)).proposal;
-  expect(next).toMatchObject({ release: { version: "2.3.0" }, warnings: [expect.stringContaining("there are no counts")] });
+  expect(next).toMatchObject({
+    release: { version: "2.3.0" },
+    warnings: [expect.stringContaining("there are no counts")],
+  });
   expect(next.documents[0].notes.markdown.match(/^- .*\(.*/gm)).toEqual([expect.stringContaining("#12")]);
   await say("approve 1", "test-approver", 2);
   expect(hosted.pulls.at(-1).title).toBe("chore: release 2.3.0");
@@ -85,7 +89,7 @@ test("a merged branch with its own changelog entry is picked, carried, and gone 
     repo.commit("docs: note the importer", log("Import CSV files (#12)"));
     repo.git("checkout", "-qb", "quotes");
     repo.commit("Read quotes", { "src/quotes.js": "1" });
-    repo.commit("Note it", log("Import CSV files (#12)", "Fix quoted cells (#30)"));
+    repo.commit("Note it", log("Import CSV files (#12)", "Quotes in cells are kept, see #29"));
     repo.git("checkout", "-q", "main");
     repo.git("merge", "--no-ff", "quotes", "-m", "Merge pull request #30 from acme/quotes\n\nFix quoted cells");
     return repo;
@@ -99,10 +103,12 @@ test("a merged branch with its own changelog entry is picked, carried, and gone 
   await ask("hotfix", /needs the changes to take/);
 
   const { card } = await propose("hotfix #30");
-  await press(await press(card, "approve", /Shall I carry/), "carry", /has the section now/);
+  const offer = await press(card, "approve", /Shall I carry/);
+  await slack.shows(/Already released, but still among the unreleased entries/, waiting.thread);
+  await press(offer, "carry", /has the section now/);
   expect(hosted.git("log", "-1", "--format=%s", "v2.2.2^")).toBe("Fix quoted cells (#30)");
   expect(hosted.git("show", "main:CHANGELOG.md")).toMatch(
-    /^# Changelog\n\n## Unreleased\n\n- Import CSV files \(#12\)\n\n## 2.2.2 - .*\n\n- Fix quoted cells \(#30\)\n\n## 2.2.1/,
+    /^# Changelog\n\n## Unreleased\n\n- Import CSV files \(#12\)\n\n## 2.2.2 - .*\n\n- Quotes in cells are kept, see #29\n\n## 2.2.1/,
   );
   const tip = hosted.git("rev-parse", "--short=7", "main");
   await until(
@@ -129,4 +135,17 @@ test.each([
   for (const name of branches) repo.git("branch", name);
   const trunk = { commit: repo.commit("Later"), branch: "main" };
   expect(await findLine(await openRepository(repo.dir), trunk)).toMatchObject({ branch, isNew, next: "v2.2.2" });
+});
+
+test.each([
+  ["", "## Unreleased\n\n### Fixed\n\n- Ours\n\n"],
+  ["## Unreleased\n\n", "## Unreleased\n\n### Fixed\n\n- Ours\n\n"],
+  [
+    "## Unreleased\n\n### Fixed\n\n- Old\n\n### Security\n\n- Safe\n\n",
+    "## Unreleased\n\n### Fixed\n\n- Old\n- Ours\n\n### Security\n\n- Safe\n\n",
+  ],
+])("a pick's entry alone goes into a changelog that has %j", async (had, has) => {
+  const file = (open) => Buffer.from(`# Changelog\n\n${open}## 1.0.0\n\n- First\n`.replaceAll("\n", "\r\n"));
+  const trunk = (ours) => file(`## Unreleased\n\n### Added\n\n- Theirs\n\n### Fixed\n\n- Another\n${ours}\n`);
+  expect(`${await withEntriesAdded("CHANGELOG.md", trunk(""), trunk("- Ours\n"), file(had))}`).toBe(`${file(has)}`);
 });

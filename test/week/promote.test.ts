@@ -47,6 +47,25 @@ test.each(["direct", "pull-request"])(
   },
 );
 
+test("with changesets it leaves pre mode, and a later changeset stays for the next release", async () => {
+  const changeset = (name, bump, text) => ({ [`.changeset/${name}.md`]: `---\n"widgets": ${bump}\n---\n\n${text}\n` });
+  const pre = { mode: "pre", tag: "beta", initialVersions: { widgets: "2.2.1" }, changesets: [] };
+  const { hosted, say, commit } = await startStage([{ publish: "direct" }]);
+  await commit("Enter pre mode", {
+    ".changeset/config.json": "{}",
+    ".changeset/pre.json": JSON.stringify(pre),
+    ...changeset("csv", "minor", "Spreadsheets can be imported"),
+  });
+  await say("prepare");
+  await say("approve 1");
+  await commit("Export too", changeset("excel", "minor", "And exported"));
+  await say("promote");
+  await say("approve 1");
+  expect(hosted.releases.map(({ tag_name }) => tag_name)).toEqual(["v2.3.0-beta.0", "v2.3.0"]);
+  expect(hosted.releases[1].body).toContain("Spreadsheets can be imported");
+  expect(hosted.git("ls-tree", "--name-only", "main:.changeset")).toBe("config.json\nexcel.md");
+});
+
 test("in plain words, a scripted model's choice passes the same checks, and the thread goes on with a new run", async () => {
   const repo = "acme/widgets";
   const choices = [

@@ -1,7 +1,8 @@
 // Edits to a changelog after the release: its section is put on another branch, or is marked.
 
 import { linesToDrop, rewritten } from "./merged.ts";
-import { DEFINITION, type Outline, readOutline } from "./outline.ts";
+import { type Block, DEFINITION, type Outline, readOutline } from "./outline.ts";
+import { withLines } from "./picked.ts";
 import { compare, contentOf, isEntry, nearestTo, type Section, sectionOf, sectionsOf } from "./sections.ts";
 import { placeOf } from "./splice.ts";
 import { squeezed } from "./unreleased.ts";
@@ -11,6 +12,8 @@ interface Transplant {
   version: string;
   /** The ids of the changes that it has released. */
   changes: string[];
+  /** What those changes wrote among the unreleased entries. */
+  entries?: string[];
 }
 
 /**
@@ -20,7 +23,7 @@ interface Transplant {
 export async function withSectionFrom(
   source: Buffer,
   target: Buffer,
-  { path, version, changes }: Transplant,
+  { path, version, changes, entries = [] }: Transplant,
 ): Promise<Buffer | null> {
   const [from, to] = [await readOutline(path, source), await readOutline(path, target)];
   const sections = sectionsOf(to);
@@ -29,7 +32,7 @@ export async function withSectionFrom(
   if (!section) return null;
 
   const content = contentOf(from, section);
-  const released = new Set(content.filter(isEntry).map(squeezed));
+  const released = new Set([...entries, ...content.filter(isEntry).map(squeezed)]);
   const isReleased = (text: string): boolean => {
     const cited = text.match(/#\d+\b/g) ?? [];
     return released.has(text) || (cited.length > 0 && cited.every((id) => changes.includes(id)));
@@ -38,7 +41,11 @@ export async function withSectionFrom(
     .filter(({ unreleased }) => unreleased)
     .flatMap((open) => {
       const gone = contentOf(to, open).filter((block) => isEntry(block) && isReleased(squeezed(block)));
-      return [...linesToDrop(to, open, gone)];
+      const lines = linesToDrop(to, open, gone);
+      // Where entries stand apart, each takes its blank line along.
+      const isApart = ({ start, end }: Block): boolean =>
+        !to.lines[start - 1]?.trim() && !to.lines[end]?.trim() && !lines.has(start - 1);
+      return [...lines, ...gone.filter(isApart).map(({ start }) => start - 1)];
     });
 
   // What each old line, and the end of the file, becomes.
@@ -56,8 +63,7 @@ export async function withSectionFrom(
   const [open, moved] = [definitionOf(to, "unreleased"), from.lines[definitionOf(from, "unreleased")]];
   if (isNewest && open >= 0 && moved) slots[open] = [moved];
   slots[at]?.unshift(...before, ...lines, ...after);
-  const ending = /\r\n?|\n/.exec(to.text)?.[0] ?? "\n";
-  return to.encode(slots.flat().join(ending) + (/[\r\n]$/.test(to.text) ? ending : ""));
+  return withLines(to, slots.flat());
 }
 
 const isWithin = ({ start }: Section, line: number, lines: string[]): boolean =>

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { decodeText } from "../../base/decode.ts";
 import { type CommittedFile, listFiles, readAt, readFiles } from "../../base/tree.ts";
+import { isPromotion } from "../../record/packages.ts";
 import type { FileEdit } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
 import { editFromContents } from "../edit.ts";
@@ -36,7 +37,7 @@ export async function removeFragments(dir: string, release: Release): Promise<Fi
   const removals = news.map(removal);
   if (!before) return [...removals, ...changesets.map(removal)];
   const state: PreState = JSON.parse(decodeText(before));
-  if (state.mode === "exit")
+  if (state.mode === "exit" || isPromotion(release))
     return [...removals, ...changesets.map(removal), removal({ path: PRE_STATE, bytes: before })];
   if (!state.changesets) return [...removals, ...changesets.flatMap(moveToPre)];
   if (changesets.length === 0) return removals;

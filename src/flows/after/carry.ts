@@ -1,8 +1,10 @@
 import { readAt } from "../../base/tree.ts";
+import { entriesAdded } from "../../files/changelog/picked.ts";
 import { withSectionFrom } from "../../files/changelog/released.ts";
 import { commitOf } from "../../history/repository.ts";
 import { errorFor, say } from "../../messages/say.ts";
 import { leadOf } from "../../record/packages.ts";
+import type { Release } from "../../record/release.ts";
 import { amendBranch } from "../publish/amend.ts";
 import { type Job, record } from "../publish/job.ts";
 import type { FileChange } from "../publish/objects.ts";
@@ -24,10 +26,11 @@ export async function carry(job: Job): Promise<void> {
     for (const [path, version] of changelogsOf(proposal)) {
       if (!edits.some((edit) => edit.path === path)) continue;
       const [source, target] = [await readAt(dir, from, path), await readAt(dir, tip, path)];
+      const entries = await writtenByPicks(dir, release, path);
       const isNew = !target && edits.some((edit) => edit.path === path && edit.action === "create");
       const bytes = isNew
         ? source
-        : source && target && (await withSectionFrom(source, target, { path, version, changes: ids }));
+        : source && target && (await withSectionFrom(source, target, { path, version, changes: ids, entries }));
       if (!bytes) throw errorFor("error.no_section", { branch, path });
       if (!target?.equals(bytes)) lacking.push({ path, bytes });
     }
@@ -46,4 +49,13 @@ export async function carry(job: Job): Promise<void> {
   });
   await record(job, "carried", { done: [say("done.carried", { branch, pr })] });
   await reply(run, say("reply.carried", { branch, pr }));
+}
+
+async function writtenByPicks(dir: string, { cut }: Release, path: string): Promise<string[]> {
+  const entries: string[] = [];
+  for (const { source } of cut?.kind === "hotfix" ? cut.picks : []) {
+    const [before, after] = [await readAt(dir, `${source}^`, path), await readAt(dir, source, path)];
+    if (before && after && !before.equals(after)) entries.push(...(await entriesAdded(path, before, after)));
+  }
+  return entries;
 }

@@ -3,6 +3,7 @@
 import { git } from "../../base/git.ts";
 import { readAt } from "../../base/tree.ts";
 import { isChangelogName } from "../../files/changelog/find.ts";
+import { withEntriesAdded } from "../../files/changelog/picked.ts";
 import type { Commit } from "../../history/commits.ts";
 import { type Group, isMerge } from "../../history/group.ts";
 import { commitOf } from "../../history/repository.ts";
@@ -15,7 +16,7 @@ const NOBODY = { name: "Slipway", email: "slipway@noreply.invalid", signingKey: 
 
 const isChangelog = (path: string): boolean => isChangelogName(path) && /(?:\.(?:md|rst|txt|adoc)|^[^.]*)$/i.test(path);
 
-/** The tree of `parent` with what `source` changed. A changelog that conflicts stays as it is: the release writes its entry. */
+/** The tree of `parent` with what `source` changed. A changelog that conflicts gets only the entries that it added. */
 export async function pickTree(
   dir: string,
   parent: string,
@@ -25,11 +26,16 @@ export async function pickTree(
   const ours = await makeCommit(dir, NOBODY, `${parent}^{tree}`, [`${source}^`], "The files to pick onto");
   const { tree, conflicts } = await mergeTrees(dir, ours.sha, source);
   const touched = conflicts.length > 0 ? await changedPaths(dir, `${source}^`, source) : [];
-  const kept = await Promise.all(
-    conflicts.filter(isChangelog).map(async (path) => ({ path, bytes: await readAt(dir, parent, path) })),
+  const mended = await Promise.all(
+    conflicts.filter(isChangelog).map(async (path) => {
+      const [before, after, target = null] = await Promise.all(
+        [`${source}^`, source, parent].map((at) => readAt(dir, at, path)),
+      );
+      return { path, bytes: before && after && target ? await withEntriesAdded(path, before, after, target) : target };
+    }),
   );
   return {
-    tree: kept.length > 0 ? await treeWith(dir, tree, kept) : tree,
+    tree: mended.length > 0 ? await treeWith(dir, tree, mended) : tree,
     // A change to changelogs alone has nothing else to give.
     conflicts: conflicts.filter((path) => !isChangelog(path) || touched.every(isChangelog)),
   };

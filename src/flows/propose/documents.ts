@@ -3,6 +3,7 @@
 import { keepEdits } from "../../../agents/writing/hand-edits.ts";
 import { disagreements, leftOut, renderNotes } from "../../../agents/writing/index.ts";
 import type { Said } from "../../base/said.ts";
+import { say, says } from "../../messages/say.ts";
 import type { Documents, Proposal } from "../../record/proposal.ts";
 import type { Planned } from "./changelogs.ts";
 import type { Written } from "./writers.ts";
@@ -28,8 +29,22 @@ export function gatherDocuments(notes: Written[], changelogs: Planned[]): Gather
     disagreements: packages.flatMap(({ tag, release, survey, draft, changelog }) =>
       tag ? disagreements(draft, changelog?.draft ?? draft, release, survey) : [],
     ),
-    warnings: packages.flatMap(({ draft, changelog }) => [...draft.warnings, ...(changelog?.draft.warnings ?? [])]),
+    warnings: packages.flatMap((each) => [
+      ...each.draft.warnings,
+      ...(each.changelog?.draft.warnings ?? []),
+      ...uncarried(each),
+    ]),
   };
+}
+
+/** People's own words for a change go into the changelog as they are, even if a hotfix has released it. */
+function uncarried({ release, survey }: Written): Said[] {
+  const changes = release.changes.filter(
+    ({ id, skipped }) => says(skipped, "skip.shipped") && survey.described.includes(id),
+  );
+  return changes.length > 0 && !release.tagged
+    ? [say("hotfix.uncarried", { changes: changes.map(({ id }) => id) })]
+    : [];
 }
 
 function documentsOf({ release, tag, draft, previous, changelog }: Written & Pick<Documents, "changelog">): Documents {

@@ -58,7 +58,10 @@ export async function findRelease(
   const { config, dir, github } = run.world.repository(repo);
   const query = { version, tags, overrides, from, path, to: to ?? config.branch ?? undefined };
   const find = github ? throughPicks(lookupFor(run, github.findPullRequests), cut) : undefined;
-  const release = await readRelease(await dir(), cut ? numbered(query, cut) : query, find, known);
+  const release = await readRelease(await dir(), cut ? numbered(query, cut) : query, find, {
+    ...known,
+    promotes: cut?.kind === "promotion",
+  });
   return cut ? asCut(release, cut) : release;
 }
 

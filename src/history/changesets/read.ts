@@ -7,8 +7,13 @@ import { CONFIG, objectIn, readConfig } from "./config.ts";
 const PRE = ".changeset/pre.json";
 const CHANGESET = /^\.changeset\/(pre\/)?(?!\.|(readme|agents|claude|gemini)\.md$)[^/]+\.md$/i;
 
-/** What a commit holds for changesets; null if the project does not use it. */
-export async function readChangesets(dir: string, commit: string, paths: string[]): Promise<Changesets | null> {
+/** What a commit holds for changesets; null if the project does not use it. `exits` is as if `changeset pre exit` had run. */
+export async function readChangesets(
+  dir: string,
+  commit: string,
+  paths: string[],
+  exits = false,
+): Promise<Changesets | null> {
   const own = paths.filter((path) => path === PRE || CHANGESET.test(path));
   // Tools for other languages keep a folder of this name too.
   const roots = paths.filter((path) => path === "package.json" || path === "pnpm-workspace.yaml");
@@ -16,7 +21,7 @@ export async function readChangesets(dir: string, commit: string, paths: string[
   const [config, files] = await Promise.all([readConfig(dir, commit), textsAt(dir, commit)([...own, ...roots])]);
   const textOf = (wanted: string): string | undefined => files.find(({ path }) => path === wanted)?.text;
   const state = own.includes(PRE) ? objectIn(PRE, textOf(PRE) ?? "") : null;
-  const pre = state && preOf(state);
+  const pre = state && preOf(exits ? { ...state, mode: "exit" } : state);
 
   const spent = new Set(Array.isArray(state?.changesets) ? state.changesets : []);
   const isSpent = (path: string): boolean =>
