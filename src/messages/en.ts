@@ -634,6 +634,7 @@ export const EN = {
     ])}`,
   "found.tag": ({ tag, at }: Tag & { at: string | null }) =>
     at ? `the tag ${tag} was moved to ${at.slice(0, 7)}` : `the tag ${tag} is gone from the remote`,
+  "found.withdrawn": ({ tag }: Tag) => `${tag} was withdrawn`,
   "found.no_release": ({ tag }: Tag) => `the GitHub release of ${tag} was deleted, or is a draft again`,
   "merged.unread": ({ problem }: Problem) =>
     `Whether a release pull request was merged and never tagged is not known. ${problem}`,

@@ -15,5 +15,6 @@ export const NOTICES = {
     `${url ? `[${md(name)}](<${url}>)` : md(name)} is published.`,
   "notice.handed_over": ({ name, left }: Name & { left: Said[] }) =>
     md(`My part of ${name} is done. Still to come: ${left.map(english).join("; ")}.`),
+  "notice.failed": ({ repo }: { repo: string }) => `I could not make a proposal for ${md(repo)}. The card says why.`,
   "notice.stalled": ({ name, why }: Name & { why: Said }) => `${md(name)} has stalled. ${english(why)}`,
 };

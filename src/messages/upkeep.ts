@@ -93,6 +93,8 @@ export const UPKEEP = {
     `This thread withdraws ${tag}, so only its reason can change.\nSay \`withdraw ${tag}: REASON\` again.`,
   "reply.another": () => "This thread's release is over, so that one gets a card of its own below.",
   "reply.preparing": () => "Preparing the proposal. It will appear here.",
+  "error.other_package": ({ repo, own }: { repo: string; own: string[] }) =>
+    `Of ${repo}, this channel has ${own.join(", ")}.\nName a release of one of those, by its whole tag.`,
   "error.issue_taken": ({ name }: Name) =>
     `This issue is about ${name}.\nFinish or cancel that, or ask on another issue.`,
   "error.thread_taken": ({ name }: Name) =>

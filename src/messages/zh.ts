@@ -628,6 +628,7 @@ const publishing = (s: Speak): Messages => ({
   "skipped.finish": ({ finish }) => `\`finish: ${finish}\` 在此之前停止`,
   "skipped.no_commit": () => "本次发布不改动文件",
   "found.tag": ({ tag, at }) => (at ? `标签 ${tag} 被移到了 ${shortSha(at)}` : `标签 ${tag} 已不在远程仓库`),
+  "found.withdrawn": ({ tag }) => `${tag} 已被撤回`,
   "found.no_release": ({ tag }) => `${release(tag)} 已被删除或改回草稿`,
   "notice.verdict": ({ name, verdict, why }) =>
     md(verdict === "ready" ? `${name} 已就绪，等待批准。` : `${name} ${word(verdict)}。${s(why)}`),
@@ -635,6 +636,7 @@ const publishing = (s: Speak): Messages => ({
     md(`提案有变，对 ${name} 的批准已失效。现在的结论是“${word(verdict)}”，需要重新批准。`),
   "notice.published": ({ name, url }) => `${link(name, url)} 已发布。`,
   "notice.handed_over": ({ name, left }) => md(`${name} 中我的部分已完成。还差：${left.map(s).join("；")}。`),
+  "notice.failed": ({ repo }) => `没能为 ${md(repo)} 生成提案，原因见卡片。`,
   "notice.stalled": ({ name, why }) => `${md(name)} 已中断。${s(why)}`,
   "policy.frozen": ({ repo, until, reason }) => `${repo} 已冻结${until ? `至 ${until}` : ""}：${reason}`,
   "policy.needs": ({ needed, has }) =>
@@ -729,6 +731,7 @@ const upkeep = (): Messages => ({
   "error.nothing_to_mark": ({ tag }) =>
     `${tag} 没有 GitHub Release，没有更新日志记录，也没有发过公告。Slipway 无可标记，请在包仓库中撤下它。`,
   "error.only_reason": ({ tag }) => `这个话题是撤回 ${tag}，只能修改理由。请重新说 \`撤回 ${tag}：理由\`。`,
+  "error.other_package": ({ repo, own }) => `本频道只负责 ${repo} 的 ${own.join("、")}。请给出其中一个包的标签。`,
   "error.issue_taken": ({ name }) => `这个议题正在处理 ${name}。请先完成或取消它，或到另一个议题提出。`,
   "error.thread_taken": ({ name }) => `这个话题正在处理 ${name}。其他发布请另发一条消息提及我。`,
 });

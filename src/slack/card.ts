@@ -63,11 +63,11 @@ const HEADER_COLUMNS = 30;
 /** The parts that stand between the buttons and the notes, and the most rows of each. The first are served first. */
 const BELOW: [Part["name"], number][] = [
   ["revised", 6],
-  ["after", 11],
+  ["api", 8],
   ["workflows", 9],
+  ["after", 11],
   ["summary", 7],
   ["packages", 9],
-  ["api", 8],
   ["suggested", 6],
 ];
 
@@ -222,8 +222,12 @@ function readingOf(
     ...(state === "published" ? [] : BELOW.map(([name, most]): [string, number] => [textOf(name), most])),
   ];
   let left = rows - Math.min(rowsOf(notes), ROWS.leastOfNotes);
-  const above = wanted.map(([text, most]) => {
-    const fitted = left >= Math.min(rowsOf(text), ROWS.item) ? firstRows(text, Math.min(most, left)) : "";
+  const least = wanted.map(([text]) => Math.min(rowsOf(text), ROWS.item));
+  const above = wanted.map(([text, most], index) => {
+    // A long part leaves the later ones room to begin.
+    const kept = least.slice(index + 1).reduce((sum, own) => sum + own, 0);
+    const room = Math.min(most, left, Math.max(left - kept, ROWS.item));
+    const fitted = left >= (least[index] ?? 0) ? firstRows(text, room) : "";
     left -= rowsOf(fitted);
     return fitted;
   });

@@ -5,6 +5,7 @@ import type { Speak } from "../base/said.ts";
 import { say } from "../messages/say.ts";
 import type { Proposal } from "../record/proposal.ts";
 import type { RunView } from "../record/view.ts";
+import { channelsIn } from "../views/after.ts";
 import { outcomeOf } from "../views/outcome.ts";
 import { listFacts, type Part, partsOf } from "../views/proposal.ts";
 import { asShown } from "../views/shown.ts";
@@ -35,7 +36,10 @@ export function pagesOf(view: RunView, proposal: Proposal, speak: Speak): Map<Pa
       ...(page === "details" ? [toMrkdwn(listFacts(proposal, speak)), ...outcome] : []),
       ...parts
         .filter(({ name }) => (PAGE_OF[name] ?? "details") === page)
-        .map(({ title, markdown }) => (title ? `*${escapeSlack(title)}*\n` : "") + toMrkdwn(markdown)),
+        .map(
+          ({ title, markdown }) =>
+            (title ? `*${escapeSlack(title)}*\n` : "") + mentioning(channelsIn(proposal), toMrkdwn(markdown)),
+        ),
     ].join("\n\n");
   return new Map(PAGES.map((page): [Page, string] => [page, textOf(page)]).filter(([, text]) => text));
 }

@@ -77,6 +77,7 @@ export function apiPart(release: Release, speak: Speak, commands = { version: "m
 
 /** The tag of the next major version, for the first package that breaks its API without being one. */
 export function majorOffer(release: Release): string | null {
+  if (release.cut?.kind === "hotfix") return null;
   const broken = new Set(breaksIn(release.api).map(({ path }) => path));
   const isBroken = ({ path, version }: Bumped): boolean =>
     broken.has(path) ||

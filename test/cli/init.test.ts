@@ -70,7 +70,14 @@ test("the links carry the manifest, and the permissions and events that Slipway 
     pull_requests: "write",
     checks: "read",
   });
-  expect(searchParams.getAll("events[]")).toEqual(["push", "pull_request", "issue_comment", "check_suite", "status"]);
+  expect(searchParams.getAll("events[]")).toEqual([
+    "push",
+    "pull_request",
+    "issue_comment",
+    "check_suite",
+    "status",
+    "workflow_run",
+  ]);
 
   const enterprise = await init(tempDir(), { GITHUB_API_URL: "https://git.example.com/api/v3" });
   expect(linkTo(enterprise.stdout, "/settings/apps/new").host).toBe("git.example.com");

@@ -11,7 +11,7 @@ import { messageError } from "../fakes/slack-rules.ts";
 import { ROOT } from "../helpers/cli.ts";
 import { until } from "../helpers/service.ts";
 import { quickProject } from "../publish/stage.ts";
-import { startTeam } from "./stage.ts";
+import { NEWS, startTeam, withWorkflow } from "./stage.ts";
 
 /** Lines at 40 columns, counted without the product's own measure. */
 function linesOf(blocks) {
@@ -55,6 +55,26 @@ test("with 60 changes, the decision is in 25 lines and the card in 60, and the r
   await slack.click(card, "cancel");
   await slack.shows(new RegExp(`Cancelled by <@${APPROVER}>`), thread);
   expect([slack.messages.filter(({ files }) => files), slack.refused]).toEqual([[], []]);
+});
+
+test("a break of the API, its major button and all that follows the tag share one card", async () => {
+  const manifest = { name: "widgets", version: "2.2.1", main: "index.js" };
+  const project = () => {
+    const repo = withWorkflow({
+      "package.json": JSON.stringify(manifest),
+      "index.js": "export function parseRow() {}\nexport function parse() {}\n",
+    });
+    for (let n = 20; n < 40; n++) repo.commit(`fix: handle case ${n} of a rather long title (#${n})`);
+    repo.commit("refactor: tidy the exports (#15)", { "index.js": "export function parse() {}\n" });
+    return repo;
+  };
+  const config = { announce: [NEWS], commentOnShipped: true, finish: "tag", approvals: 2 };
+  const { slack, propose } = await startTeam(config, { project });
+  const { card } = await propose("prepare");
+  expectFits(card);
+  expect(slack.buttons(card)).toContain("major");
+  expect(slack.textOf(card)).toMatch(/\*Public API\*.*parseRow.*\*Then Slipway will\*.*release.yml.*Release notes/s);
+  expect(await slack.read(card, "details")).toMatch(/give these notes.*<#C0NEWS>.*tell 24 pull requests/s);
 });
 
 const file = join(ROOT, "examples/scripted-run.jsonl");

@@ -117,6 +117,26 @@ test("a merged branch with its own changelog entry is picked, carried, and gone 
   expect(cited(await slack.read(waiting.card, "notes"))).toEqual(["#12"]);
 });
 
+test("with changesets, the version is carried too, so that main's next patch is a new one", async () => {
+  const changeset = (name) => ({ [`.changeset/${name}.md`]: `---\n"widgets": patch\n---\n\nMend the ${name}\n` });
+  const project = () => quickProject({ ".changeset/config.json": "{}" });
+  const { say, commit } = await startStage([{ publish: "direct" }], { project });
+  await commit("Mend rows (#20)", changeset("rows"));
+  await commit("Mend cells (#21)", changeset("cells"));
+  await say("hotfix #21");
+  await say("approve 1");
+  await say("carry");
+  const { release, documents } = (await say("prepare")).proposal;
+  expect([release.version, documents[0].notes.markdown.match(/Mend the \w+/g)]).toEqual(["2.2.3", ["Mend the rows"]]);
+});
+
+test("a channel that has one package cannot withdraw another's release", async () => {
+  const { ask } = await startTeam({ packages: { ui: { channels: ["C0UI"] } } });
+  for (const command of ["withdraw v2.2.1: bad", "promote", "hotfix #13 onto core@1.0.0"])
+    await ask(command, /this channel has ui. Name a release of one of those/, { channel: "C0UI" });
+  await ask("withdraw ui@1.0.0: bad", /There is no release ui@1.0.0/, { channel: "C0UI" });
+});
+
 test.each([
   [[], "2.2.x", true],
   [["2.1.x", "fix-2.2", "dependabot/npm/left-2.2"], "2.2.x", true],

@@ -12,8 +12,9 @@ export const NEWS = "C0NEWS";
 export const RELEASE_WORKFLOW = ".github/workflows/release.yml";
 
 /** The usual project, with a workflow that each tag starts. */
-export const withWorkflow = () =>
+export const withWorkflow = (files) =>
   quickProject({
+    ...files,
     [RELEASE_WORKFLOW]: "on:\n  push:\n    tags: [v*]\njobs:\n  publish:\n    steps:\n      - run: npm publish\n",
   });
 

@@ -28,6 +28,12 @@ test("people are told once that it is ready, blocked, lapsed and published, and 
   expect([lost, slack.refused]).toEqual([1, []]);
 });
 
+test("a request that fails is told, since its card only changes", async () => {
+  const { slack, ask } = await startTeam();
+  const { thread_ts: thread } = await ask("promote", /could not make a proposal for acme\/widgets/);
+  await slack.shows(/no prerelease that waits/, thread);
+});
+
 test("a stall is told once, however often Retry meets it", async () => {
   const { slack, hosted, ask, press, settled, told } = await startTeam();
   hosted.protect("main");

@@ -8,10 +8,10 @@ const PERMISSIONS = {
   workflows: "write",
   checks: "read",
   statuses: "read",
-  actions: "read",
+  actions: "write",
   members: "read",
 };
-const EVENTS = ["push", "pull_request", "issue_comment", "check_suite", "status"];
+const EVENTS = ["push", "pull_request", "issue_comment", "check_suite", "status", "workflow_run"];
 
 export const slackAppLink = (): string =>
   `https://api.slack.com/apps?new_app=1&manifest_json=${encodeURIComponent(JSON.stringify(parse(readPackaged("manifest.yml"))))}`;

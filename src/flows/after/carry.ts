@@ -1,9 +1,12 @@
 import { readAt } from "../../base/tree.ts";
 import { entriesAdded } from "../../files/changelog/picked.ts";
 import { withSectionFrom } from "../../files/changelog/released.ts";
+import { applyEdit } from "../../files/edit.ts";
+import { mergeLines } from "../../files/line-merge.ts";
 import { commitOf } from "../../history/repository.ts";
 import { errorFor, say } from "../../messages/say.ts";
 import { leadOf } from "../../record/packages.ts";
+import type { Proposal } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
 import { amendBranch } from "../publish/amend.ts";
 import { type Job, record } from "../publish/job.ts";
@@ -34,9 +37,7 @@ export async function carry(job: Job): Promise<void> {
       if (!bytes) throw errorFor("error.no_section", { branch, path });
       if (!target?.equals(bytes)) lacking.push({ path, bytes });
     }
-    for (const { path, action } of edits)
-      if (action === "delete" && (await readAt(dir, tip, path))) lacking.push({ path, bytes: null });
-    return lacking;
+    return [...lacking, ...(await usedUp(dir, tip, proposal))];
   }
 
   const body = `${tag} was released from ${release.branch}. Merging this gives ${branch} its changelog section.`;
@@ -49,6 +50,22 @@ export async function carry(job: Job): Promise<void> {
   });
   await record(job, "carried", { done: [say("done.carried", { branch, pr })] });
   await reply(run, say("reply.carried", { branch, pr }));
+}
+
+/** The fragments that the hotfix has used. Changesets count from a manifest's version, so with them that follows too. */
+async function usedUp(dir: string, tip: string, proposal: Proposal): Promise<FileChange[]> {
+  const { release, edits } = proposal;
+  const bumps = release.fragments.some(({ tool }) => tool === "changesets");
+  const changes: FileChange[] = [];
+  for (const edit of edits.filter(({ path }) => !changelogsOf(proposal).has(path))) {
+    const { path, action } = edit;
+    const [before, now] = [await readAt(dir, release.commit, path), await readAt(dir, tip, path)];
+    if (action === "delete" && now) changes.push({ path, bytes: null });
+    const after = bumps && action === "change" && applyEdit(before, edit);
+    const bytes = before && after && now && mergeLines(before, after, now);
+    if (bytes && !bytes.equals(now)) changes.push({ path, bytes });
+  }
+  return changes;
 }
 
 async function writtenByPicks(dir: string, { cut }: Release, path: string): Promise<string[]> {

@@ -13,6 +13,8 @@ export async function tellPeople(run: Run): Promise<void> {
   const { before, number } = run;
   const now = viewOf(eventsSoFar(run));
   const { state, proposal, failure } = now;
+  if (state === "failed" && failure && failure.problem !== before.failure?.problem)
+    return notify(run, { about: `failed-${number}`, text: say("notice.failed", { repo: now.request?.repo ?? "" }) });
   if (!proposal) return;
   const name = nameOf(proposal);
 

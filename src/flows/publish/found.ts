@@ -3,9 +3,10 @@
 import { failureOf } from "../../base/errors.ts";
 import { eventsSoFar } from "../../engine/drive.ts";
 import { say } from "../../messages/say.ts";
+import { withdrawnRelease } from "../../record/marks.ts";
 import { tagsOf } from "../../record/packages.ts";
 import { eventsOf } from "../../record/view.ts";
-import { releaseName } from "../../views/proposal.ts";
+import { releaseName, subjectOf } from "../../views/proposal.ts";
 import { type Run, reply, under } from "../run.ts";
 import { remaining, stageOf } from "./actions.ts";
 import { githubOf, openJob, record } from "./job.ts";
@@ -44,6 +45,7 @@ export async function withUnheardPush(run: Run): Promise<Run> {
 export async function tellWhatIsThere(run: Run): Promise<void> {
   const { proposal, publication } = run.before;
   if (!proposal) return;
+  if (proposal.withdrawal) return reply(run, say("notice.withdrawn", { name: subjectOf(proposal) }));
   const job = await openJob(run, proposal, publication);
   const { release, announced, repo } = proposal;
   const commit = publication?.landed ?? release.commit;
@@ -52,7 +54,9 @@ export async function tellWhatIsThere(run: Run): Promise<void> {
     const made = announced.filter((tag) => stageOf(job, tag) === "published");
     const still = made.length > 0 ? await githubOf(job).releases.among(made) : [];
     const expected = job.settings.finish === "commit" ? [] : tagsOf(release);
+    const withdrawn = await Promise.all(expected.map((tag) => run.world.store?.isOwn(withdrawnRelease(repo, tag))));
     return [
+      ...expected.flatMap((tag, index) => (withdrawn[index] ? say("found.withdrawn", { tag }) : [])),
       ...expected.flatMap((tag) =>
         tags.get(tag) === commit ? [] : say("found.tag", { tag, at: tags.get(tag) ?? null }),
       ),

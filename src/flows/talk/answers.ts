@@ -4,6 +4,7 @@ import { english, type Speak } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
 import { pageOfTag } from "../../history/hosts.ts";
 import { releaseThatShipped } from "../../history/lookup.ts";
+import { ownerOf, parseTag } from "../../history/tags.ts";
 import { speaking } from "../../messages/languages.ts";
 import { errorFor, say } from "../../messages/say.ts";
 import type { InputOf, ReleaseRequest } from "../../record/inputs.ts";
@@ -82,4 +83,15 @@ export function packageMeant(
     problem: `Of ${repo}, this channel has ${own.join(", ")}.`,
     fix: `Name one package, as in \`prepare package ${own[0]}\`.`,
   });
+}
+
+/** In such a channel, a hotfix, a promotion or a withdrawal must name a release of one of its packages. */
+export function requireOwnRelease(
+  { packages }: InputOf<"message">,
+  { repo, hotfix, promote, withdraw }: ReleaseRequest,
+): void {
+  const own = packages?.[repo];
+  const owner = ownerOf(parseTag(hotfix?.onto ?? promote?.tag ?? withdraw?.tag ?? "")?.prefix ?? "");
+  if (own && !findRepo(owner, own) && !findRepo(owner.replace(/.*\//, ""), own))
+    throw errorFor("error.other_package", { repo, own });
 }

@@ -23,7 +23,15 @@ import { tellWhatIsThere } from "../publish/found.ts";
 import { askForReview } from "../review/ask.ts";
 import type { Run } from "../run.ts";
 import { reply } from "../run.ts";
-import { explainChange, explainTests, packageMeant, repoMeant, speakerFor, whereShipped } from "./answers.ts";
+import {
+  explainChange,
+  explainTests,
+  packageMeant,
+  repoMeant,
+  requireOwnRelease,
+  speakerFor,
+  whereShipped,
+} from "./answers.ts";
 import { forget, listRules, remember } from "./memory.ts";
 import type { Command } from "./parse.ts";
 import { findRepo, parseCommand } from "./parse.ts";
@@ -101,7 +109,11 @@ const proposing = <O extends { repo?: string }>(
   edits: true,
   begins: true,
   inSlack: (run, order, message) =>
-    inRepo(run, message, order.repo, (repo) => prepareInThread(run, { repo, ...ask(order) })),
+    inRepo(run, message, order.repo, (repo) => {
+      const request = { repo, ...ask(order) };
+      requireOwnRelease(message, request);
+      return prepareInThread(run, request);
+    }),
   onGitHub(run, order, repo, { issue }) {
     if (order.repo && !findRepo(order.repo, [repo])) throw unknownRepo("This issue has", order.repo, [repo]);
     return prepareOnIssue(run, { repo, ...ask(order, issue) });
