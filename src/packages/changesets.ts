@@ -86,10 +86,14 @@ export async function planChangesets(
     const version = group.map((name) => asked.get(name)).find(Boolean);
     if (version) for (const name of group) asked.set(name, asked.get(name) ?? version);
   }
+  // After a release commit only the tags are missing, and its dependents have had their bump.
+  const isVersioned =
+    used.length === 0 && named.size > 0 && [...named].every(([{ version }, next]) => version === next);
   const steps = new Map<string, Step>();
   for (const { name, type, newVersion } of releases) {
     const member = byName.get(name);
     if (!member || type === "none" || isSkipped(name)) continue;
+    if (isVersioned && asked.get(name) !== member.version) continue;
     const isTagged = !member.manifest.isPrivate || config.privatePackages.tag;
     steps.set(name, {
       member,

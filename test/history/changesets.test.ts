@@ -110,6 +110,21 @@ test("what a person names wins, and other packages' changesets wait", async () =
   expect(await versionsOf(repo, { to: "ui@1.0.0" })).toEqual(["ui@1.0.0"]);
 });
 
+test("a release commit that lacks only its tags does not bump a pinned dependent again", async () => {
+  const repo = workspace({
+    "p/core/package.json": json({ name: "core", version: "1.0.1" }),
+    "p/site/package.json": json({
+      name: "site",
+      version: "0.1.1",
+      private: true,
+      dependencies: { core: "workspace:*" },
+    }),
+  });
+  expect(await versionsOf(repo)).toEqual(["core@1.0.1"]);
+  expect(await versionsOf(repo, { version: "core@1.0.1" })).toEqual(["core@1.0.1"]);
+  expect(await versionsOf(repo, { version: "core@1.0.2" })).toEqual(["core@1.0.2", "site 0.1.2"]);
+});
+
 test("with none waiting there is nothing to release, unless a version is named", async () => {
   const repo = workspace({ "p/ui/a.js": "1", ".changeset/empty.md": "---\n---\n" });
   const release = await readRelease(repo.dir, {});
