@@ -5,10 +5,10 @@ import { submitTool, tool, yielding } from "../src/model/tool.ts";
 import type { Agent, AgentContext, Outcome, Tool } from "../src/model/types.ts";
 import type { ReleaseQuery } from "../src/record/inputs.ts";
 import type { Briefs } from "../src/record/proposal.ts";
+import { commandTool } from "./commands.ts";
 import { change, optional, repo } from "./fields.ts";
 import type { Decision, Revision } from "./plan.ts";
 import { checkBriefs, checkLinks, checkSummary } from "./plan.ts";
-import { upkeepTools } from "./upkeep.ts";
 
 type Target = { repo: string } & ReleaseQuery;
 
@@ -83,13 +83,6 @@ const lookups = (desk: Desk): Tool[] => [
     run: ({ branch: to, ...target }) => desk.unreleased({ ...target, to }),
   }),
   tool({
-    name: "find_release",
-    description:
-      "Finds the first release that shipped a change. Use it for past releases, not for this thread's proposal.",
-    schema: z.object({ repo, change }),
-    run: (input) => desk.shipped(input.repo, input.change),
-  }),
-  tool({
     name: "explain_change",
     description:
       "Says how this thread's proposal describes a change, or why it leaves it out. Not for changes of earlier releases.",
@@ -97,18 +90,11 @@ const lookups = (desk: Desk): Tool[] => [
     run: (input) => desk.change(input.change),
   }),
   tool({
-    name: "read_tests",
-    description:
-      "Gives the test result of this thread's proposal, with each failure's diagnosis. It does not run tests.",
-    schema: z.object({}),
-    run: () => desk.tests(),
-  }),
-  tool({
     name: "read_proposal",
     description:
-      "Gives this thread's proposal word for word: its notes, its changelog section or its API findings. Use it for questions about them, and for a finding's exact name. Not for a past release.",
-    schema: z.object({ part: z.enum(PARTS) }),
-    run: ({ part }) => desk.proposal(part),
+      "Gives this thread's proposal word for word: its notes, its changelog section, its API findings, or its test result with each failure's diagnosis. Use it for questions about them, and for a finding's exact name. Not for a past release.",
+    schema: z.object({ part: z.enum([...PARTS, "tests"]) }),
+    run: ({ part }) => (part === "tests" ? desk.tests() : desk.proposal(part)),
   }),
   tool({
     name: "read_diff",
@@ -120,9 +106,13 @@ const lookups = (desk: Desk): Tool[] => [
   tool({
     name: "read_release",
     description:
-      "Gives a past release's date, its notes and its changelog section. Use it for questions about what a release said or held. Not for this thread's proposal.",
-    schema: z.object({ repo, tag: optional("Its tag or version. Leave it out for the latest") }),
-    run: (input) => desk.release(input.repo, input.tag),
+      "Gives a past release's date, its notes and its changelog section. Given a change, it says instead which release first shipped that. Use it for questions about what a release said or held. Not for this thread's proposal.",
+    schema: z.object({
+      repo,
+      tag: optional("Its tag or version. Leave it out for the latest"),
+      change: optional("In place of a tag: a pull request such as #812, or a commit's SHA"),
+    }),
+    run: (input) => (input.change ? desk.shipped(input.repo, input.change) : desk.release(input.repo, input.tag)),
   }),
 ];
 
@@ -157,16 +147,6 @@ const actions = ({ step }: AgentContext, desk: Desk, message: string): Tool<Deci
   ),
   yielding(
     submitTool({
-      name: "review_pull_request",
-      description:
-        "Starts a review of a pull request, which is posted on it and in this thread. Use it only when the person asks for one. Not for a question about what a change does.",
-      schema: z.object({ repo, pr: z.int().min(1).describe("Its number") }),
-      check: () => [],
-    }),
-    (pull) => ({ kind: "review", ...pull }),
-  ),
-  yielding(
-    submitTool({
       name: "remember",
       description:
         "Stores a standing rule for a repository's future releases. Use it only when the person asks you to remember something. Never for your own findings.",
@@ -197,7 +177,7 @@ export const decide = (
   desk: Desk,
   { message, situation, data }: { message: string; situation: string; data: Record<string, string> },
 ): Promise<Outcome<Decision>> =>
-  runAgent(context, mainAgent([...lookups(desk), ...actions(context, desk, message), ...upkeepTools(message)]), {
+  runAgent(context, mainAgent([...lookups(desk), ...actions(context, desk, message), commandTool(message)]), {
     text: `${situation}\n\nThe person wrote:\n${message}`,
     data,
   });

@@ -115,6 +115,8 @@ test("the main agent reads a diff, a past release and the changelog section", as
     ["read_diff", { repo, change: "#101" }],
     ["read_release", { repo, tag: "2.2.1" }],
     ["read_proposal", { part: "changelog" }],
+    ["read_proposal", { part: "tests" }],
+    ["read_release", { repo, change: "#12" }],
   );
   const { slack, model, hosted } = await withPull({
     script: { decide: inOrder(reading, useTool("reply", { text: "Scripted reply." })) },
@@ -129,5 +131,7 @@ test("the main agent reads a diff, a past release and the changelog section", as
     expect.stringContaining("+  return rows[rows.length];"),
     expect.stringMatching(/Rows stay in order\..*CHANGELOG\.md.*Keep the order of rows/s),
     expect.stringMatching(/^CHANGELOG\.md:\n## \[2\.3\.0\].*CSV/s),
+    expect.stringContaining("2 passed"),
+    expect.stringMatching(/#12.*(not|no) .*(release|ship)/),
   ]);
 });

@@ -31,7 +31,7 @@ test.each(["socket", "http"])(
       "Scripted: ",
       `run ${(await service.runs())[0].id}`,
     ];
-    for (const part of [...parts, "for 4 model calls"]) expect(slack.textOf(card)).toContain(part);
+    for (const part of [...parts, "for 6 model calls"]) expect(slack.textOf(card)).toContain(part);
     expect(await slack.read(card, "changelog")).toContain("## [2.3.0]");
     expect(await slack.read(card, "left-out")).toContain("#14");
     expect(await slack.read(card, "diff")).toContain('+  "version": "2.3.0"');
@@ -62,7 +62,7 @@ test("a retry and an edit of a mention start one run, and other bots start none"
     event_id: "Ev2",
     event: { ...payload.event, text: "<@U0BOT> prepare v3", edited: {} },
   });
-  await slack.shows(/v2\.3\.0: ready/);
+  await slack.shows(/v2\.3\.0：就绪/);
   expect([slack.answers().length, slack.reactions.length]).toEqual([1, 1]);
   expect(await service.runs()).toHaveLength(1);
 });

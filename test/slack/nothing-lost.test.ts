@@ -84,7 +84,7 @@ test("no words of the model's stand for the verdict of a blocked release", async
   const { thread, card } = await propose();
   expect(slack.textOf(card)).toContain("v2.3.0: blocked");
   expect(slack.textOf(card)).not.toContain(ready);
-  expect(await say(thread, "可以吗?", /所有/)).toBe(`${ready}\n\n*Revision 1 is blocked.*`);
+  expect(await say(thread, "可以吗?", /所有/)).toBe(`${ready}\n\n*修订 1 受阻。*`);
 });
 
 test("a burst of mentions in one thread shares its status and wakes its run once", async () => {

@@ -69,12 +69,12 @@ test("with changesets it leaves pre mode, and a later changeset stays for the ne
 test("in plain words, a scripted model's choice passes the same checks, and the thread goes on with a new run", async () => {
   const repo = "acme/widgets";
   const choices = [
-    useTool("freeze", { repo, reason: "the audit" }),
-    useTool("promote", { repo }),
-    useTool("withdraw", { repo, tag: "2.3.0", reason: "Made up" }),
-    useTool("withdraw", { repo, tag: "2.3.0", reason: "it eats rows" }),
-    useTool("hotfix", { repo, changes: ["#12"] }),
-  ];
+    { kind: "freeze", repo, reason: "the audit" },
+    { kind: "promote", repo },
+    { kind: "withdraw", repo, tag: "2.3.0", reason: "Made up" },
+    { kind: "withdraw", repo, tag: "2.3.0", reason: "it eats rows" },
+    { kind: "hotfix", repo, changes: ["#12"] },
+  ].map((command) => useTool("give_command", { command }));
   const model = await scriptedModel({ decide: () => choices.shift() });
   const { slack, hosted, propose, press, ask } = await startTeam({}, { env: model.env });
   await ask("stop releasing for the audit", /Only an approver/, { user: MEMBER });
