@@ -15,8 +15,7 @@ export interface Package {
 
 const MANIFESTS = ["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "pom.xml"];
 // These are not read, so such a package goes by its folder's name.
-const UNREAD =
-  /\/(pubspec\.yaml|mix\.exs|composer\.json|Package\.swift|setup\.py|Chart\.yaml|build\.gradle(\.kts)?|[^/]+\.(gemspec|csproj))$/;
+const UNREAD = /\/(pubspec\.yaml|mix\.exs|composer\.json|Package\.swift|setup\.py|Chart\.yaml|[^/]+\.gemspec)$/;
 
 /** The package in the folder `wanted`, or else the only one of that name. */
 export async function findPackage({ dir, prefix }: Repository, commit: string, wanted: string): Promise<Package> {

@@ -17,23 +17,29 @@ const git = (dir, args, input = "") => execFileSync("git", args, { cwd: dir, inp
  * Times `slipway prepare` beside its peers, on `--repo DIR --from TAG --to REF` or else on generated histories of 50,
  * 1,000 and 10,000 commits. The tools take turns, so that a busy moment falls on all of them.
  * `--unreleased` drops the clone's later tags, which conventional-changelog needs: it cannot be given a range.
- * `--no-api` is passed on.
+ * `--no-api` is passed on. `--beside PATH/slipway.js` also times another build, without that flag.
  */
 export default async function (args: string[]) {
   const text = { type: "string" };
-  const options = { repo: text, from: text, to: { ...text, default: "HEAD" }, runs: { ...text, default: "9" } };
+  const options = {
+    repo: text,
+    from: text,
+    beside: text,
+    to: { ...text, default: "HEAD" },
+    runs: { ...text, default: "9" },
+  };
   const { values } = parseArgs({
     args,
     options: { ...options, unreleased: { type: "boolean" }, "no-api": { type: "boolean" } },
   });
-  const { repo, from, to, runs, unreleased } = values;
+  const { repo, from, to, runs, unreleased, beside } = values;
   if (repo && !from) throw new Error("--repo needs --from TAG.");
   if (!existsSync(GNU_TIME)) throw new Error(`Peak memory is read with GNU time. Install it as ${GNU_TIME}.`);
   try {
     const peers = tempDir();
     execFileSync("npm", ["install", "--prefix", peers, "--ignore-scripts", "--silent", ...PEERS]);
     const race = (dir, tag) =>
-      compare(dir, tag, join(peers, "node_modules"), Number(runs), values["no-api"] ? ["--no-api"] : []);
+      compare(dir, tag, join(peers, "node_modules"), Number(runs), values["no-api"] ? ["--no-api"] : [], beside);
     if (repo) return void race(rewind(resolve(repo), from, to, unreleased), from);
     const [, small, large] = [50, 1_000, 10_000].map((commits) => race(generate(commits), "v1.0.0"));
     console.log(`\nTen times the commits cost ${(large / small).toFixed(1)} times the time.`);
@@ -42,14 +48,16 @@ export default async function (args: string[]) {
   }
 }
 
-function compare(dir, from, modules, runs, flags) {
+function compare(dir, from, modules, runs, flags, beside) {
   const commits = Number(git(dir, ["rev-list", "--count", `${from}..HEAD`]));
-  const prepare = [process.execPath, SLIPWAY, "prepare", "--from", from, "--no-model", "--no-tests", ...flags];
+  const prepareBy = (program) => [process.execPath, program, "prepare", "--from", from, "--no-model", "--no-tests"];
+  const prepare = [...prepareBy(SLIPWAY), ...flags];
   // The native binary, without the Node launcher that its npm package puts in front.
   const cliff = join(modules, `git-cliff-${process.platform}-${process.arch}/bin/git-cliff`);
   const conventional = join(modules, ".bin/conventional-changelog");
   const tools = {
     slipway: prepare,
+    ...(beside && { "the other build": prepareBy(resolve(beside)) }),
     "git-cliff": [cliff, "--offline", "-c", "keepachangelog", `${from}..HEAD`],
     "conventional-changelog": [process.execPath, conventional, "-p", "angular", "-u", "--stdout"],
   };

@@ -155,6 +155,17 @@ test.each([
   });
 });
 
+test.each(["meter/build.gradle", "meter/meter.gemspec"])(
+  "the project's older tags do not set %s apart",
+  async (file) => {
+    const repo = released("meter-0.9.0", { [file]: "" });
+    repo.git("remote", "add", "origin", "https://github.com/a/meter.git");
+    repo.git("tag", "1.0.0", repo.commit("Release 1.0.0"));
+    repo.commit("feat: new driver (#3)", { "meter/driver.c": "1" });
+    expect(await propose(repo)).toMatchObject({ version: "1.1.0", warnings: [] });
+  },
+);
+
 test("credits name each person once, by the mailmap, and nobody else", async () => {
   const mailmap = "Test Person <new@example.com> <old@example.com>\nTest Person <new@example.com> <home@example.com>\n";
   const repo = released("v1.0.0", { ".mailmap": mailmap });

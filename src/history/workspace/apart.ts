@@ -26,7 +26,8 @@ export async function taggedApart({ repo, layout, root }: Inquiry, { to, scheme,
     const [, tag] = owners.find(([owner]) => namesOf(found).includes(owner)) ?? [];
     // One that has since taken the root's version is released with it.
     const keepsStep = found.version && found.version === root.version && found.version !== tag?.version.text;
-    const isNamesake = found.name !== null && found.name === root.name;
+    // Tags with the project's own name are its older ones.
+    const isNamesake = found.name ? found.name === root.name : repo.webUrl?.endsWith(`/${ownerOf(tag?.prefix ?? "")}`);
     return tag && !keepsStep && !isNamesake ? found.path : [];
   });
 }
