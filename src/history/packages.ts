@@ -30,7 +30,7 @@ export async function findPackage({ dir, prefix }: Repository, commit: string, w
   const matches = named.length > 0 ? named : packages.filter((found) => namesOf(found).includes(typed));
   const folders = [...new Set(matches.map(({ path }) => path))];
   if (matches[0] && folders.length === 1) return matches[0];
-  const known = folders.length > 0 ? folders : [...new Set(packages.map(({ path }) => path || "."))];
+  const known = folders.length > 0 ? folders : [...new Set(packages.flatMap(({ path }) => path || []))];
   throw new ReleaseError("unknown_package", {
     problem: `There is ${folders.length > 0 ? "more than one" : "no folder or"} package "${wanted}".`,
     fix: `Name its folder from the repository's root${known.length > 0 ? `, such as ${known.slice(0, 5).join(", ")}` : ""}.`,

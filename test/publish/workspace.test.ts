@@ -124,7 +124,9 @@ test("each package can be renumbered, reworded and refreshed, and gets a release
     await slack.mention(text, { thread });
     return slack.shows(pattern, thread);
   };
-  await slack.shows(/ui@1.0.1, with no GitHub release/, thread);
+  expect(await slack.read(await slack.shows(/: ready/, thread), "details")).toContain(
+    "ui@1.0.1, with no GitHub release",
+  );
   await say("make it 3.0", /3.0 is no tag of one of the packages/);
   await say("make it cli@1.1.0", /Revision 2 is on the card/);
   await commit("Add a guide (#14)", {

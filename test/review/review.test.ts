@@ -131,7 +131,7 @@ test("the main agent reads a diff, a past release and the changelog section", as
     expect.stringContaining("+  return rows[rows.length];"),
     expect.stringMatching(/Rows stay in order\..*CHANGELOG\.md.*Keep the order of rows/s),
     expect.stringMatching(/^CHANGELOG\.md:\n## \[2\.3\.0\].*CSV/s),
-    expect.stringContaining("2 passed"),
+    expect.stringContaining("`test ! -f broken` passed"),
     expect.stringMatching(/#12.*(not|no) .*(release|ship)/),
   ]);
 });

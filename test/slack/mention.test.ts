@@ -48,7 +48,7 @@ test.each(["socket", "http"])(
     const dir = tempDir();
     writeFiles(dir, { "run.jsonl": recording });
     const replayed = await slipway(["replay", "run.jsonl", "--json"], { cwd: dir });
-    expect([replayed.stderr, replayed.json.tag, replayed.json.usage.calls]).toEqual(["", "v2.3.0", 4]);
+    expect([replayed.stderr, replayed.json.tag, replayed.json.usage.calls]).toEqual(["", "v2.3.0", 6]);
   },
 );
 
