@@ -42,5 +42,5 @@ test.skipIf(!hasPostgres)(`workers on ${POSTGRES} share a backlog, and do each r
     return gate(...args);
   };
   const { byWorker, modelCalls } = await workersScenario({ workers: 3, backlog: 4, each: 1, script: { plan } });
-  expect([byWorker.sort(), modelCalls]).toEqual([[1, 1, 2], 16]);
+  expect([byWorker.sort(), modelCalls]).toEqual([[1, 1, 2], 24]);
 });
