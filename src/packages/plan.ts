@@ -18,7 +18,7 @@ export interface Candidate {
 export interface Planned<T> {
   /** The release that brought this one about; null for one that was chosen. */
   cause: T | null;
-  /** The packages whose new versions its requirements do not admit yet. */
+  /** The packages whose new versions it is to require. */
   updates: { name: string; version: string }[];
 }
 
@@ -34,13 +34,14 @@ interface Need<T> {
 
 /**
  * The chosen candidates, and after them all that must follow: their groups, and dependents whose range they leave.
- * `roots` may hold requirements that members inherit.
+ * `roots` may hold requirements that members inherit. In the ecosystems of `eager`, dependents follow within their range too.
  */
 export function planReleases<T extends Candidate>(
   candidates: T[],
   chosen: T[],
   admits: Admits,
   roots: Member[] = [],
+  eager: Member["ecosystem"][] = [],
 ): Map<T, Planned<T>> {
   const needs = needsAmong(candidates, roots);
   const plan = new Map(chosen.map((candidate): [T, Planned<T>] => [candidate, { cause: null, updates: [] }]));
@@ -59,12 +60,13 @@ export function planReleases<T extends Candidate>(
     for (const member of members) {
       const name = member.name ?? "";
       for (const { candidate, dependent, kind, requirement } of needs.get(keyOf(member.ecosystem, name)) ?? []) {
-        if (candidate === released || admits(member, requirement, version)) continue;
+        const isAdmitted = admits(member, requirement, version);
+        if (candidate === released || (isAdmitted && (kind === "peer" || !eager.includes(member.ecosystem)))) continue;
         // It takes an older line from the registry, and not its sibling.
         if (member.version && !admits(member, requirement, member.version) && member.version !== version) continue;
         const { updates } = add(candidate, released);
         if (!updates.some((update) => update.name === name)) updates.push({ name, version });
-        if (kind === "runtime" || kind === "build") addTo(waitsFor, dependent, member);
+        if (!isAdmitted && (kind === "runtime" || kind === "build")) addTo(waitsFor, dependent, member);
       }
     }
   }

@@ -13,7 +13,7 @@ export default async function ([which = "both", kills = "500", seed = "1"]) {
     console.log("  kills at which some release was in each phase (several are under way at once):");
     for (const [phase, count] of Object.entries(result.phases)) console.log(`  ${String(count).padStart(5)}  ${phase}`);
     console.log(
-      `  scripted model calls a release: ${(result.modelCalls / result.releases).toFixed(2)} (4 with no kill)`,
+      `  scripted model calls a release: ${(result.modelCalls / result.releases).toFixed(2)} (6 with no kill)`,
     );
     console.log(`  lost or duplicated: ${result.problems.length} (target 0)`);
     for (const problem of result.problems) console.log(`    ${problem}`);

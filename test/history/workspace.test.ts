@@ -183,6 +183,15 @@ describe("each on its own", () => {
     expect(await tagsOf(repo, { to: "cli@0.3.0" })).toEqual(["cli@0.3.0"]);
   });
 
+  test.each(['"node-workspace"', '{ "type": "node-workspace" }'])(
+    "with release-please's plugin %s, a dependent follows within its range too",
+    async (plugin) => {
+      const repo = monorepo();
+      repo.commit("chore: add the plugin", { "release-please-config.json": `{ "plugins": [${plugin}] }` });
+      expect(await tagsOf(repo, { tags: ["core@1.1.0"] })).toEqual(["core@1.1.0", "ui@2.0.1"]);
+    },
+  );
+
   test("bad requests are refused", async () => {
     const { dir } = monorepo();
     const codeOf = (query) => readRelease(dir, query).catch(({ code }) => code);

@@ -1,11 +1,26 @@
+import { decodeText } from "../../base/decode.ts";
 import type { Said } from "../../base/said.ts";
+import { readFiles } from "../../base/tree.ts";
 import { say, says } from "../../messages/say.ts";
 import { loadAdmits } from "../../packages/admits.ts";
+import { textsAt } from "../../packages/document.ts";
+import { parseJson } from "../../packages/parsers.ts";
 import { planReleases } from "../../packages/plan.ts";
+import type { Member } from "../../packages/types.ts";
 import { compareVersions } from "../version.ts";
 import { groupOf } from "./lockstep.ts";
 import type { Inquiry, Share, Subject } from "./types.ts";
 import type { Wanted } from "./wanted.ts";
+
+const RELEASE_PLEASE_CONFIGS = [
+  "release-please-config.json",
+  ".release-please-config.json",
+  ".github/release-please-config.json",
+];
+const ECOSYSTEM_OF_PLUGIN = new Map<string, Member["ecosystem"]>([
+  ["node-workspace", "npm"],
+  ["cargo-workspace", "cargo"],
+]);
 
 /** Whether it has something for its users. */
 export const isDue = ({ changes, fragments }: Share): boolean =>
@@ -13,7 +28,7 @@ export const isDue = ({ changes, fragments }: Share): boolean =>
 
 /** The chosen packages' shares, and those of all that must follow; null if one of those is not among `shares`. */
 export async function withDependents(
-  { layout }: Inquiry,
+  { repo, ends, layout }: Inquiry,
   shares: Share[],
   chosen: Subject[],
   everyone: Wanted[],
@@ -41,6 +56,7 @@ export async function withDependents(
     candidates.filter(({ subject }) => isChosen.has(subject)),
     await loadAdmits(),
     roots,
+    await eagerEcosystems(repo.dir, ends.to.commit),
   );
   const planned: Share[] = [];
   for (const [{ own, leader }, { cause, updates }] of plan) {
@@ -48,6 +64,15 @@ export async function withDependents(
     planned.push({ ...own, version: leader.version, why: explain(own, leader, cause?.subject, updates), updates });
   }
   return planned;
+}
+
+/** Where a plugin of release-please gives every dependent of a released package a patch. */
+async function eagerEcosystems(dir: string, commit: string): Promise<Member["ecosystem"][]> {
+  const [file] = await readFiles(dir, commit, RELEASE_PLEASE_CONFIGS);
+  if (!file) return [];
+  const { root } = await parseJson(decodeText(file.bytes));
+  const plugins = [...textsAt(root, "plugins"), ...textsAt(root, "plugins", "type")];
+  return plugins.flatMap((plugin) => ECOSYSTEM_OF_PLUGIN.get(plugin) ?? []);
 }
 
 /** The share whose version each group takes: one that was asked for, or else the highest. */
