@@ -57,7 +57,10 @@ function isCancelled(log: Log, number: number): boolean {
   const [input, ...later] = eventsOf(log.events, "input").slice(number - 1);
   if (!input || input.data.kind === "cancel" || !later.some(({ data }) => data.kind === "cancel")) return false;
   const proposes = eventsOf(ownEvents({ log, number }), "state").some(({ data }) => data.state === "preparing");
-  return proposes || !publishes(input.data, viewBefore(log, number));
+  const before = viewBefore(log, number);
+  // A look that was cut short would set no time for the next.
+  if (before.follow && input.data.kind !== "message") return false;
+  return proposes || !publishes(input.data, before);
 }
 
 async function modelFor({ step, log, signal }: Turn, world: World): Promise<Model | null> {

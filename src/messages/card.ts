@@ -39,6 +39,7 @@ export const CARD = {
   "agent.pull-review": () => "Pull request review",
 
   "fact.version": () => "Version",
+  "fact.version_why": ({ version, why }: { version: string; why: Said }) => `${version}. ${english(why)}`,
   "fact.no_version": () => "none",
   "fact.packages": () => "Packages",
   "fact.previous": () => "Previous tag",

@@ -129,6 +129,7 @@ const card = (s: Speak): Messages => ({
   "agent.reviewer": () => "复核",
   "agent.pull-review": () => "拉取请求审查",
   "fact.version": () => "版本",
+  "fact.version_why": ({ version, why }) => `${version}。${s(why)}`,
   "fact.no_version": () => "无",
   "fact.packages": () => "包",
   "fact.previous": () => "上一个标签",
@@ -770,6 +771,7 @@ const after = (s: Speak): Messages => ({
     md(pr ? `合并拉取请求 #${pr} 后，${branch} 就有这段更新日志了。` : `${branch} 的更新日志现在有这一节了。`),
   "reply.watching": ({ watching, rerun }) => md(`${rerun ? "失败的任务正在重跑。" : ""}${s(watching)}`),
   "reply.announcing": () => "不再等待 CI，已发出公告。",
+  "reply.confirm_offer": ({ offer }) => `要这样做，请审批人点击卡片上对应的按钮，或说 \`${offer}\`。`,
   "reply.not_on_offer": ({ offer }) =>
     ({ rerun: "本次发布没有失败的工作流，无需重跑。", announce: "本次发布没有被搁置的公告。" })[offer] ??
     "没有可同步的更新日志。热修复发布后才会提供，且只有一次。",

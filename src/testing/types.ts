@@ -61,6 +61,8 @@ export interface Sandbox {
   paths: string[];
   /** Paths that must stay out of sight even if they lie below a visible one. */
   hidden: string[];
+  /** A hotfix's cherry-picks. They are on no branch yet, but hold only code that is. */
+  picks?: string[];
 }
 
 /** A result with what the test analyst may read. */

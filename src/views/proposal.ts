@@ -57,7 +57,9 @@ export function versionFacts(release: Release, speak: Speak): [Fact, ...Fact[]] 
   return [
     [
       speak(say("fact.version")),
-      escapeMarkdown(release.nothingToRelease ? speak(say("fact.no_version")) : `${version}. ${speak(why)}`),
+      escapeMarkdown(
+        release.nothingToRelease ? speak(say("fact.no_version")) : speak(say("fact.version_why", { version, why })),
+      ),
     ],
     [speak(say("fact.previous")), escapeMarkdown(previous?.tag ?? speak(say("fact.no_previous")))],
   ];

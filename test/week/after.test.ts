@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { useTool } from "../fakes/anthropic.ts";
+import { scriptedModel } from "../fakes/model.ts";
 import { until } from "../helpers/service.ts";
 import { quickProject, startStage } from "../publish/stage.ts";
 import { FAILURE, NEWS, RELEASE_WORKFLOW, startTeam, withWorkflow } from "./stage.ts";
@@ -26,7 +28,11 @@ test("with no webhook, CI's release gets the approved notes before it is announc
 
 test("when time runs out it says what is missing, and an approver may watch on, rerun or announce", async () => {
   const config = { announce: [NEWS], watchMinutes: 0.05 };
-  const { slack, hosted, propose, press, ask, expecting, news } = await startTeam(config, { project: withWorkflow });
+  const { env } = await scriptedModel({ decide: () => useTool("give_command", { command: { kind: "announce" } }) });
+  const { slack, hosted, propose, press, ask, expecting, news } = await startTeam(config, {
+    project: withWorkflow,
+    env,
+  });
   const { thread, card } = await propose("prepare");
   await ask("rerun", /nothing to rerun/, { thread });
   const late = await press(
@@ -37,6 +43,7 @@ test("when time runs out it says what is missing, and an approver may watch on, 
   const run = hosted.startWorkflow(RELEASE_WORKFLOW, "v2.3.0");
   await press(late, "rerun", /release.yml is still running/);
   const failure = await expecting(/failed in the job/, () => hosted.endWorkflow(run, FAILURE));
+  await ask("just tell everyone", /click its button on the card, or say `announce`/, { thread });
   hosted.actionsAreReadOnly = true;
   await press(failure, "rerun", /could not be rerun.*Actions: write/);
   expect([news(), slack.buttons(late)]).toEqual([[], []]);

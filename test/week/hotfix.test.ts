@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { withEntriesAdded } from "../../src/files/changelog/picked.ts";
 import { findLine } from "../../src/history/maintenance.ts";
 import { openRepository } from "../../src/history/repository.ts";
+import { sandboxProblem } from "../../src/testing/sandbox.ts";
+import { createProject, passingTest } from "../helpers/project.ts";
 import { createRepo } from "../helpers/repo.ts";
 import { until } from "../helpers/service.ts";
 import { quickProject, startStage } from "../publish/stage.ts";
@@ -78,6 +80,17 @@ test("it tests the picked code, and a conflict names what is missing and writes 
     ["promote v2.2.1", "is stable already"],
   ])
     expect((await say(command)).failure?.problem, command).toContain(answer);
+});
+
+const noSandbox = await sandboxProblem();
+
+test.skipIf(noSandbox)("the sandbox runs the picks, though they are on no branch, and names the one at fault", async () => {
+  const env = () => ({ SLIPWAY_SANDBOX: "bubblewrap" });
+  const { say, commit } = await startStage([{}], { env, project: () => createProject() });
+  await commit("fix: break the rows (#20)", { "test/rows.test.js": passingTest("keeps rows", "throw new Error('lost')") });
+  expect((await say("hotfix #13")).proposal).toMatchObject({ verdict: "ready", tests: { passed: 2 } });
+  const { verdict, tests } = (await say("hotfix #13 #20")).proposal;
+  expect([verdict, tests.failures[0].finding]).toEqual(["blocked", expect.stringMatching(/broke in \w+ \(#20/)]);
 });
 
 test("a merged branch with its own changelog entry is picked, carried, and gone from the waiting proposal", async () => {

@@ -86,6 +86,6 @@ async function goOn(job: Job, after: After, before: Follow, regardless: boolean)
   const watched = now - (state.until - after.minutes * 60_000);
   return {
     ...state,
-    next: Math.min(state.until, now + Math.max(LOOK_MS.soonest, Math.min(watched / 3, LOOK_MS.latest))),
+    next: Math.min(state.until, now + Math.max(LOOK_MS.soonest, Math.min(Math.round(watched / 3), LOOK_MS.latest))),
   };
 }

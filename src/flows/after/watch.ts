@@ -30,7 +30,7 @@ export function watchFrom(
   now: number,
   { minutes, workflows, leftToCi }: After,
 ): Pick<Follow, "stage" | "until" | "said"> {
-  const end = now + minutes * 60_000;
+  const end = now + Math.round(minutes * 60_000);
   const until = new Date(end).toISOString().slice(11, 16);
   const awaiting = leftToCi ? say("watch.awaiting", { until }) : null;
   return {

@@ -80,7 +80,8 @@ export function withPicks(run: Run): Run {
       }
       return path;
     }
-    return { ...own, dir };
+    const picks = eventsOf(run.log.events, "pinned").flatMap(({ data }) => (data.kind === "picks" ? data.value.map(({ object }) => object.sha) : []));
+    return { ...own, dir, sandbox: own.sandbox && { ...own.sandbox, picks } };
   };
   return { ...run, world: { ...run.world, repository } };
 }

@@ -50,7 +50,9 @@ export async function planHotfix(run: Run, repo: string, hotfix: Hotfix): Promis
 
 async function surveyHotfix(run: Run, name: string, { changes, onto }: Hotfix): Promise<Survey> {
   const [repo, trunk] = await openTrunk(run, name);
-  const line = await findLine(repo, trunk, onto);
+  // A release that goes out meanwhile must not move it to another line.
+  const earlier = run.before.proposal?.release.cut;
+  const line = await findLine(repo, trunk, onto ?? (earlier?.kind === "hotfix" ? earlier.onto : undefined));
   const { github } = run.world.repository(name);
   const unshipped = await readUnshipped(repo.dir, line, trunk.commit, github?.findPullRequests);
   const survey = { ...unshipped, dir: repo.dir, line, trunk: trunk.branch, wanted: [] };

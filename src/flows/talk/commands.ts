@@ -10,11 +10,10 @@ import { errorFor, say } from "../../messages/say.ts";
 import type { Actor, Input, InputOf, ReleaseRequest, Trigger } from "../../record/inputs.ts";
 import type { Offer } from "../../record/publishing.ts";
 import { OPEN_STATES } from "../../record/states.ts";
-import { eventsOf, isApproved } from "../../record/view.ts";
+import { eventsOf, isApproved, offersOf } from "../../record/view.ts";
 import { unknownRepo } from "../../settings/nearest.ts";
 import type { RunRow, Store } from "../../store/types.ts";
 import { describeOpenRuns, describeStatus } from "../../views/status.ts";
-import { follow } from "../after/follow.ts";
 import { standingOf } from "../approvers.ts";
 import { freezeOn } from "../policy/freeze.ts";
 import { freeze, unfreeze } from "../policy/freezing.ts";
@@ -73,16 +72,15 @@ const button = (kind: "cancel" | "retry" | "refresh" | Offer): Handling<unknown>
   atOnce: async (thread) => say("reply.wrong_thread", { open: await statusOfChannel(thread) }),
 });
 
-/** Typed, it is a click. Only the main agent's reading of a sentence comes to `inSlack`. */
+/** Typed, it is a click. It writes at once, so the main agent's reading of a sentence is only read back. */
 const offer = (kind: Offer): Handling<unknown> => ({
   ...button(kind),
   approversOnly: true,
-  inSlack(run, _, { decides, approverOf }) {
-    const repo = run.before.proposal?.repo;
-    return !repo || decides || approverOf.includes(repo)
-      ? follow(run, kind)
-      : reply(run, say("reply.approvers_only", { repo }));
-  },
+  inSlack: (run) =>
+    reply(
+      run,
+      say(offersOf(run.before).includes(kind) ? "reply.confirm_offer" : "reply.not_on_offer", { offer: kind }),
+    ),
 });
 
 /** It concerns a whole repository, so a package's approvers are not enough. */

@@ -84,7 +84,7 @@ export async function openWorkspace(source: string, sandbox: Sandbox | null, sig
     hasNetwork: sandbox?.network ?? true,
     outputFile,
     async checkOut(commit) {
-      if (sandbox) await requireOwn(source, commit);
+      if (sandbox && !sandbox.picks?.includes(commit)) await requireOwn(source, commit);
       await execa("/bin/sh", ["-c", REMOVE, "sh", copy]);
       // A plain local clone would share its object files with the source.
       const flags = ["--quiet", "--no-checkout", "--no-hardlinks", "--dissociate", "--template="];
