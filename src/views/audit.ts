@@ -20,7 +20,9 @@ export function auditOf(events: RunEvent[]): Audit {
   // A thread may begin with a question, and someone else may then ask for the release.
   const [request] = eventsOf(events, "request");
   const asked = eventsOf(events, "input")[request ? inputNumberOf(request) - 1 : 0];
-  const given = [...eventsOf(events, "vote"), ...eventsOf(events, "approval")].filter(({ data }) => data.revision === proposal?.revision);
+  const given = [...eventsOf(events, "vote"), ...eventsOf(events, "approval")].filter(
+    ({ data }) => data.revision === proposal?.revision,
+  );
   const byPerson = new Map(given.map(({ at, data: { by, override } }) => [by.id, { ...by, at, override }]));
   return {
     requestedBy: asked?.data.by ?? null,

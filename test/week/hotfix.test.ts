@@ -84,14 +84,19 @@ test("it tests the picked code, and a conflict names what is missing and writes 
 
 const noSandbox = await sandboxProblem();
 
-test.skipIf(noSandbox)("the sandbox runs the picks, though they are on no branch, and names the one at fault", async () => {
-  const env = () => ({ SLIPWAY_SANDBOX: "bubblewrap" });
-  const { say, commit } = await startStage([{}], { env, project: () => createProject() });
-  await commit("fix: break the rows (#20)", { "test/rows.test.js": passingTest("keeps rows", "throw new Error('lost')") });
-  expect((await say("hotfix #13")).proposal).toMatchObject({ verdict: "ready", tests: { passed: 2 } });
-  const { verdict, tests } = (await say("hotfix #13 #20")).proposal;
-  expect([verdict, tests.failures[0].finding]).toEqual(["blocked", expect.stringMatching(/broke in \w+ \(#20/)]);
-});
+test.skipIf(noSandbox)(
+  "the sandbox runs the picks, though they are on no branch, and names the one at fault",
+  async () => {
+    const env = () => ({ SLIPWAY_SANDBOX: "bubblewrap" });
+    const { say, commit } = await startStage([{}], { env, project: () => createProject() });
+    await commit("fix: break the rows (#20)", {
+      "test/rows.test.js": passingTest("keeps rows", "throw new Error('lost')"),
+    });
+    expect((await say("hotfix #13")).proposal).toMatchObject({ verdict: "ready", tests: { passed: 2 } });
+    const { verdict, tests } = (await say("hotfix #13 #20")).proposal;
+    expect([verdict, tests.failures[0].finding]).toEqual(["blocked", expect.stringMatching(/broke in \w+ \(#20/)]);
+  },
+);
 
 test("a merged branch with its own changelog entry is picked, carried, and gone from the waiting proposal", async () => {
   const log = (...entries) => ({

@@ -80,7 +80,9 @@ export function withPicks(run: Run): Run {
       }
       return path;
     }
-    const picks = eventsOf(run.log.events, "pinned").flatMap(({ data }) => (data.kind === "picks" ? data.value.map(({ object }) => object.sha) : []));
+    const picks = eventsOf(run.log.events, "pinned").flatMap(({ data }) =>
+      data.kind === "picks" ? data.value.map(({ object }) => object.sha) : [],
+    );
     return { ...own, dir, sandbox: own.sandbox && { ...own.sandbox, picks } };
   };
   return { ...run, world: { ...run.world, repository } };
