@@ -19,12 +19,15 @@ export default async function (args: string[]) {
   const options = { clones: { type: "string" }, runs: { type: "string", default: "3" } };
   const { clones, runs } = parseArgs({ args, options }).values;
   const sources = clones
-    ? readdirSync(clones).slice(0, FEW).map((name) => resolve(clones, name))
+    ? readdirSync(clones)
+        .slice(0, FEW)
+        .map((name) => resolve(clones, name))
     : Array.from({ length: FEW }, () => createProject().dir);
   if (sources.length < FEW) throw new Error(`${clones} has only ${sources.length} clones.`);
   const [few, many] = [FEW, MANY].map((size) => botFor(sources, size));
   const prepareEach = (...more) => {
-    for (const mirror of few.mirrors) run(few.dir, ["prepare", "--repo", mirror, "--no-model", "--no-tests", "--json", ...more]);
+    for (const mirror of few.mirrors)
+      run(few.dir, ["prepare", "--repo", mirror, "--no-model", "--no-tests", "--json", ...more]);
   };
   const overview = ({ dir, mirrors }) => {
     const read = JSON.parse(run(dir, ["unreleased", "--json"])).filter(({ problem }) => !problem);
@@ -44,7 +47,11 @@ export default async function (args: string[]) {
 }
 
 function run(cwd, args) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], { cwd, encoding: "utf8", maxBuffer: 1 << 28 });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
+    cwd,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
   if (status !== 0) throw new Error(`slipway ${args.join(" ")} exited with ${status}: ${stderr}`);
   return stdout;
 }

@@ -23,7 +23,9 @@ test("after kill -9 the same card carries on, no finished call is paid again, an
   changelog.open();
   await service.start();
   const card = await fleet.proposal(thread);
-  const calls = ["plan", "reader", "notes", "changelog", "reviewer", "summary"].map((role) => model.callsBy(role).length);
+  const calls = ["plan", "reader", "notes", "changelog", "reviewer", "summary"].map(
+    (role) => model.callsBy(role).length,
+  );
   expect(calls).toEqual([1, 1, 1, 2, 1, 1]);
 
   await service.kill();

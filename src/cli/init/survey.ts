@@ -64,7 +64,9 @@ export async function survey(dir: string): Promise<Survey | null> {
     finish: suggestFinish(workflows, moves),
     moves,
     carried: merge(moves.map(({ carried }) => carried)),
-    followers: workflows.filter(({ on }) => on.release || on.create || (on.push?.tags && !on.push.branches)).map(({ path }) => path),
+    followers: workflows
+      .filter(({ on }) => on.release || on.create || (on.push?.tags && !on.push.branches))
+      .map(({ path }) => path),
   };
 }
 
