@@ -7,7 +7,7 @@ import "../helpers/environment.ts";
 import { tempDir } from "../helpers/repo.ts";
 
 const SLIPWAY = fileURLToPath(new URL("../../dist/slipway.js", import.meta.url));
-const PREPARE = [SLIPWAY, "prepare", "--no-model", "--no-tests"];
+const PREPARE = [SLIPWAY, "prepare", "--no-model", "--no-tests", "--no-api"];
 const PEER = "@changesets/cli@2.31.1";
 
 const git = (dir, args, input = "") => execFileSync("git", args, { cwd: dir, input, encoding: "utf8" }).trim();
