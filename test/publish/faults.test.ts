@@ -36,18 +36,10 @@ test.each([
 );
 
 test("killed as each write lands, a restart makes none of them twice", async () => {
-  const { github, service, hosted, listen, say, settled } = await startStage([{}]);
+  const { github, hosted, kill: fault, restarted, say, settled } = await startStage([{}]);
   await say("prepare");
-  let restarting = Promise.resolve();
   const killedAt = [];
   let lastPush;
-  const fault = (response) => {
-    restarting = service
-      .kill()
-      .then(() => response.destroy())
-      .then(service.start)
-      .then(listen);
-  };
   github.intercept = (call) => {
     // Git outlives the service, and sends its push once more when the connection breaks.
     if (!call.write || call.path.includes("comments") || (call.refs && call.refs === lastPush)) return null;
@@ -56,7 +48,7 @@ test("killed as each write lands, a restart makes none of them twice", async () 
     return { when: "after", fault };
   };
   await say("approve 1");
-  await restarting;
+  await restarted();
   await hosted.merge(101, "test-writer");
   expectOneRelease(hosted, await settled());
   expect(killedAt).toEqual([

@@ -110,7 +110,16 @@ export async function startStage(configs, { env = () => ({}), project = quickPro
       if (!isBusy(events)) await expectSameAfterAnyKill(id, events);
     }
   });
-  return { github, service, store, listen, repos: opened, ...opened[0] };
+  let restarting = Promise.resolve();
+  /** A fault: the service dies before it hears GitHub's answer, and starts again. */
+  const kill = (response) => {
+    restarting = service
+      .kill()
+      .then(() => response.destroy())
+      .then(service.start)
+      .then(listen);
+  };
+  return { github, service, store, listen, kill, restarted: () => restarting, repos: opened, ...opened[0] };
 }
 
 export const HEAD = "slipway/release-main";

@@ -100,16 +100,8 @@ test.each(MODES)("%s: with a fault before or after every write", { timeout: 400_
 
 test.each(MODES)("%s: killed as each write lands", { timeout: 400_000 }, async (publish, kinds) => {
   const stage = await startStage([{ ...SETTINGS, publish }], { project });
-  const { github, service, listen } = stage;
-  let restarting = Promise.resolve();
+  const { github, kill: fault, restarted } = stage;
   const killed = new Map();
-  const fault = (response) => {
-    restarting = service
-      .kill()
-      .then(() => response.destroy())
-      .then(service.start)
-      .then(listen);
-  };
   github.intercept = (call) => {
     const write = `${call.path} ${call.refs ?? JSON.stringify(call.body)}`;
     // The run's own comment is no new kind of write. Git outlives the service, and sends its push once more.
@@ -117,7 +109,7 @@ test.each(MODES)("%s: killed as each write lands", { timeout: 400_000 }, async (
     killed.set(write, kindOf(call));
     return { when: "after", fault };
   };
-  await writeEverything(stage, publish, () => restarting);
+  await writeEverything(stage, publish, restarted);
   expect(new Set(killed.values())).toEqual(new Set(kinds));
 });
 
