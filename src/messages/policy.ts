@@ -31,7 +31,8 @@ export const POLICY = {
   "error.frozen": ({ frozen }: Frozen) =>
     `Nothing was published. ${english(frozen).replace(/\.?$/, ".")}\nAn approver can override the freeze, or retry once it is over.`,
   "error.no_reason": () => "A freeze needs a reason.\nSay `freeze: REASON`, or `freeze until YYYY-MM-DD: REASON`.",
-  "error.bad_date": ({ until }: { until: string }) => `${until} is not a day to come.\nWrite it as YYYY-MM-DD.`,
+  "error.bad_date": ({ until }: { until: string }) =>
+    `${until} is not a day to come.\nWrite it as YYYY-MM-DD, or with a time in UTC as YYYY-MM-DD HH:MM.`,
   "reply.approvers_only": ({ repo }: Repo) => `Only an approver of ${md(repo)} can do that. Ask one of them.`,
   "reply.approved_already": () => "This release has been approved, so only an approver can change or cancel it.",
 };

@@ -105,5 +105,8 @@ test.each([
     { repo: "gears", until: "2027-01-05 18:00", reason: "at 9: audit" },
   ],
   ["冻结至 2027-01-05：年终审计，勿动", { until: "2027-01-05", reason: "年终审计，勿动" }],
+  ["freeze until `2027-01-05` for gears: audit", { repo: "gears", until: "2027-01-05", reason: "audit" }],
+  ["freeze until 2027-01-05T18:00+01:00: audit", { until: "2027-01-05T18:00+01:00", reason: "audit" }],
+  ["freeze until 2027-01-05:24 hours", { until: "2027-01-05", reason: "24 hours" }],
   ["`freeze: audit`", { reason: "audit" }],
 ])("%s", (text, parts) => expect(parseCommand(text)).toEqual({ kind: "freeze", ...parts }));
