@@ -14,6 +14,9 @@ export interface Insight {
 
 export const NO_INSIGHT: Insight = { readings: new Map(), breaks: [] };
 
+/** Users have it already, from another branch. */
+export const isShipped = ({ skipped }: Change): boolean => says(skipped, "skip.shipped");
+
 /** Undone within the release, or out already: to describe it would announce what this release does not bring. */
 export const isCancelled = ({ skipped }: Change): boolean =>
   says(skipped, "skip.reverted", "skip.reverts", "skip.shipped");
@@ -21,6 +24,19 @@ export const isCancelled = ({ skipped }: Change): boolean =>
 /** It brings this package nothing, whatever its diff holds. */
 export const isVoid = (change: Change): boolean =>
   isCancelled(change) || says(change.skipped, "skip.merge", "skip.other_package");
+
+/** Those that came with a change which has shipped. That release has used them, so another only removes them. */
+export function spentAmong(fragments: Fragment[], changes: Change[]): Fragment[] {
+  const shipped = new Set(changes.filter(isShipped).map(({ id }) => id));
+  // One of several packages may not have it yet.
+  for (const { id } of changes.filter((change) => !isVoid(change))) shipped.delete(id);
+  return fragments.filter(({ change }) => change !== null && shipped.has(change));
+}
+
+export function unspent(fragments: Fragment[], changes: Change[]): Fragment[] {
+  const spent = new Set(spentAmong(fragments, changes));
+  return fragments.filter((fragment) => !spent.has(fragment));
+}
 
 export const fragmentsOf = ({ id }: Change, fragments: Fragment[]): Fragment[] =>
   fragments.filter(({ change, issues }) => change === id || issues.includes(id.slice(1)));

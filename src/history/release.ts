@@ -13,7 +13,7 @@ import { readChangesets } from "./changesets/read.ts";
 import { readSince } from "./commits.ts";
 import { unversionedModules } from "./go-module.ts";
 import { isLinkable } from "./hosts.ts";
-import { type Insight, NO_INSIGHT } from "./insight.ts";
+import { type Insight, NO_INSIGHT, spentAmong } from "./insight.ts";
 import { readPackage } from "./packages.ts";
 import { findEnds, rangeOf } from "./range.ts";
 import { openRepository } from "./repository.ts";
@@ -72,6 +72,7 @@ export async function readRelease(
     });
   }
   const changes = unionOf([first, ...rest], plan.order);
+  const spent = spentAmong(plan.fragments, changes).flatMap(({ change }) => change ?? []);
   return {
     packages: packagesOf([first, ...rest], changes),
     commit,
@@ -84,6 +85,7 @@ export async function readRelease(
     descriptions: plan.descriptions,
     warnings: [
       ...plan.warnings,
+      ...(spent.length > 0 ? [say("hotfix.spent", { changes: [...new Set(spent)] })] : []),
       ...hiddenBreaks(ordered),
       ...(await unversionedModules(dir, ordered, paths)),
       ...doubtsAbout(inquiry, first, changes.length),

@@ -31,8 +31,10 @@ export const UPKEEP = {
     example
       ? `Each package has its own releases here.\nName the one to fix, as in \`onto ${example}\`.`
       : "There is no stable release to fix.\nSay `prepare` for the first.",
+  "hotfix.spent": (args: Changes) =>
+    `Already released, so taken out of the unreleased entries or fragments: ${ids(args)}. \`carry\` in the hotfix's thread brings its own section.`,
   "hotfix.uncarried": (args: Changes) =>
-    `Already released, but still among the unreleased entries or fragments, and so listed again: ${ids(args)}. Say \`carry\` in the hotfix's thread, or take that out.`,
+    `Already released, but still among the unreleased entries, and so listed again: ${ids(args)}. Say \`carry\` in the hotfix's thread, or take that out.`,
   "error.no_such_release": ({ tag, known }: Tag & { known: string[] }) =>
     `There is no release ${tag}.\n${known.length > 0 ? `The latest are ${listSome(known, 5)}.` : "Say `prepare` for the first."}`,
   "error.onto_prerelease": ({ tag }: Tag) =>

@@ -659,7 +659,7 @@ const publishing = (s: Speak): Messages => ({
   "reply.approved_already": () => "本次发布已获批准，只有审批人可以修改或取消。",
   "error.frozen": ({ frozen }) => `没有发布任何内容。${s(frozen)}。审批人可以越过冻结，或在冻结结束后重试。`,
   "error.no_reason": () => "冻结需要理由。请说 `冻结：理由` 或 `冻结至 YYYY-MM-DD：理由`。",
-  "error.bad_date": ({ until }) => `${until} 不是将来的日期。请写成 YYYY-MM-DD。`,
+  "error.bad_date": ({ until }) => `${until} 不是将来的日期。请写成 YYYY-MM-DD，或带 UTC 时间写成 YYYY-MM-DD HH:MM。`,
 });
 
 const upkeep = (): Messages => ({
@@ -678,8 +678,10 @@ const upkeep = (): Messages => ({
     example
       ? `这里每个包各自发布。请指明要修复的版本，如 \`到 ${example}\`。`
       : "没有可修复的正式版。首次发布请说 `prepare`。",
+  "hotfix.spent": ({ changes }) =>
+    `已经发布，所以从未发布的记录或片段中移除：${some(changes)}。在热修复的话题里说 \`同步日志\`，可带回它自己的一节。`,
   "hotfix.uncarried": ({ changes }) =>
-    `已经发布，但仍留在未发布的记录或片段中，所以会再次列出：${some(changes)}。请在热修复的话题里说 \`同步日志\`，或手动删除。`,
+    `已经发布，但仍留在未发布的记录中，所以会再次列出：${some(changes)}。请在热修复的话题里说 \`同步日志\`，或手动删除。`,
   "error.no_such_release": ({ tag, known }) =>
     `没有版本 ${tag}。${known.length > 0 ? `最近的有 ${some(known, 5)}。` : "首次发布请说 `prepare`。"}`,
   "error.onto_prerelease": ({ tag }) => `${tag} 是预发布版，而热修复针对正式版。请指明正式版，或说 \`prepare rc\`。`,

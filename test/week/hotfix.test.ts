@@ -122,7 +122,7 @@ test("a merged branch with its own changelog entry is picked, carried, and gone 
 
   const { card } = await propose("hotfix #30");
   const offer = await press(card, "approve", /Shall I carry/);
-  await slack.shows(/Already released, but still among the unreleased entries/, waiting.thread);
+  await slack.shows(/Already released, so taken out of the unreleased entries/, waiting.thread);
   await press(offer, "carry", /has the section now/);
   expect(hosted.git("log", "-1", "--format=%s", "v2.2.2^")).toBe("Fix quoted cells (#30)");
   expect(hosted.git("show", "main:CHANGELOG.md")).toMatch(
@@ -147,6 +147,54 @@ test("with changesets, the version is carried too, so that main's next patch is 
   const { release, documents } = (await say("prepare")).proposal;
   expect([release.version, documents[0].notes.markdown.match(/Mend the \w+/g)]).toEqual(["2.2.3", ["Mend the rows"]]);
 });
+
+const unreleased = (body) => ({
+  "CHANGELOG.md": `# Changelog\n\n## Unreleased\n\n${body}## 2.2.1 - 2026-01-01\n\n### Fixed\n\n- Keep the order of rows (#9)\n`,
+});
+const WAYS_TO_NOTE = {
+  entries: [
+    unreleased(""),
+    unreleased("### Added\n\n- Rows can be sorted\n\n"),
+    unreleased("### Added\n\n- Rows can be sorted\n\n### Fixed\n\n- Cells keep\n  their quotes\n\n"),
+  ],
+  towncrier: [
+    { "towncrier.toml": '[tool.towncrier]\ndirectory = "news"\nfilename = "CHANGELOG.md"\n' },
+    { "news/20.feature.md": "Rows can be sorted\n" },
+    { "news/21.bugfix.md": "Cells keep their quotes\n" },
+  ],
+  changesets: [
+    { ".changeset/config.json": "{}" },
+    { ".changeset/rows.md": '---\n"widgets": minor\n---\n\nRows can be sorted\n' },
+    { ".changeset/cells.md": '---\n"widgets": patch\n---\n\nCells keep their quotes\n' },
+  ],
+};
+
+test.each(Object.entries(WAYS_TO_NOTE))(
+  "with %s, the next release does not list a fix that was never carried, and it can be carried later",
+  async (_, [setup, feature, fix]) => {
+    const { hosted, say, commit } = await startStage([{ publish: "direct" }], { project: () => quickProject(setup) });
+    await commit("feat: sort rows (#20)", { ...feature, "src/rows.js": "" });
+    await commit("fix: mend cells (#21)", { ...fix, "src/cells.js": "" });
+    await say("hotfix #21");
+    expect((await say("approve 1")).proposal.documents[0].notes.markdown).toContain("Cells keep");
+
+    await say("prepare", "test-approver", 2);
+    const { proposal, state } = await say("approve 1", "test-approver", 2);
+    expect([state, proposal.release.tag]).toEqual(["published", "v2.3.0"]);
+    expect(proposal.warnings.filter((each) => /Already released/.test(each))).toEqual([
+      expect.stringContaining("taken out of the unreleased entries or fragments: #21."),
+    ]);
+    const outline = (text) => text.match(/Rows can be|cells|^#+ (Fixed|Bugfixes|Patch)|(?<=^## \W?)2\.\d\.\d/gim);
+    expect(outline(proposal.documents[0].notes.markdown)).toEqual(["Rows can be"]);
+    expect(outline(proposal.documents[0].changelog.section)).toEqual(["2.3.0", "Rows can be"]);
+    expect(hosted.git("grep", "-lE", "Cells keep|Rows can be", "main")).toBe("main:CHANGELOG.md");
+    expect(hosted.git("show", "main:CHANGELOG.md")).not.toContain("Cells keep");
+
+    await say("carry");
+    expect(hosted.git("show", "main:CHANGELOG.md")).toMatch(/2\.3\.0.*Rows can be.*2\.2\.2.*Cells keep.*2\.2\.1/s);
+    expect(JSON.parse(hosted.git("show", "main:package.json")).version).toBe("2.3.0");
+  },
+);
 
 test("a channel that has one package cannot withdraw another's release", async () => {
   const { ask } = await startTeam({ packages: { ui: { channels: ["C0UI"] } } });

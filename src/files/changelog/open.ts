@@ -9,6 +9,7 @@ import { findHomes, type Home, homeKey } from "./home.ts";
 import { type Outline, readOutline } from "./outline.ts";
 import { leftAlone, type Reading, readFor } from "./reading.ts";
 import { compare } from "./sections.ts";
+import { withoutSpent } from "./spent.ts";
 import { isWriting } from "./unreleased.ts";
 
 interface Memory {
@@ -49,7 +50,7 @@ async function read(dir: string, release: PackageRelease, settings: RepoSettings
   }
   const isSettled = reading.leaveAlone || configuredPath(release.path, settings) !== undefined;
   const lapse = isSettled ? null : await lapseIn(dir, release, reading);
-  return lapse ? leftAlone(reading, say("untouched.abandoned", lapse)) : reading;
+  return lapse ? leftAlone(reading, say("untouched.abandoned", lapse)) : withoutSpent(dir, release, reading);
 }
 
 async function atPreviousTag(dir: string, { previous }: PackageRelease, home: Home): Promise<Outline | null> {

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { decodeText } from "../../base/decode.ts";
 import { type CommittedFile, listFiles, readAt, readFiles } from "../../base/tree.ts";
+import { spentAmong } from "../../history/insight.ts";
 import { isPromotion } from "../../record/packages.ts";
 import type { FileEdit } from "../../record/proposal.ts";
 import type { Release } from "../../record/release.ts";
@@ -19,7 +20,10 @@ const removal = ({ path, bytes }: CommittedFile): FileEdit => editFromContents(p
 
 /** Removes a release's fragments. In changesets' pre mode they are kept for the stable release. */
 export async function removeFragments(dir: string, release: Release): Promise<FileEdit[]> {
-  const written = new Set(release.packages.flatMap(({ fragments }) => fragments));
+  const written = new Set([
+    ...release.packages.flatMap(({ fragments }) => fragments),
+    ...spentAmong(release.fragments, release.changes).map(({ path }) => path),
+  ]);
   // One that bumps a package which is not released now has to wait for it.
   const spent = release.fragments.filter(
     ({ path, tool, bumps }) =>

@@ -37,7 +37,7 @@ export function gatherDocuments(notes: Written[], changelogs: Planned[]): Gather
   };
 }
 
-/** People's own words for a change go into the changelog as they are, even if a hotfix has released it. */
+/** An entry that a shipped change did not write itself, or that was reworded since, goes into the changelog as it is. */
 function uncarried({ release, survey }: Written): Said[] {
   const changes = release.changes.filter(
     ({ id, skipped }) => says(skipped, "skip.shipped") && survey.described.includes(id),

@@ -7,7 +7,7 @@ import { say } from "../../messages/say.ts";
 import { type Changesets, LEVELS, type Step } from "../../packages/changesets.ts";
 import type { Member } from "../../packages/types.ts";
 import type { Change, Fragment } from "../../record/release.ts";
-import { withInsight } from "../insight.ts";
+import { spentAmong, withInsight } from "../insight.ts";
 import { withOrigins } from "../news/origins.ts";
 import type { Range } from "../range.ts";
 import { parseVersion, type Version } from "../version.ts";
@@ -54,6 +54,8 @@ export async function planFromChangesets(inquiry: Inquiry, setup: Changesets, na
       change: changeOf.get(each.commit ?? "") ?? null,
     }),
   );
+  const spent = spentAmong(fragments, split.flat()).filter(({ bumps }) => Object.keys(bumps).length > 0);
+  if (spent.length > 0) return planFromChangesets(inquiry, withoutBumps(setup, spent), named);
   const fragmentsOf = byPackage(fragments);
   const shares = wanted.flatMap(({ step, subject, request }, index): Share[] => {
     const [range, name] = [parts[index], step.member.name ?? ""];
@@ -81,6 +83,11 @@ export async function planFromChangesets(inquiry: Inquiry, setup: Changesets, na
   });
   return { ...history, shares, fragments, nothingToRelease: false };
 }
+
+const withoutBumps = (setup: Changesets, spent: Fragment[]): Changesets => ({
+  ...setup,
+  waiting: setup.waiting.map((each) => (spent.some(({ path }) => path === each.path) ? { ...each, bumps: {} } : each)),
+});
 
 /** A package without tags was last released when changesets were last used up, or else with its siblings. */
 async function withStarts(dir: string, ranges: Range[]): Promise<Range[]> {

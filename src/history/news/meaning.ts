@@ -2,6 +2,7 @@ import { git } from "../../base/git.ts";
 import { say } from "../../messages/say.ts";
 import type { Change, Fragment } from "../../record/release.ts";
 import { bumpFor } from "../bump.ts";
+import { isShipped } from "../insight.ts";
 import { type Kind, kindOf, kindOfHeading } from "../kinds.ts";
 import { parseTitle } from "../title.ts";
 import { partsOf } from "./parts.ts";
@@ -43,6 +44,7 @@ export async function describedBy(
   const raising = changes.filter((change) => isTyped && !stated.has(change.id) && bumpFor(change) === "minor");
   const guessed = await withoutPrefix(dir, raising);
   return changes.map((change) => {
+    if (isShipped(change)) return change;
     const kinds = stated.get(change.id);
     return kinds ? restated(change, kinds) : guessed.has(change) ? { ...change, category: "changed" } : change;
   });

@@ -7,6 +7,7 @@ import { textsAt } from "../../packages/document.ts";
 import { parseJson } from "../../packages/parsers.ts";
 import { planReleases } from "../../packages/plan.ts";
 import type { Member } from "../../packages/types.ts";
+import { unspent } from "../insight.ts";
 import { compareVersions } from "../version.ts";
 import { groupOf } from "./lockstep.ts";
 import type { Inquiry, Share, Subject } from "./types.ts";
@@ -24,7 +25,7 @@ const ECOSYSTEM_OF_PLUGIN = new Map<string, Member["ecosystem"]>([
 
 /** Whether it has something for its users. */
 export const isDue = ({ changes, fragments }: Share): boolean =>
-  fragments.length > 0 || changes.some(({ skipped }) => !skipped);
+  unspent(fragments, changes).length > 0 || changes.some(({ skipped }) => !skipped);
 
 /** The chosen packages' shares, and those of all that must follow; null if one of those is not among `shares`. */
 export async function withDependents(

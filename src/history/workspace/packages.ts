@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { say, says } from "../../messages/say.ts";
 import type { Bumped, Change, Tagged } from "../../record/release.ts";
+import { unspent } from "../insight.ts";
 import type { Repository } from "../repository.ts";
 import { ownerOf, tagFor } from "../tags.ts";
 import { compareVersions, isStable } from "../version.ts";
@@ -91,7 +92,7 @@ function packageOf(
     beforePrevious: older ? { version: older.version.text, tag: older.name, commit: older.commit } : null,
     // What is news only for another package is none of this one's.
     changes: changes.filter(({ id, skipped }) => !skipped || !listed.has(id)).map(({ id }) => id),
-    fragments: fragments.map(({ path }) => path),
+    fragments: unspent(fragments, changes).map(({ path }) => path),
     updates,
     lockstep: false,
   };
