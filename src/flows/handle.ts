@@ -1,6 +1,7 @@
 import { ownEvents } from "../engine/drive.ts";
+import { say } from "../messages/say.ts";
 import { HALF_PUBLISHED_STATES } from "../record/states.ts";
-import { eventsOf } from "../record/view.ts";
+import { eventsOf, offersOf } from "../record/view.ts";
 import { follow, startFollowing } from "./after/follow.ts";
 import { withPicks } from "./cuts/cherry-pick.ts";
 import { publishes } from "./drive.ts";
@@ -12,7 +13,7 @@ import { refresh } from "./propose/revise.ts";
 import { cancel } from "./publish/cancel.ts";
 import { withUnheardPush } from "./publish/found.ts";
 import { afterProposal, approve, merged, retryPublishing } from "./publish/handlers.ts";
-import type { Run } from "./run.ts";
+import { type Run, reply } from "./run.ts";
 import { takeOver } from "./take-over.ts";
 import { converse } from "./talk/converse.ts";
 
@@ -41,6 +42,8 @@ async function dispatch(run: Run): Promise<void> {
         ? retryPublishing(run)
         : refresh(run);
     case "retry":
+      // Anyone may retry, and only an approver may rerun.
+      if (offersOf(before).includes("rerun")) return reply(run, say("reply.confirm_offer", { offer: "rerun" }));
       return HALF_PUBLISHED_STATES.includes(before.state) ? retryPublishing(run) : refresh(run);
     case "cancel":
       return cancel(run);

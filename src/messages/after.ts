@@ -62,6 +62,8 @@ export const AFTER = {
   "reply.watching": ({ watching, rerun }: { watching: Said; rerun: boolean }) =>
     md(`${rerun ? "The failed jobs are running again. " : ""}${english(watching)}`),
   "reply.announcing": () => "It is announced, without waiting for CI.",
+  "reply.as_watched": ({ found, watched }: { found: Said; watched: Said }) =>
+    `${english(found)} ${md(english(watched))}`,
   "reply.confirm_offer": ({ offer }: { offer: string }) =>
     `To do that, an approver can click its button on the card, or say \`${offer}\`.`,
   "reply.not_on_offer": ({ offer }: { offer: string }) =>

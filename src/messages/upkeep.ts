@@ -18,6 +18,7 @@ export const UPKEEP = {
   "version.hotfix": (args: Tag & Changes) => `A hotfix: ${args.tag} with ${ids(args)}.`,
   "version.promotion": ({ tag }: Tag) => `It is the code of ${tag}, as a stable release.`,
   "hotfix.new_branch": ({ branch, tag }: Branch & Tag) => `Approval creates the branch ${branch} from ${tag}.`,
+  "hotfix.onto_withdrawn": ({ tag }: Tag) => `${tag} was withdrawn, and this patch is built on its code.`,
   "hotfix.waiting": (args: Branch & Changes) => `${args.branch} also has ${ids(args)}, which will ship too.`,
   "promotion.left_behind": ({ branch, tag, commits }: Branch & Tag & { commits: number }) =>
     `${branch} has ${commits === 1 ? "1 commit" : `${commits} commits`} since ${tag}, which this release leaves for the next.`,
@@ -73,6 +74,7 @@ export const UPKEEP = {
   "withdrawal.marks_changelog": ({ path, branch }: Branch & { path: string }) =>
     `mark its section of ${path} on ${branch} as yanked`,
   "withdrawal.tells": ({ channels }: { channels: string[] }) => `tell ${channels.join(", ")}`,
+  "withdrawal.no_successor": () => "No other GitHub release can become Latest, so this one may still be shown as that.",
   "withdrawal.untouched": () => REGISTRIES,
   "done.yanked": ({ tag }: Tag) => `marked the GitHub release of ${tag} as yanked`,
   "done.latest": ({ tag }: Tag) => `made ${tag} the Latest release`,

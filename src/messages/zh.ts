@@ -666,6 +666,7 @@ const upkeep = (): Messages => ({
   "version.hotfix": ({ tag, changes }) => `热修复：${tag} 加上 ${some(changes)}。`,
   "version.promotion": ({ tag }) => `把 ${tag} 的代码作为正式版发布。`,
   "hotfix.new_branch": ({ branch, tag }) => `批准后会从 ${tag} 创建分支 ${branch}。`,
+  "hotfix.onto_withdrawn": ({ tag }) => `${tag} 已撤回，而这个补丁基于它的代码。`,
   "hotfix.waiting": ({ branch, changes }) => `${branch} 上还有 ${some(changes)}，也会一并发布。`,
   "promotion.left_behind": ({ branch, tag, commits }) =>
     `${branch} 在 ${tag} 之后还有 ${commits} 个提交，留给下一个版本。`,
@@ -714,6 +715,7 @@ const upkeep = (): Messages => ({
   "withdrawal.moves_latest": ({ tag }) => `把 ${tag} 设为 Latest`,
   "withdrawal.marks_changelog": ({ path, branch }) => `在 ${branch} 的 ${path} 中把它标为已撤回`,
   "withdrawal.tells": ({ channels }) => `通知 ${channels.join("、")}`,
+  "withdrawal.no_successor": () => "没有其他 GitHub Release 可以成为 Latest，所以它可能仍显示为 Latest。",
   "withdrawal.untouched": () => REGISTRIES,
   "done.yanked": ({ tag }) => `把 ${release(tag)} 标为了已撤回`,
   "done.latest": ({ tag }) => `把 ${tag} 设为了 Latest`,
@@ -773,6 +775,7 @@ const after = (s: Speak): Messages => ({
     md(pr ? `合并拉取请求 #${pr} 后，${branch} 就有这段更新日志了。` : `${branch} 的更新日志现在有这一节了。`),
   "reply.watching": ({ watching, rerun }) => md(`${rerun ? "失败的任务正在重跑。" : ""}${s(watching)}`),
   "reply.announcing": () => "不再等待 CI，已发出公告。",
+  "reply.as_watched": ({ found, watched }) => `${s(found)}${md(s(watched))}`,
   "reply.confirm_offer": ({ offer }) => `要这样做，请审批人点击卡片上对应的按钮，或说 \`${offer}\`。`,
   "reply.not_on_offer": ({ offer }) =>
     ({ rerun: "本次发布没有失败的工作流，无需重跑。", announce: "本次发布没有被搁置的公告。" })[offer] ??

@@ -32,9 +32,9 @@ const SHOWN_ON_A_PULL: Part["name"][] = [
 export function describeRun(view: RunView, { replies, commands, onPull, speak = english }: Setting): string {
   const { state, publication } = view;
   const proposal = asShown(view);
-  const parts = proposal
-    ? partsOf(proposal, speak).filter(({ name }) => !onPull || SHOWN_ON_A_PULL.includes(name))
-    : [];
+  const isShown = ({ name }: Part): boolean =>
+    onPull ? SHOWN_ON_A_PULL.includes(name) : name !== "withdrawal" || state !== "published";
+  const parts = proposal ? partsOf(proposal, speak).filter(isShown) : [];
   const begun = state !== "answered" && state !== "queued";
   const status = say("word.state", { state: proposal?.withdrawal && state === "published" ? "withdrawn" : state });
   return [

@@ -44,6 +44,8 @@ test("when time runs out it says what is missing, and an approver may watch on, 
   await press(late, "rerun", /release.yml is still running/);
   const failure = await expecting(/failed in the job/, () => hosted.endWorkflow(run, FAILURE));
   await ask("just tell everyone", /click its button on the card, or say `announce`/, { thread });
+  await ask("status", /published \(run \w+\)\. release.yml failed in the job publish/, { thread });
+  await ask("retry", /click its button on the card, or say `rerun`/, { thread });
   hosted.actionsAreReadOnly = true;
   await press(failure, "rerun", /could not be rerun.*Actions: write/);
   expect([news(), slack.buttons(late)]).toEqual([[], []]);

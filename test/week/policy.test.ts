@@ -108,5 +108,6 @@ test.each([
   ["freeze until `2027-01-05` for gears: audit", { repo: "gears", until: "2027-01-05", reason: "audit" }],
   ["freeze until 2027-01-05T18:00+01:00: audit", { until: "2027-01-05T18:00+01:00", reason: "audit" }],
   ["freeze until 2027-01-05:24 hours", { until: "2027-01-05", reason: "24 hours" }],
+  ["freeze until end of day: audit", { until: "end of day", reason: "audit" }],
   ["`freeze: audit`", { reason: "audit" }],
 ])("%s", (text, parts) => expect(parseCommand(text)).toEqual({ kind: "freeze", ...parts }));

@@ -23,6 +23,7 @@ test("on GitHub: it waits for approval, marks all through a pull request, and a 
 
   await say("approve 2");
   expect(hosted.botComments(1).at(-1)).toContain("**State:** withdrawn");
+  expect(hosted.botComments(1).at(-1)).not.toContain("Approval will");
   expect([hosted.latest, git("tag")]).toEqual(["v2.2.1", "v2.2.1\nv2.3.0"]);
   expect(hosted.releases[1].body).toBe(`> [!CAUTION]\n> **This release is withdrawn:** it drops \\<rows>\n\n${notes}`);
   await merge();
@@ -34,6 +35,19 @@ test("on GitHub: it waits for approval, marks all through a pull request, and a 
   await say("approve 1");
   await merge();
   expect(hosted.latest).toBe("v2.2.2");
+});
+
+test("it says when no release can become Latest, and a hotfix says that it is built on withdrawn code", async () => {
+  const { hosted, say } = await startStage([{ publish: "direct" }]);
+  hosted.addRelease({ tag_name: "v2.2.1", name: "v2.2.1" });
+  hosted.latest = "v2.2.1";
+  expect((await say("withdraw v2.2.1: bad")).proposal.warnings[0]).toContain(
+    "No other GitHub release can become Latest",
+  );
+  await say("approve 1");
+  expect((await say("hotfix #13")).proposal.warnings).toContain(
+    "v2.2.1 was withdrawn, and this patch is built on its code.",
+  );
 });
 
 test.each([

@@ -9,6 +9,7 @@ import { findLine, type Line } from "../../history/maintenance.ts";
 import { isAncestor } from "../../history/repository.ts";
 import { errorFor, say } from "../../messages/say.ts";
 import type { ReleaseRequest } from "../../record/inputs.ts";
+import { withdrawnRelease } from "../../record/marks.ts";
 import type { GitObject } from "../../record/publishing.ts";
 import type { Run } from "../run.ts";
 import { commitPick, pickTree } from "./cherry-pick.ts";
@@ -44,7 +45,11 @@ export async function planHotfix(run: Run, repo: string, hotfix: Hotfix): Promis
     pickAll(run, await survey(), cut.base, sources),
   );
   const picks = sources.map((pick, index) => ({ ...pick, commit: made[index]?.object.sha ?? "" }));
-  const warnings = isNew ? [say("hotfix.new_branch", { branch, tag: cut.onto })] : [];
+  const isWithdrawn = await run.step("onto-withdrawn", () => run.world.store?.isOwn(withdrawnRelease(repo, cut.onto)));
+  const warnings = [
+    ...(isWithdrawn ? [say("hotfix.onto_withdrawn", { tag: cut.onto })] : []),
+    ...(isNew ? [say("hotfix.new_branch", { branch, tag: cut.onto })] : []),
+  ];
   return { cut: { kind: "hotfix", ...cut, picks, warnings }, commit: picks.at(-1)?.commit ?? cut.base, branch };
 }
 

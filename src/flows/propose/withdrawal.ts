@@ -32,7 +32,7 @@ import { present } from "./propose.ts";
 import { notRun } from "./tests.ts";
 
 type Asked = NonNullable<ReleaseRequest["withdraw"]>;
-type Found = Pick<Proposal, "release" | "edits" | "date"> & { withdrawal: Withdrawal };
+type Found = Pick<Proposal, "release" | "edits" | "date" | "warnings"> & { withdrawal: Withdrawal };
 
 export async function proposeWithdrawal(run: Run, request: ReleaseRequest, asked: Asked): Promise<void> {
   const { id, log, step, world, before } = run;
@@ -63,7 +63,6 @@ export async function proposeWithdrawal(run: Run, request: ReleaseRequest, asked
     tests: notRun(say("untested.needless")),
     ...{ leftOut: [], dropped: [], added: [], next: null, announced: [], workflows: [], revised: [] },
     briefs: STANDARD_BRIEFS,
-    warnings: [say("withdrawal.untouched")],
     usage: usageIn(eventsSoFar(run)),
   };
   await log.append(`${step.path}/proposal`, "proposal", proposal);
@@ -92,7 +91,9 @@ async function survey(run: Run, name: string, { tag: wanted, reason }: Asked): P
     changelogs: sections.map(({ branch, edit }) => ({ branch, path: edit.path })),
     channels,
   };
-  return { release, withdrawal, edits: sections.map(({ edit }) => edit), date: dayOf(Date.now()) };
+  const staysLatest = !withdrawal.latest && (await releases?.latest()) === tag.name;
+  const warnings = [...(staysLatest ? [say("withdrawal.no_successor")] : []), say("withdrawal.untouched")];
+  return { release, withdrawal, warnings, edits: sections.map(({ edit }) => edit), date: dayOf(Date.now()) };
 }
 
 /** On the trunk, and on the branch that the release came from, if that is another. */

@@ -63,5 +63,7 @@ export async function tellWhatIsThere(run: Run): Promise<void> {
       ...made.flatMap((tag) => (still.includes(tag) ? [] : say("found.no_release", { tag }))),
     ];
   });
-  await reply(run, say("reply.as_found", { repo, name: releaseName(release), run: run.id, differences }));
+  const found = say("reply.as_found", { repo, name: releaseName(release), run: run.id, differences });
+  const watched = run.before.follow?.said;
+  await reply(run, watched ? say("reply.as_watched", { found, watched }) : found);
 }

@@ -4,8 +4,8 @@ import type { Upkeep } from "../../../agents/plan.ts";
 
 const LONGEST = 4000;
 const OFFERS = ["rerun", "announce", "carry"];
-// "For v2.2.1" names a release, and no repository.
-const IN_REPO = / (?:for|in|of) (?!v?\d+\.\d)(?<repo>[\w./-]*\w)/i;
+// Neither "for v2.2.1" nor "until end of day" names a repository.
+const IN_REPO = / (?:for|(?:in|of)(?<! until .*)) (?!v?\d+\.\d)(?<repo>[\w./-]*\w)/i;
 // The colon that opens a reason is not the one in a time of day.
 const BEFORE_REASON = /^((?:[^:：]|(?<=\dT\d\d?| \d\d?|\d:\d\d|:\d\d[+-]\d\d):(?=\d\d))*)[:：] ?(.*)$/;
 // A freeze acts at once, so only a withdrawal is read from looser forms.
