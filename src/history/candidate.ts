@@ -2,6 +2,8 @@
 
 import { git } from "../base/git.ts";
 import { errorFor } from "../messages/say.ts";
+import type { FindPullRequests } from "./changes.ts";
+import { readUnshipped } from "./fixes.ts";
 import { stableOf } from "./prerelease.ts";
 import { isAncestor, type Repository } from "./repository.ts";
 import { findTag, latestOf, NOT_RELEASES, schemeLike, type Tag, tagFor, versionTags } from "./tags.ts";
@@ -37,6 +39,23 @@ export async function findCandidate(repo: Repository, trunk: string, named?: str
   if (!branch) throw errorFor("error.candidate_adrift", { tag: tag.name });
   const since = Number(await git(repo.dir, ["rev-list", "--count", `${tag.commit}..refs/heads/${branch}`, "--"]));
   return { tag, tags, branch, since };
+}
+
+/** What a hotfix has given the release before it, and its branch got only after it: promoting takes that from users. */
+export async function fixesLacking(
+  repo: Repository,
+  { tag, branch }: Candidate,
+  findPullRequests?: FindPullRequests,
+): Promise<{ tag: string; changes: string[] } | null> {
+  const { dir, refs } = repo;
+  const scheme = schemeLike(versionTags(repo), tag);
+  const onto = scheme.tags.find(({ version }) => isStable(version) && compareNumbers(version, tag.version) < 0);
+  const tip = refs.get(`refs/heads/${branch}`);
+  if (!onto || !tip || (await isAncestor(dir, onto.commit, tag.commit))) return null;
+  const { shipped } = await readUnshipped(dir, { onto, base: onto.commit, scheme }, tip, findPullRequests);
+  const later = new Set((await git(dir, ["rev-list", `${tag.commit}..${tip}`, "--"])).split("\n"));
+  const lacking = [...shipped].filter(({ commits }) => commits.some(({ sha }) => later.has(sha)));
+  return lacking.length > 0 ? { tag: onto.name, changes: lacking.map(({ id }) => id) } : null;
 }
 
 /** The project has gone on to release a lower stable version on top of it. */

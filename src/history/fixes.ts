@@ -23,7 +23,7 @@ export const isNamed = ({ id, commits }: Group, name: string): boolean =>
 
 export async function readUnshipped(
   dir: string,
-  { onto, base, scheme }: Line,
+  { onto, base, scheme }: Pick<Line, "onto" | "base" | "scheme">,
   trunk: string,
   findPullRequests?: FindPullRequests,
 ): Promise<Unshipped> {

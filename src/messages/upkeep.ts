@@ -20,6 +20,8 @@ export const UPKEEP = {
   "hotfix.new_branch": ({ branch, tag }: Branch & Tag) => `Approval creates the branch ${branch} from ${tag}.`,
   "hotfix.onto_withdrawn": ({ tag }: Tag) => `${tag} was withdrawn, and this patch is built on its code.`,
   "hotfix.waiting": (args: Branch & Changes) => `${args.branch} also has ${ids(args)}, which will ship too.`,
+  "promotion.lacks_fixes": (args: Tag & Changes) =>
+    `It lacks ${ids(args)}, which ${args.tag} has, so an upgrade loses that. Say \`prepare rc\` for a new candidate.`,
   "promotion.left_behind": ({ branch, tag, commits }: Branch & Tag & { commits: number }) =>
     `${branch} has ${commits === 1 ? "1 commit" : `${commits} commits`} since ${tag}, which this release leaves for the next.`,
   "attention.dropped": (args: Changes) => `Dropped from the notes, but the code still ships: ${ids(args)}`,
@@ -36,6 +38,8 @@ export const UPKEEP = {
     `Already released, so taken out of the unreleased entries or fragments: ${ids(args)}. \`carry\` in the hotfix's thread brings its own section.`,
   "hotfix.uncarried": (args: Changes) =>
     `Already released, but still among the unreleased entries, and so listed again: ${ids(args)}. Say \`carry\` in the hotfix's thread, or take that out.`,
+  "error.uncarried_version": ({ tag, path }: Tag & { path: string }) =>
+    `Changesets count from the version in ${path}, and so arrive at ${tag}, which another branch has released.\nSay \`carry\` in that hotfix's thread, or set the version there to that of the latest patch.`,
   "error.no_such_release": ({ tag, known }: Tag & { known: string[] }) =>
     `There is no release ${tag}.\n${known.length > 0 ? `The latest are ${listSome(known, 5)}.` : "Say `prepare` for the first."}`,
   "error.onto_prerelease": ({ tag }: Tag) =>

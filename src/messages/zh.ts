@@ -668,6 +668,8 @@ const upkeep = (): Messages => ({
   "hotfix.new_branch": ({ branch, tag }) => `批准后会从 ${tag} 创建分支 ${branch}。`,
   "hotfix.onto_withdrawn": ({ tag }) => `${tag} 已撤回，而这个补丁基于它的代码。`,
   "hotfix.waiting": ({ branch, changes }) => `${branch} 上还有 ${some(changes)}，也会一并发布。`,
+  "promotion.lacks_fixes": ({ tag, changes }) =>
+    `它缺少 ${tag} 已有的 ${some(changes)}，升级后会失去这些修复。请说 \`prepare rc\` 生成新的候选版。`,
   "promotion.left_behind": ({ branch, tag, commits }) =>
     `${branch} 在 ${tag} 之后还有 ${commits} 个提交，留给下一个版本。`,
   "attention.dropped": ({ changes }) => `已从说明中去掉，但代码仍会发布：${some(changes)}`,
@@ -683,6 +685,8 @@ const upkeep = (): Messages => ({
     `已经发布，所以从未发布的记录或片段中移除：${some(changes)}。在热修复的话题里说 \`同步日志\`，可带回它自己的一节。`,
   "hotfix.uncarried": ({ changes }) =>
     `已经发布，但仍留在未发布的记录中，所以会再次列出：${some(changes)}。请在热修复的话题里说 \`同步日志\`，或手动删除。`,
+  "error.uncarried_version": ({ tag, path }) =>
+    `changesets 从 ${path} 中的版本算起，得到 ${tag}，而它已从另一个分支发布。请在那次热修复的话题里说 \`同步日志\`，或把那里的版本改为最新的补丁版本。`,
   "error.no_such_release": ({ tag, known }) =>
     `没有版本 ${tag}。${known.length > 0 ? `最近的有 ${some(known, 5)}。` : "首次发布请说 `prepare`。"}`,
   "error.onto_prerelease": ({ tag }) => `${tag} 是预发布版，而热修复针对正式版。请指明正式版，或说 \`prepare rc\`。`,

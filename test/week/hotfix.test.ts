@@ -143,6 +143,7 @@ test("with changesets, the version is carried too, so that main's next patch is 
   await commit("Mend cells (#21)", changeset("cells"));
   await say("hotfix #21");
   await say("approve 1");
+  expect((await say("prepare", "test-approver", 2)).failure.fix).toContain("Say `carry` in that hotfix's thread");
   await say("carry");
   const { release, documents } = (await say("prepare")).proposal;
   expect([release.version, documents[0].notes.markdown.match(/Mend the \w+/g)]).toEqual(["2.2.3", ["Mend the rows"]]);
@@ -195,6 +196,20 @@ test.each(Object.entries(WAYS_TO_NOTE))(
     expect(JSON.parse(hosted.git("show", "main:package.json")).version).toBe("2.3.0");
   },
 );
+
+test("an entry that was reworded after its hotfix stays, with a warning", async () => {
+  const { say, commit } = await startStage([{ publish: "direct" }], { project: () => quickProject(unreleased("")) });
+  await commit("fix: mend cells (#21)", { ...unreleased("- Cells keep quotes (#21)\n\n"), "src/cells.js": "" });
+  await say("hotfix #21");
+  await say("approve 1");
+  await commit("fix: mend rows too (#22)", {
+    ...unreleased("- Cells and rows keep quotes (#21, #22)\n\n"),
+    "a.js": "",
+  });
+  const { documents, warnings } = (await say("prepare")).proposal;
+  expect(documents[0].changelog.section).toContain("Cells and rows keep quotes");
+  expect(warnings).toContainEqual(expect.stringContaining("and so listed again: #21"));
+});
 
 test("a channel that has one package cannot withdraw another's release", async () => {
   const { ask } = await startTeam({ packages: { ui: { channels: ["C0UI"] } } });

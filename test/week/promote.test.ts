@@ -89,6 +89,18 @@ test("in plain words, a scripted model's choice passes the same checks, and the 
   expect(hosted.latest).toBe("v2.3.0");
 });
 
+test("a candidate that lacks what a hotfix has released since says so", async () => {
+  const { say, commit } = await startStage([{ publish: "direct" }]);
+  await say("prepare rc");
+  await say("approve 1");
+  await commit("fix: keep the last row (#21)", { "src/rows.js": "" });
+  await say("hotfix #13 #21");
+  await say("approve 1");
+  expect((await say("promote")).proposal.warnings).toContainEqual(
+    expect.stringMatching(/^It lacks #21, which v2.2.2 has/),
+  );
+});
+
 test.each([
   ["hotfix #12, #13 onto v2.2.1.", { kind: "hotfix", changes: ["#12", "#13"], onto: "v2.2.1" }],
   ["`Hotfix 12` and ABC1234 for gears", { kind: "hotfix", changes: ["#12", "abc1234"], repo: "gears" }],

@@ -3,13 +3,14 @@
 import { ReleaseError } from "../../base/errors.ts";
 import { git } from "../../base/git.ts";
 import type { Said } from "../../base/said.ts";
-import { say } from "../../messages/say.ts";
+import { errorFor, say } from "../../messages/say.ts";
 import { type Changesets, LEVELS, type Step } from "../../packages/changesets.ts";
 import type { Member } from "../../packages/types.ts";
 import type { Change, Fragment } from "../../record/release.ts";
 import { spentAmong, withInsight } from "../insight.ts";
 import { withOrigins } from "../news/origins.ts";
 import type { Range } from "../range.ts";
+import { isAncestor } from "../repository.ts";
 import { parseVersion, type Version } from "../version.ts";
 import { byProminence } from "../workspace/packages.ts";
 import { rangesOf, readParts, readShares } from "../workspace/plan.ts";
@@ -33,6 +34,11 @@ export async function planFromChangesets(inquiry: Inquiry, setup: Changesets, na
     const subject = subjects.get(step.member.path);
     return subject ? { step, subject, request: versionOf(step.version, step.member) } : [];
   });
+  for (const { step, subject, request } of wanted) {
+    const taken = subject.scheme.tags.find(({ version }) => version.text === request.text);
+    if (taken && !asked.has(subject.path) && !(await isInLine(repo.dir, taken.commit, ends.to.commit)))
+      throw errorFor("error.uncarried_version", { tag: taken.name, path: step.member.manifest.path });
+  }
   const ranges = await rangesOf(inquiry, wanted);
   const parts = await withStarts(repo.dir, ranges);
   const found = await withOrigins(repo.dir, ends.to.commit, used, [], parts[0]?.start?.commit);
@@ -83,6 +89,9 @@ export async function planFromChangesets(inquiry: Inquiry, setup: Changesets, na
   });
   return { ...history, shares, fragments, nothingToRelease: false };
 }
+
+const isInLine = async (dir: string, a: string, b: string): Promise<boolean> =>
+  (await isAncestor(dir, a, b)) || isAncestor(dir, b, a);
 
 const withoutBumps = (setup: Changesets, spent: Fragment[]): Changesets => ({
   ...setup,
