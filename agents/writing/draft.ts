@@ -6,7 +6,7 @@ import { within } from "../../src/model/cost.ts";
 import type { Draft, DraftedBy, Entry } from "../../src/record/proposal.ts";
 import type { Change } from "../../src/record/release.ts";
 import { byId, cited, mustBeDescribed } from "./changes.ts";
-import { isCurrent, unsaid, withFragments } from "./own-words.ts";
+import { isCurrent, unsaid, withAllWords } from "./own-words.ts";
 import { writeByRules } from "./rules.ts";
 import { styleOf } from "./style.ts";
 import type { Content, Form, Writer, WriterJob } from "./types.ts";
@@ -17,7 +17,7 @@ export async function writeDraft(
   form: Form,
   loadAgent: () => Promise<Writer["agent"]>,
 ): Promise<Draft> {
-  const job = await withFragments(given);
+  const job = await withAllWords(given, form);
   const all = form.changesOf(job);
   // A change may have been marked as breaking since it was dropped.
   const dropped = all

@@ -9,12 +9,14 @@ import { byId, cited } from "./changes.ts";
 import { withoutCredits, withoutReferences } from "./references.ts";
 import type { Content, Form, WriterJob } from "./types.ts";
 
-/** Fragments count though the project keeps no changelog to survey. */
-export async function withFragments(job: WriterJob): Promise<WriterJob> {
-  if (!job.release.fragments?.length) return job;
-  const { wordsOfFragments } = await import("../../src/files/changelog/written.ts");
-  const written = [...writtenFor(job), ...(await wordsOfFragments(job.release))];
-  return { ...job, survey: { ...job.survey, written } };
+/** Adds the words of fragments, which count though the project keeps no changelog, and for the notes those of prereleases. */
+export async function withAllWords(job: WriterJob, form: Form): Promise<WriterJob> {
+  const { survey, release } = job;
+  const ofFragments = release.fragments?.length
+    ? await (await import("../../src/files/changelog/written.ts")).wordsOfFragments(release)
+    : [];
+  const ofPrereleases = (form.usesOwnWords && survey.prereleased) || [];
+  return { ...job, survey: { ...survey, written: [...writtenFor(job), ...ofFragments, ...ofPrereleases] } };
 }
 
 const writtenFor = ({ survey }: WriterJob): Written[] => survey.written ?? [];

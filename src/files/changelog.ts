@@ -5,6 +5,7 @@ import { describedIn } from "./changelog/described.ts";
 import { isDatedAnywhere } from "./changelog/heading.ts";
 import { openChangelog } from "./changelog/open.ts";
 import type { Outline } from "./changelog/outline.ts";
+import { wordsOfPrereleases } from "./changelog/prereleases.ts";
 import type { Reading } from "./changelog/reading.ts";
 import { compare, contentOf, isEntry, nearestTo } from "./changelog/sections.ts";
 import { spliceRelease, topUp } from "./changelog/splice.ts";
@@ -33,11 +34,13 @@ export async function surveyChangelog(
     aside ? [] : [{ ...passage, changes: passage.kind === "intro" ? [] : (subjects[at] ?? []) }],
   );
   const { fragments } = release;
+  const worded = [...subjects.flat(), ...fragments.flatMap(({ change }) => change ?? [])];
   return {
     path,
     recentEntries: recentEntries(reading, release.version),
     described: [...new Set([...(isOpen ? described : []), ...fragments.flatMap(({ change }) => change ?? [])])],
     written: await inPlainText(inFile),
+    prereleased: await wordsOfPrereleases(dir, reading, release, new Set(worded)),
     // An empty section is of no use to anyone, so it is filled unless it has its date.
     byHand: finished || (isOpen && passages.length > 0) || fragments.length > 0,
     finished,

@@ -30,6 +30,8 @@ export interface ChangelogSurvey {
   described: string[];
   /** What stands in the section for this release. */
   written?: Written[];
+  /** What the sections of this version's prereleases say of changes that have no other words. */
+  prereleased?: Written[];
   /** People write its entries themselves, so one that it lacks is suggested and not added. */
   byHand: boolean;
   /** The release has its dated section already, whoever wrote it. */

@@ -20,10 +20,13 @@ test.each(["direct", "pull-request"])(
       await meanwhile?.();
       return publish === "direct" ? approved : merge();
     };
-    await release("prepare rc");
-    await commit("fix: read empty files (#15)");
-    await release("prepare rc");
     const noted = (entry) => git("show", "main:CHANGELOG.md").replace("## Unreleased\n", `$&\n- ${entry}\n`);
+    await release("prepare rc");
+    await commit("fix: read empty files (#15)", {
+      "src/empty.js": "",
+      "CHANGELOG.md": `${noted("A file with no rows is no error (#15)")}\n`,
+    });
+    await release("prepare rc");
     await commit("feat: export to Excel (#20)", {
       "src/excel.js": "",
       "CHANGELOG.md": `${noted("Export to Excel (#20)")}\n`,
@@ -38,6 +41,7 @@ test.each(["direct", "pull-request"])(
     expect(git("diff", "--name-only", "v2.3.0", "main")).toBe("CHANGELOG.md\nsrc/excel.js\nsrc/sheet.js");
     expect(hosted.releases.at(-1)).toMatchObject({ tag_name: "v2.3.0", prerelease: false });
     expect(hosted.releases.at(-1).body.match(/#\d+/g)).toEqual(["#12", "#13", "#15"]);
+    expect(hosted.releases.at(-1).body).toContain("A file with no rows is no error");
     expect(git("show", "main:CHANGELOG.md")).toMatch(/## Unreleased\n\n- Export to Excel \(#20\)\n\n## 2.3.0 - /);
 
     expect((await say("promote v2.3.0-rc.1")).failure.problem).toContain("since v2.3.0 is out");

@@ -55,7 +55,7 @@ async function check({ step, model }: Run, texts: Texts, passed: Set<string>): P
   const items = [...itemsOfTexts(texts)].flatMap(([key, item]) => (passed.has(key) ? [] : item));
   if (!model || items.length === 0) return { doubts: [], unchecked: [] };
   const { dir, release } = texts.facts;
-  const written = texts.notes.flatMap(({ survey }) => survey.written ?? []);
+  const written = texts.notes.flatMap(({ survey }) => [...(survey.written ?? []), ...(survey.prereleased ?? [])]);
   const { review } = await import("../../../agents/reviewing/index.ts");
   return review({ step: step.under("reviewer", "reviewer"), model, dir, release: wholeOf(release), written }, items);
 }
