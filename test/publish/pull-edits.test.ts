@@ -100,6 +100,16 @@ test("a pull request that is closed, reopened and merged is released, and an old
   expectOneRelease(hosted, await merge());
 });
 
+test("a reopening counts though the run was proposed and cancelled again in between", async () => {
+  const { hosted, pull, say, settled } = await opened();
+  await hosted.close(pull.number);
+  await settled();
+  await say("prepare");
+  await say("cancel");
+  await hosted.reopen(pull.number);
+  expect(await settled()).toMatchObject({ approval: null, publication: { pr: 101 }, state: "awaiting_merge" });
+});
+
 test("a merge after a reopening that went unheard is proposed again", async () => {
   const stage = await opened();
   const { hosted, pull, say, merge } = stage;

@@ -14,7 +14,7 @@ import { hasTurned, loadRelease } from "../propose/facts.ts";
 import { prepare } from "../propose/prepare.ts";
 import { refresh } from "../propose/revise.ts";
 import { cancel } from "../publish/cancel.ts";
-import { takeUpAgain } from "../publish/handlers.ts";
+import { closedWith, takeUpAgain } from "../publish/handlers.ts";
 import { openJob } from "../publish/job.ts";
 import { offerPull, readTheirSections } from "../publish/pull-request.ts";
 import { followPullRequest } from "../review/follow.ts";
@@ -79,7 +79,7 @@ const askAfter = (run: Run, repo: string, pr: number): Promise<{ open: boolean; 
 /** Events come late, twice or not at all, so only the pull request's present state counts. */
 async function followPull(run: Run, repo: string, pr: number): Promise<void> {
   const { state, proposal, publication } = run.before;
-  const wasClosed = state === "cancelled" && publication?.closedPr === pr;
+  const wasClosed = closedWith(run)?.closedPr === pr;
   if (!proposal || !publication || publication.landed || (publication.pr !== pr && !wasClosed)) return;
   const { open, merged } = await askAfter(run, repo, pr);
   if (merged) return;

@@ -4,8 +4,9 @@ import { eventsSoFar, ownEvents } from "../../engine/drive.ts";
 import { say } from "../../messages/say.ts";
 import type { InputOf } from "../../record/inputs.ts";
 import { folderOf } from "../../record/packages.ts";
+import type { Publication } from "../../record/publishing.ts";
 import { APPROVABLE_STATES } from "../../record/states.ts";
-import { eventsOf, type RunView, viewOf } from "../../record/view.ts";
+import { eventsOf, inputNumberOf, type RunView, viewOf } from "../../record/view.ts";
 import { releaseName } from "../../views/proposal.ts";
 import { castVote } from "../policy/approvals.ts";
 import { hasCommit } from "../propose/merged.ts";
@@ -70,11 +71,20 @@ function whyNot({ state, proposal, approval, publication }: RunView, input: Inpu
 /** The release pull request was merged. */
 export async function merged(run: Run, input: InputOf<"merged">): Promise<void> {
   const { proposal, publication, approval, state } = run.before;
-  if (state === "cancelled" && publication?.closedPr === input.pr) return takeUpAgain(run, input.pr);
+  if (closedWith(run)?.closedPr === input.pr) return takeUpAgain(run, input.pr);
   if (!proposal || publication?.pr !== input.pr || publication.landed) return;
   // A refresh that failed left the pull request open, and without a proposal that could be approved.
   if (state === "failed") return refresh(run);
   if (APPROVABLE_STATES.includes(state)) await advance(await openJob(run, proposal, publication, approval));
+}
+
+/** For a cancelled run, how things stood when its last pull request was closed, whatever was proposed after that. */
+export function closedWith({ before, log, number }: Run): Publication | undefined {
+  if (before.state !== "cancelled") return undefined;
+  const last = eventsOf(log.events, "publication")
+    .filter((event) => inputNumberOf(event) < number)
+    .findLast(({ data }) => data.pr !== null || data.closedPr !== undefined);
+  return last?.data.pr === null ? last.data : undefined;
 }
 
 /** The pull request that was closed with the run is open again, or merged. The old approval does not come back. */
@@ -84,7 +94,7 @@ export async function takeUpAgain(run: Run, pr: number): Promise<void> {
   const { proposal } = viewOf(ownEvents(run));
   if (!proposal) return;
   const job = await openJob(run, proposal, null);
-  await record(job, "taken-up", { pr, revision: run.before.publication?.revision });
+  await record(job, "taken-up", { pr, revision: closedWith(run)?.revision });
 }
 
 /** Resumes a release that stalled, or whose merge no webhook announced: the same version, the same commit and the same tag. */
