@@ -100,12 +100,12 @@ test("a pull request that is closed, reopened and merged is released, and an old
   expectOneRelease(hosted, await merge());
 });
 
-test("a reopening counts though the run was proposed and cancelled again in between", async () => {
-  const { hosted, pull, say, settled } = await opened();
-  await hosted.close(pull.number);
-  await settled();
-  await say("prepare");
-  await say("cancel");
+test("a reopening counts though the run had let go of the pull request before it was cancelled", async () => {
+  const stage = await opened();
+  const { hosted, pull, say, settled } = stage;
+  await unheard(stage, () => hosted.close(pull.number));
+  await say("prepare major");
+  expect((await say("cancel")).state).toBe("cancelled");
   await hosted.reopen(pull.number);
   expect(await settled()).toMatchObject({ approval: null, publication: { pr: 101 }, state: "awaiting_merge" });
 });

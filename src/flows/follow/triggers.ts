@@ -79,7 +79,7 @@ const askAfter = (run: Run, repo: string, pr: number): Promise<{ open: boolean; 
 /** Events come late, twice or not at all, so only the pull request's present state counts. */
 async function followPull(run: Run, repo: string, pr: number): Promise<void> {
   const { state, proposal, publication } = run.before;
-  const wasClosed = closedWith(run)?.closedPr === pr;
+  const wasClosed = closedWith(run)?.pr === pr;
   if (!proposal || !publication || publication.landed || (publication.pr !== pr && !wasClosed)) return;
   const { open, merged } = await askAfter(run, repo, pr);
   if (merged) return;

@@ -4,7 +4,7 @@ import { eventsSoFar, ownEvents } from "../../engine/drive.ts";
 import { say } from "../../messages/say.ts";
 import type { InputOf } from "../../record/inputs.ts";
 import { folderOf } from "../../record/packages.ts";
-import type { Publication } from "../../record/publishing.ts";
+import type { Proposal } from "../../record/proposal.ts";
 import { APPROVABLE_STATES } from "../../record/states.ts";
 import { eventsOf, inputNumberOf, type RunView, viewOf } from "../../record/view.ts";
 import { releaseName } from "../../views/proposal.ts";
@@ -71,21 +71,32 @@ function whyNot({ state, proposal, approval, publication }: RunView, input: Inpu
 /** The release pull request was merged. */
 export async function merged(run: Run, input: InputOf<"merged">): Promise<void> {
   const { proposal, publication, approval, state } = run.before;
-  if (closedWith(run)?.closedPr === input.pr) return takeUpAgain(run, input.pr);
+  if (closedWith(run)?.pr === input.pr) return takeUpAgain(run, input.pr);
   if (!proposal || publication?.pr !== input.pr || publication.landed) return;
   // A refresh that failed left the pull request open, and without a proposal that could be approved.
   if (state === "failed") return refresh(run);
   if (APPROVABLE_STATES.includes(state)) await advance(await openJob(run, proposal, publication, approval));
 }
 
-/** For a cancelled run, how things stood when its last pull request was closed, whatever was proposed after that. */
-export function closedWith({ before, log, number }: Run): Publication | undefined {
-  if (before.state !== "cancelled") return undefined;
-  const last = eventsOf(log.events, "publication")
-    .filter((event) => inputNumberOf(event) < number)
-    .findLast(({ data }) => data.pr !== null || data.closedPr !== undefined);
-  return last?.data.pr === null ? last.data : undefined;
+/** A cancelled run's last pull request, with the revision that it held, whatever was proposed after it was closed. */
+export function closedWith(run: Run): { pr: number; revision?: number } | null {
+  const { state, proposal, publication } = run.before;
+  if (state !== "cancelled" || !proposal || publication?.pr) return null;
+  const past = eventsOf(run.log.events, "publication").flatMap((event) =>
+    inputNumberOf(event) < run.number ? event.data : [],
+  );
+  const at = past.findLastIndex(({ pr, closedPr }) => pr ?? closedPr);
+  const [last, next] = [past[at], past[at + 1]];
+  if (!last) return null;
+  // One that a cancel found merged, or taken by another run, is not waiting to be reopened.
+  const isForgotten = next?.done.length === 0 && !last.landed;
+  const pr = isForgotten ? (last.pr ?? last.closedPr) : last.closedPr;
+  const held = revisionOf(run, last.revision) ?? proposal;
+  return pr && !isElsewhere(held, proposal) ? { pr, revision: last.revision } : null;
 }
+
+const isElsewhere = ({ release: one }: Proposal, { release: other }: Proposal): boolean =>
+  one.branch !== other.branch || folderOf(one) !== folderOf(other);
 
 /** The pull request that was closed with the run is open again, or merged. The old approval does not come back. */
 export async function takeUpAgain(run: Run, pr: number): Promise<void> {
@@ -114,9 +125,7 @@ export async function afterProposal(outer: Run): Promise<void> {
   const earlier = revisionOf(run, revision);
   if (landed && sameCommit(earlier, proposal)) return record(job, "reworded", { revision: proposal.revision });
   if (pr === null || landed) return forget(job);
-  const elsewhere =
-    earlier?.release.branch !== proposal.release.branch || folderOf(earlier.release) !== folderOf(proposal.release);
-  if (elsewhere || !hasCommits(proposal)) {
+  if (!earlier || isElsewhere(earlier, proposal) || !hasCommits(proposal)) {
     await closePull(job, pr);
     return forget(job);
   }
