@@ -1,4 +1,5 @@
 import { splitAtCode } from "../../src/base/markdown.ts";
+import { literal } from "../../src/base/text.ts";
 
 const LINK = /\b(?:https?:\/\/|www\.)[^\s<>`"]*[^\s<>`"'.,:;!?)\]。，）]/gi;
 const FLAG = /(?<![\w-])--[a-z](?:[\w-]*\w)?(?:-(?=[*<{]))?/gi;
@@ -6,8 +7,6 @@ const NUMBER = /#?\d+(?:\.\d+|,\d{3}(?!\d))*(?:(?<=\.\d+)-?(?:alpha|beta|rc|pre|
 const IDENTIFIER = /(?<![\p{L}\d])\p{L}[\p{L}\d]*(?:_+[\p{L}\d]+)*/gu;
 // Outside a code span, these shapes are still names: snake_case, and camelCase that is not "iOS" or "macOS".
 const BARE_NAME = /\b(?:[a-z][a-z\d]*(?:_[a-z\d]+)+|[a-z]{2,}(?:[A-Z][a-z\d]+)+)\b/g;
-
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** The links, flags, numbers and identifiers that `text` asserts and none of the evidence holds. */
 export function unsupported(text: string, evidence: string[]): string[] {

@@ -25,3 +25,6 @@ export const shortSha = (sha: string): string => sha.slice(0, 7);
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
 export const setOf = (words: string): Set<string> => new Set(words.split(/\s+/));
+
+/** For a pattern that is to match this very text. */
+export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

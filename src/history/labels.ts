@@ -1,6 +1,7 @@
 // A label counts only as a whole: `docs-needed` is no documentation, and `non-release-blocker` skips nothing.
+
+import { setOf } from "../base/text.ts";
 import { type Kind, kindOf } from "./kinds.ts";
-import { setOf } from "./wording/sentence.ts";
 
 /** What stands before the kind in `type: bug`, `kind/feature` or `C-bug`. */
 const GROUPS = setOf("type kind category c t pr tag is changelog release note notes semver impact");

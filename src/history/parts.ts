@@ -1,4 +1,6 @@
 // A squash or a merged branch may hold more than its title says.
+
+import { setOf } from "../base/text.ts";
 import type { ChangePart } from "../record/release.ts";
 import { asCategory } from "./kinds.ts";
 import type { Listed } from "./message/description.ts";
@@ -6,7 +8,7 @@ import type { Message } from "./message.ts";
 import { parseTitle } from "./title.ts";
 import { categoryIn } from "./wording/category.ts";
 import { housekeepingIn } from "./wording/housekeeping.ts";
-import { sentenceOf, setOf } from "./wording/sentence.ts";
+import { sentenceOf } from "./wording/sentence.ts";
 
 const MOST_PARTS = 200;
 const MAY_BREAK = /[!！]|💥|:(boom|collision):|break/i;

@@ -2,12 +2,12 @@
 import { clip, count, listSome } from "../base/text.ts";
 
 type Path = { path: string };
-type Names = { names: string[] };
+export type Names = { names: string[] };
 /** A package's folder; empty for the repository's root. */
 type Folder = { folder: string };
 
 const subject = ({ folder }: Folder): string => (folder ? `The package in ${folder}` : "This package");
-const code = ({ names }: Names): string =>
+export const code = ({ names }: Names): string =>
   listSome(
     names.map((name) => `\`${name}\``),
     5,

@@ -1,18 +1,13 @@
 import { escapeMarkdown as md } from "../base/markdown.ts";
 import { english, type Said } from "../base/said.ts";
 import { count, listSome } from "../base/text.ts";
+import { code, type Names } from "./api.ts";
 
-type Names = { names: string[] };
 type Changes = { changes: string[] };
 type Why = { why: string };
 type Version = { version: string };
 
 const ids = ({ changes }: Changes): string => listSome(changes, 10);
-const code = ({ names }: Names): string =>
-  listSome(
-    names.map((name) => `\`${name}\``),
-    5,
-  );
 
 /** What the reader and the reviewer have found. */
 export const READING = {

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { literal } from "../base/text.ts";
 import type { TestCase } from "./reports/read.ts";
 import { quote } from "./shell.ts";
 
@@ -19,7 +20,6 @@ interface Runner {
   only(args: string, tests: TestCase[]): string;
 }
 
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const words = (list: string[]): string => [...new Set(list)].map(quote).join(" ");
 const anyOf = (patterns: string[]): string => quote(`^(${[...new Set(patterns)].join("|")})$`);
 const fullNames = (tests: TestCase[]): string => anyOf(tests.map(({ titles }) => titles.map(literal).join(" (> )?")));

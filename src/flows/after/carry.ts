@@ -27,10 +27,11 @@ export async function carry(job: Job): Promise<void> {
     const from = (await commitOf(dir, `refs/heads/${release.branch}`)) ?? publication.landed ?? release.commit;
     const lacking: FileChange[] = [];
     for (const [path, version] of changelogsOf(proposal)) {
-      if (!edits.some((edit) => edit.path === path)) continue;
+      const edit = edits.find((each) => each.path === path);
+      if (!edit) continue;
       const [source, target] = [await readAt(dir, from, path), await readAt(dir, tip, path)];
       const entries = await writtenByPicks(dir, release, path);
-      const isNew = !target && edits.some((edit) => edit.path === path && edit.action === "create");
+      const isNew = !target && edit.action === "create";
       const bytes = isNew
         ? source
         : source && target && (await withSectionFrom(source, target, { path, version, changes: ids, entries }));

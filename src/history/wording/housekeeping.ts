@@ -3,9 +3,11 @@
 // A title says so when all of its head, the words before a preposition, is found in one rule. "Fix flaky test on macOS"
 // does. "Fix data loss on flaky connections" does not, since no rule knows `data` or `loss`. A word that is missing here
 // therefore costs one line too many in the notes, and never a change.
+
+import { setOf } from "../../base/text.ts";
 import type { Noise } from "../kinds.ts";
 import { isVerb } from "./category.ts";
-import { Phrases, setOf, VERSION } from "./sentence.ts";
+import { Phrases, VERSION } from "./sentence.ts";
 
 interface Rule {
   noise: Noise;

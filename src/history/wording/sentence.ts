@@ -11,8 +11,6 @@ const TOKEN = /`[^`]*`|[,;]|[^\s,;()[\]"]+/g;
 const IS_VERSION = /^(?:[\w@/-]*[@/-])?[v^~=<>]*\d+\.\d|^v\d+$/i;
 const IS_NAME = /[_/#`]|::|\w\.\w|[a-z][A-Z][a-z]+[A-Z]|^[a-z]+[A-Z]|^--/;
 
-export const setOf = (words: string): Set<string> => new Set(words.split(/\s+/));
-
 function wordOf(token: string): string {
   if (/^[A-Z]?[a-z]+$/.test(token)) return token.toLowerCase();
   const bare = token.replace(/(\.(md|rst|txt))?[.:!?]?$/i, "").replace("’", "'");
