@@ -1,4 +1,5 @@
 // The maintainers' own words, from the pending section or a fragment, come before any title.
+import { wordsOfFragments } from "../../src/files/changelog/written.ts";
 import type { Written } from "../../src/files/types.ts";
 import { isCancelled } from "../../src/history/insight.ts";
 import { asCategory, asNoise } from "../../src/history/kinds.ts";
@@ -12,9 +13,7 @@ import type { Content, Form, WriterJob } from "./types.ts";
 /** Adds the words of fragments, which count though the project keeps no changelog, and for the notes those of prereleases. */
 export async function withAllWords(job: WriterJob, form: Form): Promise<WriterJob> {
   const { survey, release } = job;
-  const ofFragments = release.fragments?.length
-    ? await (await import("../../src/files/changelog/written.ts")).wordsOfFragments(release)
-    : [];
+  const ofFragments = release.fragments?.length ? await wordsOfFragments(release) : [];
   const ofPrereleases = (form.usesOwnWords && survey.prereleased) || [];
   return { ...job, survey: { ...survey, written: [...writtenFor(job), ...ofFragments, ...ofPrereleases] } };
 }

@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { inTurn, readSoon } from "../base/batch.ts";
 import { decodeText } from "../base/decode.ts";
 import { ReleaseError } from "../base/errors.ts";
-import { readBlobs } from "../base/tree.ts";
+import { type Answer, readObjects } from "../base/objects.ts";
 import type { Tree } from "./types.ts";
 
 /** The id of each file's content, by path. */
@@ -18,18 +18,18 @@ export interface Snapshot extends Tree {
 const MOST_BYTES = 1_500_000;
 const TOO_LARGE = Symbol();
 
-/** Reads that are asked for at about the same time share one git process, whatever their commit or package. */
+/** Reads that are asked for at about the same time are sent together, whatever their commit or package. */
 export function blobReader(dir: string): ReadBlob {
-  let batch: { ids: Set<string>; blobs: Promise<Map<string, Buffer>> } | undefined;
-  const send = (): Promise<Map<string, Buffer>> => {
+  let batch: { ids: Set<string>; answer: Promise<Answer> } | undefined;
+  const send = (): Promise<Answer> => {
     const ids = [...(batch?.ids ?? [])];
     batch = undefined;
-    return readBlobs(dir, ids);
+    return readObjects(dir, ids);
   };
   return async (id) => {
-    batch ??= { ids: new Set(), blobs: setImmediate().then(() => inTurn(send)) };
+    batch ??= { ids: new Set(), answer: setImmediate().then(() => inTurn(send)) };
     batch.ids.add(id);
-    return (await batch.blobs).get(id);
+    return (await batch.answer).objects.get(id)?.bytes;
   };
 }
 

@@ -7,7 +7,7 @@ export const inTurn = pLimit(8);
 
 const waiting = new Map<string, { paths: Set<string>; files: Promise<Map<string, Buffer>> }>();
 
-/** A file of a commit, or null. Reads that are asked for at about the same time share one git process. */
+/** A file of a commit, or null. Reads that are asked for at about the same time are sent together. */
 export async function readSoon(dir: string, commit: string, path: string): Promise<Buffer | null> {
   const key = `${dir} ${commit}`;
   let batch = waiting.get(key);

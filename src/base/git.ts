@@ -1,13 +1,14 @@
 // Not execa: every command starts with git, and importing execa costs as much as reading a small release.
 import { spawn } from "node:child_process";
 import { resolve } from "node:path";
+import { Readable } from "node:stream";
 import { ReleaseError } from "./errors.ts";
 import { endTree } from "./process-tree.ts";
 import { childEnv, redact } from "./secrets.ts";
 import { together } from "./step.ts";
 
 export interface GitOptions {
-  input?: string | Buffer;
+  input?: string | Buffer | Readable;
   env?: Record<string, string>;
   signal?: AbortSignal;
   /** Takes the output as it comes, which is then not in the result. */
@@ -91,7 +92,9 @@ function start(args: string[], { input, env, signal, onOutput }: GitOptions = {}
     child.stdout.on("data", onOutput ?? ((chunk: Buffer) => stdout.push(chunk)));
     child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
     // Git may exit without reading its input; the exit code says why.
-    child.stdin.on("error", () => {}).end(input);
+    child.stdin.on("error", () => {});
+    if (input instanceof Readable) input.pipe(child.stdin);
+    else child.stdin.end(input);
     child.on("error", (error) => reject(cannotStart(error)));
     child.on("close", (code) => {
       signal?.removeEventListener("abort", stop);
@@ -101,13 +104,16 @@ function start(args: string[], { input, env, signal, onOutput }: GitOptions = {}
 }
 
 export async function gitBytes(dir: string, args: string[], options?: GitOptions): Promise<Buffer> {
-  const { exitCode, stdout, stderr } = await tryGit(dir, args, options);
-  if (exitCode === 0) return stdout;
-  throw new ReleaseError("git_failed", {
-    problem: `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== "-")} failed: ${stderr.trim().slice(-500)}`,
+  const result = await tryGit(dir, args, options);
+  if (result.exitCode === 0) return result.stdout;
+  throw gitFailed(args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== "-") ?? "", result);
+}
+
+export const gitFailed = (command: string, { stderr }: GitResult): ReleaseError =>
+  new ReleaseError("git_failed", {
+    problem: `git ${command} failed: ${stderr.trim().slice(-500)}`,
     fix: "Mend what git reports, then try again.",
   });
-}
 
 /** Git's output without its last newline. */
 export const git = async (dir: string, args: string[], options?: GitOptions): Promise<string> =>

@@ -1,8 +1,12 @@
-/** `make`, run only once for each key. */
-export function remembering<Value, Key = string>(make: (key: Key) => Value): (key: Key) => Value {
+/** `make`, run only once for each key. Where it lives as long as the process, it starts afresh after `most` keys. */
+export function remembering<Value, Key = string>(make: (key: Key) => Value, most = Infinity): (key: Key) => Value {
   const made = new Map<Key, Value>();
   return (key) => {
-    if (!made.has(key)) made.set(key, make(key));
-    return made.get(key) as Value;
+    const known = made.get(key);
+    if (known !== undefined || made.has(key)) return known as Value;
+    const value = make(key);
+    if (made.size >= most) made.clear();
+    made.set(key, value);
+    return value;
   };
 }

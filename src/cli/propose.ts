@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { ReleaseError } from "../base/errors.ts";
 import { memoryLog } from "../engine/log.ts";
 import type { Driving } from "../flows/drive.ts";
@@ -25,6 +24,9 @@ export interface Proposing {
 
 export const localActor = (): Actor => ({ via: "cli", id: process.env.GITHUB_ACTOR ?? process.env.USER ?? "local" });
 
+// It need not be secret, and node:crypto takes as long to load as git takes to read a small release.
+const randomId = (): string => Math.random().toString(16).slice(2, 10).padEnd(8, "0");
+
 /** Makes a proposal in this process, or throws what prevented one. */
 export async function proposeHere(
   world: World,
@@ -33,7 +35,7 @@ export async function proposeHere(
 ): Promise<{ run: LocalRun; proposal: Proposal }> {
   const progress = progressView();
   const log = memoryLog([], quiet ? undefined : progress.show);
-  const run = { id: `${door}-${randomUUID().slice(0, 8)}`, log, worldFor: () => world };
+  const run = { id: `${door}-${randomId()}`, log, worldFor: () => world };
   await log.append("input/prepare", "input", { kind: "prepare", by, request });
   await driveHere({ ...run, handle }).finally(progress.clear);
   const { proposal, failure } = viewOf(log.events);

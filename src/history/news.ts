@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import picomatch from "picomatch";
 import type { Said } from "../base/said.ts";
 import { type CommittedFile, type Listing, listFiles, readFiles } from "../base/tree.ts";
 import { say } from "../messages/say.ts";
@@ -30,7 +31,7 @@ export async function readNews(
   const horizon = scheme.tags[scheme.tags.findIndex(({ name }) => name === previous?.name) + RELEASES_READ];
   const lately = horizon ? `${horizon.commit}..${to.commit}` : to.commit;
   const proven = await Promise.all(unnamed.map((folder) => provenFragments(dir, lately, suspects.get(folder) ?? [])));
-  const files = await readFiles(dir, to.commit, settings ? await namedBy(settings, suspects) : proven.flat());
+  const files = await readFiles(dir, to.commit, settings ? namedBy(settings, suspects) : proven.flat());
   const read = await Promise.all(followLinks(files, listing).map((file) => readFragment(file, settings)));
   const written = read.flatMap((each) => (each ? [{ ...each, tool: "news" as const, bumps: {} }] : []));
   const fragments = await withOrigins(dir, to.commit, written, changes, start?.commit);
@@ -43,15 +44,11 @@ export async function readNews(
 }
 
 /** The files in the folders that the settings name, but for those that they ignore. */
-async function namedBy(
-  { sections, ignored = [], changelog }: NewsSettings,
-  suspects: Map<string, string[]>,
-): Promise<string[]> {
+function namedBy({ sections, ignored = [], changelog }: NewsSettings, suspects: Map<string, string[]>): string[] {
   const folders = new Set(sections.map(({ folder }) => folder));
   const paths = [...folders].flatMap((folder) => suspects.get(folder) ?? []).filter((path) => path !== changelog);
   const patterns = ignored.filter(Boolean);
   if (patterns.length === 0 || paths.length === 0) return paths;
-  const { default: picomatch } = await import("picomatch");
   const isIgnored = picomatch(patterns, { nocase: true });
   return paths.filter((path) => !isIgnored(posix.basename(path)));
 }

@@ -1,3 +1,4 @@
+import { remembering } from "../base/remember.ts";
 import type { Noise } from "./kinds.ts";
 
 /** The parts of a repository that its users never run. The first that fits names a path. */
@@ -39,15 +40,10 @@ export const isFragment = (path: string): boolean =>
     path,
   );
 
-// A release asks about the same files many times.
-const roles = new Map<string, Noise | undefined>();
 const MOST_ROLES = 50_000;
 
-function roleOf(path: string): Noise | undefined {
-  if (roles.size > MOST_ROLES) roles.clear();
-  if (!roles.has(path)) roles.set(path, BACKSTAGE.find((role) => role[1].test(path))?.[0]);
-  return roles.get(path);
-}
+// A release asks about the same files many times.
+const roleOf = remembering((path) => BACKSTAGE.find((role) => role[1].test(path))?.[0] ?? null, MOST_ROLES);
 
 /** Why users need not care about these paths; null if one of them is part of the product. */
 export function backstageOf(paths: string[]): Noise | null {

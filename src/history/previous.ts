@@ -4,20 +4,26 @@ import type { Repository } from "./repository.ts";
 import type { Scheme, Tag } from "./tags.ts";
 import { compareNumbers, compareVersions, isStable, type Version } from "./version.ts";
 
+const TAGS = "refs/tags/";
 const TRUNKS = ["main", "master", "trunk", "develop"].flatMap((name) => [
   `refs/heads/${name}`,
   `refs/remotes/origin/${name}`,
 ]);
 
-/** The repository, knowing which tags `commit` contains. One question then serves any number of packages. */
-export async function withAncestry(repo: Repository, commit: string): Promise<Repository> {
-  const merged = await git(repo.dir, [
+/** Finds out which tags `commit` contains. One question about all of them then serves any number of packages. */
+export async function learnAncestry({ dir, refs, ancestry }: Repository, commit: string, tags?: Tag[]): Promise<void> {
+  const known = ancestry(commit);
+  const all = tags?.map(({ name }) => TAGS + name) ?? [...refs.keys()].filter((ref) => ref.startsWith(TAGS));
+  const open = all.filter((ref) => !known.has(ref));
+  if (open.length === 0) return;
+  const listed = await git(dir, [
     "for-each-ref",
-    "--format=%(refname:strip=2)",
+    "--format=%(refname)",
     `--merged=${commit}`,
-    "refs/tags",
+    ...(tags ? open : [TAGS]),
   ]);
-  return { ...repo, ancestry: { commit, tags: new Set(merged.split("\n")) } };
+  const merged = new Set(listed.split("\n"));
+  for (const ref of open) known.set(ref, merged.has(ref));
 }
 
 /** The release that `asked` follows, or with no version asked for, the latest one that `commit` builds on. */
@@ -63,7 +69,7 @@ async function unlessAbandoned(repo: Repository, prerelease: Tag, stable: Tag[],
 /** Tags fetched from another project share no history with this one. */
 async function firstRelated({ dir, ancestry }: Repository, tags: Tag[], commit: string): Promise<Tag | undefined> {
   for (const tag of tags) {
-    if (ancestry?.commit === commit && ancestry.tags.has(tag.name)) return tag;
+    if (ancestry(commit).get(TAGS + tag.name)) return tag;
     const { exitCode, stderr } = await tryGit(dir, ["merge-base", tag.commit, commit]);
     if (exitCode === 0) return tag;
     if (exitCode > 1) {
@@ -77,22 +83,17 @@ async function firstRelated({ dir, ancestry }: Repository, tags: Tag[], commit: 
 }
 
 /** The highest of `tags` that `commit` contains. Asking about a few at a time spares git a walk of all history. */
-export async function highestAncestor(
-  { dir, ancestry }: Repository,
-  tags: Tag[],
-  commit: string,
-): Promise<Tag | undefined> {
-  if (ancestry?.commit === commit) return tags.find(({ name }) => ancestry.tags.has(name));
+export async function highestAncestor(repo: Repository, tags: Tag[], commit: string): Promise<Tag | undefined> {
+  const known = repo.ancestry(commit);
   const own = tags.find((tag) => tag.commit === commit);
   const higher = own ? tags.slice(0, tags.indexOf(own)) : tags;
-  for (let start = 0, size = 2; start < higher.length; start += size, size = Math.min(size * 4, 512)) {
-    const batch = higher.slice(start, start + size);
-    const names = batch.map(({ name }) => `refs/tags/${name}`);
-    const merged = (await git(dir, ["for-each-ref", "--format=%(refname)", `--merged=${commit}`, ...names])).split(
-      "\n",
-    );
-    const found = batch.find(({ name }) => merged.includes(`refs/tags/${name}`));
-    if (found) return found;
+  let size = 2;
+  for (const [place, tag] of higher.entries()) {
+    if (!known.has(TAGS + tag.name)) {
+      await learnAncestry(repo, commit, higher.slice(place, place + size));
+      size = Math.min(size * 4, 512);
+    }
+    if (known.get(TAGS + tag.name)) return tag;
   }
   return own;
 }

@@ -1,5 +1,6 @@
 // What a pull request changes in all, whatever its commits did on the way.
 
+import { parsePatch } from "diff";
 import { ReleaseError } from "../base/errors.ts";
 import { git, tryGit } from "../base/git.ts";
 import { PLAIN_DIFF } from "./commits.ts";
@@ -43,7 +44,7 @@ export const diffBetween = (dir: string, { base, head }: Ends, path = ""): Promi
   git(dir, [...DIFF, "-M", "-p", base, head, "--", `:(top,literal)${path}`]);
 
 export async function readFileDiffs(dir: string, ends: Ends): Promise<FileDiff[]> {
-  const [{ parsePatch }, diff] = await Promise.all([import("diff"), diffBetween(dir, ends)]);
+  const diff = await diffBetween(dir, ends);
   return (diff ? parsePatch(`${diff}\n`) : []).map(({ oldFileName, newFileName, hunks, ...is }) => {
     const [before, after] = [oldFileName, newFileName].map((name) => /^[ab]\/(.*)/s.exec(name ?? "")?.[1]);
     return {

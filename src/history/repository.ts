@@ -1,5 +1,6 @@
 import { ReleaseError } from "../base/errors.ts";
 import { type GitResult, tryGit } from "../base/git.ts";
+import { remembering } from "../base/remember.ts";
 import { webUrlOf } from "./hosts.ts";
 
 export interface Repository {
@@ -11,8 +12,8 @@ export interface Repository {
   /** The branch that is checked out. */
   branch: string | null;
   webUrl: string | null;
-  /** The names of the tags that one commit contains, once they have been asked for. */
-  ancestry?: { commit: string; tags: Set<string> };
+  /** For a commit, whether it contains each tag that has been asked about. */
+  ancestry(commit: string): Map<string, boolean>;
 }
 
 export interface Revision {
@@ -23,6 +24,8 @@ export interface Revision {
 
 // Their commits, then their names. Asking along the way saves a process.
 const REMOTE_BRANCHES = ["--remotes", "--symbolic", "--remotes"];
+
+let lastOpened: Repository | undefined;
 
 export async function openRepository(dir: string): Promise<Repository> {
   // Only the refs that matter are listed: a mirror also has one for every pull request.
@@ -56,13 +59,20 @@ export async function openRepository(dir: string): Promise<Repository> {
   const names = tracking.splice(tracking.length / 2);
   for (const [index, name] of names.entries()) refs.set(`refs/remotes/${name}`, tracking[index] ?? "");
   const branch = /^refs\/heads\/(.+)/.exec(head)?.[1] ?? null;
-  return { dir, prefix, refs, branch, webUrl: webUrlOf(mainRemote(remotes.stdout.toString())) };
+  const webUrl = webUrlOf(mainRemote(remotes.stdout.toString()));
+  lastOpened = { dir, prefix, refs, branch, webUrl, ancestry: remembering(() => new Map()) };
+  return lastOpened;
 }
 
-/** For a repository that has been opened before, when only its tags are needed. */
-export const readTagRefs = async (dir: string): Promise<Pick<Repository, "refs">> => ({
-  refs: refsIn(await tryGit(dir, ["show-ref", "--tags", "--dereference"])),
-});
+/** The tags of a repository that has been opened before. Those of that time will do, if they include all that are `known`. */
+export async function readTagRefs(
+  dir: string,
+  known: { tag: string | null; commit: string }[],
+): Promise<Pick<Repository, "refs">> {
+  const last = lastOpened?.dir === dir ? lastOpened : undefined;
+  if (last && known.every(({ tag, commit }) => last.refs.get(`refs/tags/${tag}`) === commit)) return last;
+  return { refs: refsIn(await tryGit(dir, ["show-ref", "--tags", "--dereference"])) };
+}
 
 function refsIn(listing: GitResult): Repository["refs"] {
   // Exit code 1 only says that there are no refs. A damaged one must not pass for a first release.

@@ -72,14 +72,6 @@ const HELP_ON_GITHUB =
   "Start a comment with `/slipway prepare [VERSION] [from BRANCH] [in PACKAGE]`, `/slipway approve REVISION [REASON]`, `/slipway refresh`, `/slipway undo`, `/slipway dismiss NAME`, `/slipway retry`, `/slipway cancel`, `/slipway hotfix #12 [onto TAG]`, `/slipway promote [TAG]`, `/slipway withdraw TAG: REASON`, `/slipway freeze [until DATE]: REASON`, `/slipway unfreeze` or, on a pull request, `/slipway review`.";
 
 export const EN = {
-  ...API,
-  ...READING,
-  ...CARD,
-  ...NOTICES,
-  ...POLICY,
-  ...UPKEEP,
-  ...AFTER,
-  ...ANSWERS,
   // Why users need not read about a change.
   "skip.documentation": () => "documentation",
   "skip.tests": () => "tests",
@@ -684,6 +676,16 @@ export const EN = {
     `${authors.map((id) => `${md(id)}: `).join("")}${md(editor)} edited the same lines at the same time, and revision ${revision} has their words. Use Edit notes to bring back what it replaced:\n\n${lines}`,
   "reply.edit_restored": ({ authors, editor, lines }: { authors: string[]; editor: string; lines: string }) =>
     `${authors.map((id) => `${md(id)}: `).join("")}${md(editor)} reworded lines that had just been deleted, so they are back in the notes:\n\n${lines}`,
+
+  // Last, since V8 takes milliseconds to add the messages above one by one after a spread.
+  ...API,
+  ...READING,
+  ...CARD,
+  ...NOTICES,
+  ...POLICY,
+  ...UPKEEP,
+  ...AFTER,
+  ...ANSWERS,
 };
 
 /** Another language's messages, which take the same arguments. */

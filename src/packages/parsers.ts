@@ -2,6 +2,7 @@
 import type { ParseError as JsonError, Node as JsonNode } from "jsonc-parser";
 import type { AST } from "toml-eslint-parser";
 import { messageOf } from "../base/errors.ts";
+import { remembering } from "../base/remember.ts";
 import { type Document, entriesFor, stringBetween, type Value } from "./document.ts";
 import type { Found } from "./types.ts";
 
@@ -10,18 +11,23 @@ const invalid = (syntax: string, reason: string): string => `not valid ${syntax}
 /** The libraries call themselves once for each level, so a file can nest deeper than the stack. */
 export const isTooDeep = (error: unknown): boolean => error instanceof RangeError;
 
-const withinDepth =
-  (syntax: string, parse: (source: string) => Promise<Document>) =>
-  (source: string): Promise<Document> =>
-    parse(source).catch((error: unknown) => {
-      if (!isTooDeep(error)) throw error;
-      return { root: { entries: [] }, problem: invalid(syntax, "it is nested too deeply") };
-    });
+// A release reads a manifest for its name, then for its version, then for what depends on it.
+const DOCUMENTS_KEPT = 32;
+
+const parserOf = (syntax: string, parse: (source: string) => Promise<Document>) =>
+  remembering(
+    (source): Promise<Document> =>
+      parse(source).catch((error: unknown) => {
+        if (!isTooDeep(error)) throw error;
+        return { root: { entries: [] }, problem: invalid(syntax, "it is nested too deeply") };
+      }),
+    DOCUMENTS_KEPT,
+  );
 
 /** JSON that may have comments and trailing commas. */
-export const parseJsonc = withinDepth("JSON", readJsonc);
-export const parseToml = withinDepth("TOML", readToml);
-export const parseYaml = withinDepth("YAML", readYaml);
+export const parseJsonc = parserOf("JSON", readJsonc);
+export const parseToml = parserOf("TOML", readToml);
+export const parseYaml = parserOf("YAML", readYaml);
 
 /** npm refuses a comment or a trailing comma, so either is a problem, but neither hides a field. */
 export async function parseJson(source: string): Promise<Document> {

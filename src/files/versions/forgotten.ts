@@ -18,7 +18,7 @@ export async function forgottenFiles(dir: string, release: PackageRelease, edite
       .filter(Boolean);
   };
   const inEither = await changed(["--stdin"], [path], `${previous.commit}\n${beforePrevious.commit}\n`);
-  const present = new Set((await listFiles(dir, commit)).paths);
+  const present = (await listFiles(dir, commit)).ids;
   const seen = new Set<string>();
   const suspects = inEither
     .filter((file) => seen.has(file) || !seen.add(file))

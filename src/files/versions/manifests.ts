@@ -29,7 +29,7 @@ export async function placesOf(
 ): Promise<{ places: Place[]; locks: TextFile[]; warnings: Said[] }> {
   const prefix = bumped.path && `${bumped.path}/`;
   const inPackage = tree.under(bumped.path);
-  const { named, unmatched } = await matchGlobs(inPackage, settings.version.files ?? []);
+  const { named, unmatched } = matchGlobs(inPackage, settings.version.files ?? []);
   // The setting serves every package of the repository, so one package need not match all of it.
   const warnings: Said[] = prefix ? [] : unmatched.map((glob) => say("bump.no_match", { glob }));
   // The charts below a chart are its dependencies.

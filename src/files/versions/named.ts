@@ -1,4 +1,5 @@
 // The files that the `version.files` setting names.
+import picomatch from "picomatch";
 import { findInJson } from "../../packages/parsers.ts";
 import type { Found } from "../../packages/types.ts";
 import { isChangelogName } from "../changelog/find.ts";
@@ -6,9 +7,7 @@ import { isChangelogName } from "../changelog/find.ts";
 const LABEL = /version\w*(?!\w)\W*?(:[^=]*)?[:=>( ][^\w:=>( ]*v?$/i;
 const LONGEST_LABEL = 100;
 
-export async function matchGlobs(paths: string[], globs: string[]): Promise<{ named: string[]; unmatched: string[] }> {
-  if (globs.length === 0) return { named: [], unmatched: [] };
-  const { default: picomatch } = await import("picomatch");
+export function matchGlobs(paths: string[], globs: string[]): { named: string[]; unmatched: string[] } {
   const ignore = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
   const matches = globs
     .filter((glob) => !glob.startsWith("!"))
@@ -24,9 +23,8 @@ export async function matchGlobs(paths: string[], globs: string[]): Promise<{ na
 }
 
 /** Tells the files that the setting names or excludes. It decides for those, and nothing is learned about them. */
-export async function settledBy(globs: string[]): Promise<(path: string) => boolean> {
+export function settledBy(globs: string[]): (path: string) => boolean {
   if (globs.length === 0) return () => false;
-  const { default: picomatch } = await import("picomatch");
   const plain = globs.map((glob) => glob.replace(/^!/, ""));
   const isMatch = picomatch(plain, { dot: true });
   return (path) => isMatch(path);

@@ -27,11 +27,11 @@ export interface OpenTree extends Tree<TextFile> {
   problems: Map<string, string>;
 }
 
-/** A commit's files. Each is read once, and those that are asked for side by side share one git process. */
+/** A commit's files. Each is read once, and those that are asked for side by side are sent together. */
 export async function openTree(dir: string, commit: string): Promise<OpenTree> {
   const listing = await listFiles(dir, commit);
   const paths = listing.paths.filter((path) => !listing.links.has(path));
-  const present = new Set(paths);
+  const isPresent = (path: string): boolean => listing.ids.has(path) && !listing.links.has(path);
   const opened = new Map<string, Promise<TextFile | null>>();
   const open = (path: string): Promise<TextFile | null> => {
     const file =
@@ -41,7 +41,7 @@ export async function openTree(dir: string, commit: string): Promise<OpenTree> {
     return file;
   };
   const read = async (some: string[]): Promise<TextFile[]> =>
-    (await Promise.all(some.filter((path) => present.has(path)).map(open))).filter((file) => file !== null);
+    (await Promise.all(some.filter(isPresent).map(open))).filter((file) => file !== null);
   let folders: Map<string, string[]> | undefined;
   const under = (folder: string): string[] => {
     if (!folder) return paths;

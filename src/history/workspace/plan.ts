@@ -6,7 +6,7 @@ import { type History, readChanges } from "../changes.ts";
 import { breaksOf, withInsight } from "../insight.ts";
 import { readNews } from "../news.ts";
 import { stageIn } from "../prerelease.ts";
-import { withAncestry } from "../previous.ts";
+import { learnAncestry } from "../previous.ts";
 import { parseRequest, type Range, rangeOf } from "../range.ts";
 import type { Part } from "../split.ts";
 import { compareVersions, isStable, parseVersion } from "../version.ts";
@@ -105,9 +105,9 @@ export async function readShares(inquiry: Inquiry, wanted: Wanted[]): Promise<Sh
 }
 
 export async function rangesOf({ repo, ends }: Inquiry, wanted: Omit<Wanted, "typed">[]): Promise<Range[]> {
-  const knowing = wanted.length > 2 ? await withAncestry(repo, ends.to.commit) : repo;
+  if (wanted.length > 2) await learnAncestry(repo, ends.to.commit);
   const ranges: Range[] = [];
-  for (const { subject, request } of wanted) ranges.push(await rangeOf(knowing, subject, request, ends));
+  for (const { subject, request } of wanted) ranges.push(await rangeOf(repo, subject, request, ends));
   return ranges;
 }
 

@@ -76,7 +76,7 @@ async function worthLearning(
   settings: RepoSettings,
   lessons: Lesson[],
 ): Promise<(path: string) => boolean> {
-  const isSettled = await settledBy(settings.version.files ?? []);
+  const isSettled = settledBy(settings.version.files ?? []);
   // Where packages are not all released each time, the readers know all that these hold, and there may be a thousand.
   const isApart = lessons.every(({ pupil }) => pupil.folder !== null) || tree.paths.includes("lerna.json");
   const manifests = await inWorkspace(tree, isApart ? tree.paths.filter((path) => path.endsWith("/package.json")) : []);

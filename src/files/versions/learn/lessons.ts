@@ -41,7 +41,8 @@ export async function lessonsFor(dir: string, packages: Bumped[]): Promise<Lesso
   if (taught.length === 0) return [];
   const byOwner = new Map<string, Tag[]>();
   const byVersion = new Map<string, Set<string>>();
-  for (const tag of versionTags(await readTagRefs(dir))) {
+  const latest = taught.flatMap(({ previous }) => previous ?? []);
+  for (const tag of versionTags(await readTagRefs(dir, latest))) {
     const [owner, { text }] = [ownerOf(tag.prefix), tag.version];
     addTo(byOwner, owner, tag);
     if (owner) byVersion.set(text, (byVersion.get(text) ?? new Set<string>()).add(owner).add(posix.basename(owner)));

@@ -1,6 +1,7 @@
 // Lines in one package's manifest that ask for another by name, such as an example app's dependency.
 import { posix } from "node:path";
 import { canHoldVersion, readManifest } from "../../../packages/manifest.ts";
+import { membersOf } from "../../../packages/workspace.ts";
 import type { Bumped } from "../../../record/release.ts";
 import type { Replacement } from "../../types.ts";
 import type { OpenTree } from "../tree.ts";
@@ -17,7 +18,6 @@ export const isPin = ({ lesson, path }: FileHistory, { line, slot }: Rule): bool
 export async function inWorkspace(tree: OpenTree, paths: string[]): Promise<Set<string>> {
   const names = new Set(paths.map((path) => posix.basename(path)));
   if (names.size === 0) return new Set();
-  const { membersOf } = await import("../../../packages/workspace.ts");
   const members = [...names].map(async (name) => {
     const files = await tree.read(name === "package.json" ? [name, "pnpm-workspace.yaml"] : [name]);
     const roots = await Promise.all(files.map(({ path, text }) => readManifest(path, text)));

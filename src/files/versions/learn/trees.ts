@@ -1,6 +1,7 @@
 // Compares many commits and reads many files, with a fixed number of git processes.
 import { posix } from "node:path";
-import { git, gitBytes } from "../../../base/git.ts";
+import { git, gitFailed } from "../../../base/git.ts";
+import { type Answer, describeObjects, readObjects } from "../../../base/objects.ts";
 import { decodeLosslessly } from "../../encoding.ts";
 
 const LARGEST_FILE = 1 << 20;
@@ -30,7 +31,7 @@ export async function compareTrees(
   dir: string,
   comparisons: Comparison[],
 ): Promise<(comparison: Comparison) => Difference | undefined> {
-  const trees = await describe(dir, comparisons.flatMap(treesOf));
+  const trees = whole(await readObjects(dir, comparisons.flatMap(treesOf)));
   const pairOf = (comparison: Comparison): string[] => treesOf(comparison).flatMap((name) => trees.get(name)?.id ?? []);
   const pairs = new Set(comparisons.map(pairOf).flatMap((pair) => (pair.length === 2 ? `${pair.join(" ")}\n` : [])));
   const output = await git(dir, ["diff-tree", "--stdin", "-r", "-z", "--no-renames", "--", ":/", ...MEDIA], {
@@ -74,30 +75,17 @@ function differenceOf(entries: RegExpMatchArray[], folder: string): Difference {
 
 /** The text of each blob, by id. One that is large, binary or missing from the clone is left out. */
 export async function readTexts(dir: string, ids: string[]): Promise<Map<string, string>> {
-  const small = [...(await describe(dir, ids)).values()].filter(({ size }) => size <= LARGEST_FILE);
+  const sizes = whole(await describeObjects(dir, ids));
+  const small = ids.filter((id) => (sizes.get(id)?.size ?? Infinity) <= LARGEST_FILE);
   const texts = new Map<string, string>();
-  if (small.length === 0) return texts;
-  const input = small.map(({ id }) => `${id}\n`).join("");
-  const output = await gitBytes(dir, ["cat-file", "--batch=%(objectsize)"], { input });
-  let end = 0;
-  for (const { id, size } of small) {
-    const start = output.indexOf("\n", end) + 1;
-    const { text } = decodeLosslessly(output.subarray(start, start + size));
+  for (const [id, { bytes }] of whole(await readObjects(dir, small))) {
+    const { text } = decodeLosslessly(bytes);
     if (!text.includes("\0")) texts.set(id, text);
-    end = start + size + 1;
   }
   return texts;
 }
 
-async function describe(dir: string, wanted: string[]): Promise<Map<string, { id: string; size: number }>> {
-  const names = [...new Set(wanted)];
-  if (names.length === 0) return new Map();
-  const input = names.map((name) => `${name}\n`).join("");
-  const lines = (await git(dir, ["cat-file", "--batch-check=%(objectname) %(objectsize)"], { input })).split("\n");
-  return new Map(
-    names.flatMap((name, index) => {
-      const [, id, size] = /^(\w+) (\d+)$/.exec(lines[index] ?? "") ?? [];
-      return id ? [[name, { id, size: Number(size) }] as const] : [];
-    }),
-  );
+function whole({ objects, failure }: Answer): Answer["objects"] {
+  if (failure) throw gitFailed("cat-file", failure);
+  return objects;
 }

@@ -4,6 +4,7 @@ import type { Said } from "../../../base/said.ts";
 import { editTomlLock, type Locked } from "../../../packages/locks/toml.ts";
 import type { LockEdits } from "../../../packages/locks/types.ts";
 import type { Found, Manifest } from "../../../packages/types.ts";
+import { membersOf } from "../../../packages/workspace.ts";
 import type { Release } from "../../../record/release.ts";
 import type { Replacement } from "../../types.ts";
 import type { Tree } from "../tree.ts";
@@ -43,7 +44,6 @@ export async function allLike({ tree, manifests }: Bumping, name: string, moves:
   const moved = new Set(moves.map(({ manifest }) => manifest));
   for (const other of all) {
     if (!other.problem || other.parent?.version || moved.has(other)) continue;
-    const { membersOf } = await import("../../../packages/workspace.ts");
     const [file] = await tree.read([other.path]);
     if (moves.some(({ from }) => file?.text.includes(from)) || membersOf([...moved], name, [other.path]).length > 0)
       tree.unreadable(other.path, other.problem);
