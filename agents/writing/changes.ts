@@ -1,8 +1,13 @@
+import { keyedBy } from "../../src/base/groups.ts";
 import type { Change } from "../../src/record/release.ts";
 
-export const byId = (changes: Change[]): Map<string, Change> => new Map(changes.map((change) => [change.id, change]));
+export const byId = (changes: Change[]): Map<string, Change> => keyedBy(changes, ({ id }) => id);
 
-export const cited = (items: { changes: string[] }[]): Set<string> => new Set(items.flatMap(({ changes }) => changes));
+export function cited(items: { changes: string[] }[]): Set<string> {
+  const ids = new Set<string>();
+  for (const { changes } of items) for (const id of changes) ids.add(id);
+  return ids;
+}
 
 export const mustBeDescribed = ({ breaking, category, skipped, breaksApi }: Change): boolean =>
   !skipped && (breaking || category === "security" || breaksApi !== undefined);

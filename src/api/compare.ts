@@ -27,11 +27,11 @@ const MOST_UNSEEN = 6;
 
 /** How a release's public names differ from the previous one's. Null when none of its packages has an API. */
 export async function compareApi(dir: string, release: Release): Promise<Api | null> {
-  const changes = new Map(release.changes.flatMap(({ id, commits }) => commits.map((commit) => [commit, id] as const)));
   const { api } = await comparePackages(dir, {
     to: release.commit,
     packages: release.packages.map(({ path, previous }) => ({ path, from: previous?.commit ?? null })),
-    changesSince: async () => changes,
+    changesSince: async () =>
+      new Map(release.changes.flatMap(({ id, commits }) => commits.map((commit) => [commit, id] as const))),
   });
   return api;
 }

@@ -22,6 +22,7 @@ const LINKED_WORD = /(?:(?:https?|ftp):\/\/|www\.)\S*/gi;
 /** Splits a line at its code spans: prose at the even places, and whole spans at the odd ones. */
 export function splitAtCode(line: string): string[] {
   if (!line.includes("`")) return [line];
+  if (!/``|[\r\n]/.test(line)) return line.split(/(`[^`]*`)/);
   // A span ends at the next run of as many backticks. Searching from each run would take too long where none follows.
   const ends = new Map<number, number>();
   const waiting = new Map<string, number>();

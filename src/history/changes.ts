@@ -79,7 +79,9 @@ export async function readChanges(
   const changes = parts.map(({ asked }, index) =>
     withHabits(judged[index] ?? [], { isAsked: asked !== null, isAlone }),
   );
-  const descriptions = Object.fromEntries(groups.flatMap(({ id, pull }) => (pull?.body ? [[id, pull.body]] : [])));
+  const descriptions = Object.fromEntries(
+    groups.filter(({ pull }) => pull?.body).map(({ id, pull }) => [id, pull?.body ?? ""]),
+  );
   return { changes, order: all.map(({ id }) => id), descriptions, warnings };
 }
 

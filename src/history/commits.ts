@@ -95,15 +95,15 @@ function addCommits(sides: Sides, log: string): void {
   const next = (): string => fields[at++] ?? "";
   while (at < fields.length - 1) {
     const side = next() === "<" ? sides.theirs : sides.ours;
-    const parents = next().trim().split(" ");
-    const commit = { sha: parents.shift() ?? "", tree: parents.shift() ?? "", parents, name: next(), email: next() };
-    const full: Commit = Object.assign(
-      commit,
-      { written: next(), committerEmail: next(), paths: [] },
-      readMessage(next()),
+    const ids = next().trim().split(" ");
+    const [name, email, written, committerEmail] = [next(), next(), next(), next()];
+    const message = readMessage(next());
+    const paths: string[] = [];
+    for (let path = next().slice(1); path; path = next()) paths.push(path);
+    const [sha = "", tree = ""] = ids;
+    side.push(
+      Object.assign(message, { sha, tree, parents: ids.slice(2), name, email, written, committerEmail, paths }),
     );
-    for (let path = next().slice(1); path; path = next()) full.paths.push(path);
-    side.push(full);
   }
 }
 
@@ -114,7 +114,8 @@ export async function readMergedBack(
   end: string,
   { ours, theirs }: Sides,
 ): Promise<Commit[]> {
-  const firstParents = new Map(ours.map(({ sha, parents }) => [sha, parents[0]]));
+  const firstParents = new Map<string, string | undefined>();
+  for (const { sha, parents } of ours) firstParents.set(sha, parents[0]);
   let fork: string | undefined = end;
   while (fork && firstParents.has(fork)) fork = firstParents.get(fork);
   if (!fork || fork === start || fork === end || theirs.some(({ parents }) => parents.includes(fork))) return theirs;

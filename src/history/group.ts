@@ -1,3 +1,4 @@
+import { addTo, keyedBy } from "../base/groups.ts";
 import { shortSha } from "../base/text.ts";
 import type { PullRequest } from "../record/inputs.ts";
 import type { Commit } from "./commits.ts";
@@ -43,7 +44,7 @@ function speaksForBranch(commit: Commit): boolean {
 
 /** Puts every commit in exactly one group, oldest first. */
 export function groupCommits(commits: Commit[], tip: string, pulls: Map<string, PullRequest>): Group[] {
-  const unvisited = new Map(commits.map((commit) => [commit.sha, commit]));
+  const unvisited = keyedBy(commits, ({ sha }) => sha);
   const groups = new Map<string, Commit[]>();
   const numbers = new Map<string, string>();
 
@@ -62,9 +63,7 @@ export function groupCommits(commits: Commit[], tip: string, pulls: Map<string, 
       for (const parent of commit.parents.slice(1)) yield [parent, own];
       const key = own && (own !== outer || !own.gathers) ? own.key : commit.sha;
       if (trusted && key === commit.sha && commit.pull) numbers.set(key, commit.pull);
-      const members = groups.get(key) ?? [];
-      members.push(commit);
-      groups.set(key, members);
+      addTo(groups, key, commit);
     }
   }
   // Merges of merges can nest deeper than the call stack.
@@ -84,11 +83,21 @@ export function groupCommits(commits: Commit[], tip: string, pulls: Map<string, 
     const id = isPull || ids.has(shortSha(key)) ? key : shortSha(key);
     ids.add(id);
     const pull = isPull ? byNumber.get(pr ?? -1) : undefined;
-    const touched = new Set<string>();
-    for (const commit of members) for (const path of commit.paths) touched.add(path);
-    const paths = [...touched];
+    const paths = pathsOf(members);
     return { id, pr, commits: members, title: boundedTitle(pull?.title ?? titleOf(members, key)), paths, pull };
   });
+}
+
+function pathsOf(commits: Commit[]): string[] {
+  const [first, ...others] = commits.filter(({ paths }) => paths.length > 0);
+  if (others.length === 0) return first?.paths ?? [];
+  return [...new Set(commits.flatMap(({ paths }) => paths))];
+}
+
+export function commitsIn(groups: Group[]): Commit[] {
+  const commits: Commit[] = [];
+  for (const group of groups) for (const commit of group.commits) commits.push(commit);
+  return commits;
 }
 
 /** Two pieces of news with one number cite an issue, or were rebased. Either way each needs its line. */

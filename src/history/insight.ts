@@ -27,6 +27,7 @@ export const isVoid = (change: Change): boolean =>
 
 /** Those that came with a change which has shipped. That release has used them, so another only removes them. */
 export function spentAmong(fragments: Fragment[], changes: Change[]): Fragment[] {
+  if (fragments.length === 0) return [];
   const shipped = new Set(changes.filter(isShipped).map(({ id }) => id));
   // One of several packages may not have it yet.
   for (const { id } of changes.filter((change) => !isVoid(change))) shipped.delete(id);
@@ -44,6 +45,7 @@ export const fragmentsOf = ({ id }: Change, fragments: Fragment[]): Fragment[] =
 /** The changes of the packages in `folders`, as read. */
 export function withInsight(changes: Change[], fragments: Fragment[], folders: string[], insight: Insight): Change[] {
   const breaks = breaksOf(folders, insight);
+  if (breaks.length === 0 && insight.readings.size === 0) return changes;
   return changes.map((change) => {
     const reading = insight.readings.get(change.id);
     const read = reading ? asRead(change, reading, fragments) : change;

@@ -47,18 +47,21 @@ export function readMessage(written: string): Message {
 
 function splitMessage(message: string): { subject: string; body: string } {
   // Patterns take Unicode's separators for line ends, and git does not.
-  const text = message
-    .replace(/\r\n?/g, "\n")
-    .replace(/[\u2028\u2029]/g, " ")
-    .trim();
-  const lines = text.split("\n", MOST_WRAPPED + 1);
-  const next = lines.findIndex((line, place) => place > 0 && !continues(lines[place - 1]?.trim() ?? "", line));
-  const own = next < 0 ? lines : lines.slice(0, next);
-  const subject = boundedTitle(own.map((line) => line.trim()).join(" "));
-  const body = text.slice(own.join("\n").length).trim();
+  const text = message.replace(/\r\n?|[\u2028\u2029]/g, (end) => (end[0] === "\r" ? "\n" : " ")).trim();
+  const endOf = (start: number): number => (text.includes("\n", start) ? text.indexOf("\n", start) : text.length);
+  let end = endOf(0);
+  const own = [text.slice(0, end).trim()];
+  while (own.length <= MOST_WRAPPED) {
+    const line = text.slice(end + 1, endOf(end + 1));
+    if (!continues(own.at(-1) ?? "", line)) break;
+    own.push(line.trim());
+    end += 1 + line.length;
+  }
+  const subject = boundedTitle(own.join(" "));
+  const body = text.slice(end).trim();
   // GitHub cuts a long subject, and goes on in the body.
-  const [whole, rest = ""] = (body.startsWith("…") && subject.includes("…") && /^…(.*)/.exec(body)) || [];
-  if (!whole) return { subject, body };
+  if (!body.startsWith("…") || !subject.includes("…")) return { subject, body };
+  const [whole = "", rest = ""] = /^…(.*)/.exec(body) ?? [];
   return { subject: boundedTitle(subject.replace(/…(?!.*…)/, () => rest)), body: body.slice(whole.length).trim() };
 }
 

@@ -45,7 +45,9 @@ export const mayHaveParts = (messages: Message[]): boolean =>
 export function partsOf(own: ChangePart | null, messages: Message[]): ChangePart[] {
   const isBundle = messages.some((message) => message.isBundle);
   const parts = own ? [{ ...own }] : [];
-  for (const commit of messages.flatMap((message) => [message, ...message.listed])) {
+  const commits: Listed[] = [];
+  for (const message of messages) commits.push(message, ...message.listed);
+  for (const commit of commits) {
     const part = commit.title === own?.title && commit.breaks.length === 0 ? null : partOf(commit, isBundle);
     if (!part || parts.length >= MOST_PARTS) continue;
     const stems = stemsOf(part.title);

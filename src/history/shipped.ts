@@ -1,13 +1,14 @@
 import { git, tryGit } from "../base/git.ts";
-import { addTo } from "../base/groups.ts";
+import { addTo, keyedBy } from "../base/groups.ts";
 import type { Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
 import { type Commit, PLAIN_DIFF } from "./commits.ts";
-import { type Group, isMerge } from "./group.ts";
+import { commitsIn, type Group, isMerge } from "./group.ts";
 import type { Tag } from "./tags.ts";
 
 const MOST_PATCHES = 300;
 const MOST_SQUASHES = 20;
+const PICKED = "picked from";
 
 /** The changes that users got from another branch, each with the first release that had it. */
 export async function findShipped(
@@ -25,11 +26,14 @@ export async function findShipped(
   const copies = new Map(
     kept.flatMap((commit) => [...marksOf(commit), ...numbersOf(commit)].map((mark) => [mark, commit])),
   );
-  const ours = groups.flatMap(({ commits }) => commits);
+  const times = new Set(kept.map(({ written }) => written));
+  const ours = commitsIn(groups);
   const squashOf = squashesAmong(kept, ours);
   const marked = new Map<Commit, Commit>();
   for (const commit of ours) {
-    const copy = copies.get(marksOf(commit).find((mark) => copies.has(mark)) ?? "") ?? squashOf(commit);
+    const mayBeCopy = times.has(commit.written) || copies.has(commit.sha) || commit.prose.includes(PICKED);
+    const mark = mayBeCopy && marksOf(commit).find((each) => copies.has(each));
+    const copy = mark ? copies.get(mark) : squashOf(commit);
     if (copy) marked.set(commit, copy);
   }
   const copyOf = (commit: Commit): Commit | undefined => marked.get(commit);
@@ -67,7 +71,7 @@ function squashesAmong(theirs: Commit[], ours: Commit[]): (commit: Commit) => Co
 const marksOf = ({ sha, email, written, subject, prose }: Commit): string[] => [
   sha,
   `${email} ${written} ${subject}`,
-  ...(prose.includes("picked from") ? (prose.match(/(?<=cherry.picked from commit )\w+/g) ?? []) : []),
+  ...(prose.includes(PICKED) ? (prose.match(/(?<=cherry.picked from commit )\w+/g) ?? []) : []),
 ];
 
 /** A backport names the original pull request, often beside its own. */
@@ -87,13 +91,13 @@ export const releasesOf = (commits: Commit[], tags: Tag[]): Map<string, string> 
 function firstHolders<Name>(commits: Commit[], tips: { commit: string; name: Name }[]): Map<string, Name> {
   const holders = new Map<string, Name>();
   if (tips.length === 0) return holders;
-  const parents = new Map(commits.map((commit) => [commit.sha, commit.parents]));
+  const bySha = keyedBy(commits, ({ sha }) => sha);
   for (const { commit, name } of tips) {
     const pending = [commit];
     for (const sha of pending) {
-      if (!parents.has(sha) || holders.has(sha)) continue;
+      if (!bySha.has(sha) || holders.has(sha)) continue;
       holders.set(sha, name);
-      pending.push(...(parents.get(sha) ?? []));
+      pending.push(...(bySha.get(sha)?.parents ?? []));
     }
   }
   return holders;
@@ -104,10 +108,12 @@ async function sameFiles(dir: string, ours: Commit[], theirs: Commit[]): Promise
   const squashed = new Map<Commit, Commit>();
   const bySize = new Map<number, Commit[]>();
   for (const commit of theirs) addTo(bySize, commit.paths.length, commit);
+  const largest = Math.max(...bySize.keys());
   const touched = new Set<string>();
   let [start, tries] = [0, 0];
   for (const [place, { sha, paths }] of ours.entries()) {
     for (const path of paths) touched.add(path);
+    if (touched.size > largest) break;
     const squash =
       paths[0] && bySize.get(touched.size)?.findLast((other) => other.paths.every((path) => touched.has(path)));
     if (!squash || place === start) continue;
@@ -124,11 +130,13 @@ async function sameFiles(dir: string, ours: Commit[], theirs: Commit[]): Promise
 /** Finds copies that were reworded. Only commits that touch the very same files are worth a diff. */
 async function samePatches(dir: string, ours: Commit[], theirs: Commit[]): Promise<Map<Commit, Commit | undefined>> {
   const touching = (commits: Commit[], others: Commit[]): Commit[] => {
+    const firsts = new Set(others.map(({ paths }) => paths[0]));
     const wanted = new Set(others.map(({ paths }) => paths.join("\0")));
-    return commits.filter(({ paths }) => paths.length > 0 && wanted.has(paths.join("\0"))).slice(-MOST_PATCHES);
+    return commits.filter(({ paths }) => paths[0] && firsts.has(paths[0]) && wanted.has(paths.join("\0")));
   };
-  const [left, right] = [touching(theirs, ours), touching(ours, theirs)];
-  if (right.length === 0) return new Map();
+  const alike = touching(ours, theirs);
+  if (alike.length === 0) return new Map();
+  const [left, right] = [touching(theirs, alike).slice(-MOST_PATCHES), alike.slice(-MOST_PATCHES)];
   const input = [...left, ...right].map(({ sha }) => `${sha}\n`).join("");
   // A partial clone may lack some files. A copy that goes unnoticed is only listed again.
   const { stdout } = await tryGit(dir, ["diff-tree", "--stdin", "-p", "-U1", ...PLAIN_DIFF], { input });

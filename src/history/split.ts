@@ -49,10 +49,12 @@ export async function readSpan(dir: string, parts: [Part, ...Part[]]): Promise<S
   };
 }
 
+const AT_ROOT: HomeOf = () => "";
+
 /** Gives the nearest of `folders` above a file, or else the root. */
 export function homesAmong(folders: string[]): HomeOf {
   const known = new Set(folders);
-  if (folders.every((folder) => !folder)) return () => "";
+  if (folders.every((folder) => !folder)) return AT_ROOT;
   return (file) => {
     for (let end = file.lastIndexOf("/"); end > 0; end = file.lastIndexOf("/", end - 1)) {
       if (known.has(file.slice(0, end))) return file.slice(0, end);
@@ -74,6 +76,7 @@ export function worthAsking(span: Span, parts: Part[], homeOf: HomeOf): string[]
 
 /** Each part's groups, holding only the commits that it has not released. */
 export function splitGroups(groups: Group[], span: Span, parts: Part[], homeOf: HomeOf): Group[][] {
+  if (parts.length === 1 && parts[0]?.path === "" && homeOf === AT_ROOT) return [groups];
   const shares = parts.map((part) => ({ part, groups: [] as Group[] }));
   const shareAt = new Map(shares.map((share) => [share.part.path, share]));
   const adopters = new Map<string, string[]>();

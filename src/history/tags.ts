@@ -1,4 +1,6 @@
 import { git } from "../base/git.ts";
+import { keyedBy } from "../base/groups.ts";
+import { remembering } from "../base/remember.ts";
 import { errorFor } from "../messages/say.ts";
 import { namesOf, type Package, readPackage } from "./packages.ts";
 import type { Repository } from "./repository.ts";
@@ -34,6 +36,7 @@ export const NOT_RELEASES =
 const UNDERSCORED = /(?<!\d|\d_)\d{1,3}(_\d{1,3}){1,3}(?!\d)/;
 const DATED = /^(\D*)(20\d\d)(?<gap>[-_]?)(0[1-9]|1[0-2])\k<gap>([0-3]\d)(?:(?<pause>[-_.T])(\d{1,6}))?$/;
 const FEWEST_DATED = 3;
+const PREFIXES_KEPT = 5000;
 
 function parseDated(name: string): TagName | null {
   const [, prefix = "", year, gap, month, day, pause, counter] = DATED.exec(name) ?? [];
@@ -46,9 +49,10 @@ function parseDated(name: string): TagName | null {
 export function parseTag(name: string): TagName | null {
   const dated = parseDated(name);
   if (dated) return dated;
-  for (const { index } of name.matchAll(/(?<![\d.])\d/g)) {
-    const version = parseVersion(name.slice(index));
-    if (version) return { prefix: name.slice(0, index), version };
+  const number = /(?<![\d.])\d/g;
+  for (let found = number.exec(name); found; found = number.exec(name)) {
+    const version = parseVersion(name.slice(found.index));
+    if (version) return { prefix: name.slice(0, found.index), version };
   }
   const index = name.search(UNDERSCORED);
   const version = index < 0 ? null : parseVersion(name.slice(index).replaceAll("_", "."));
@@ -73,10 +77,11 @@ const parsedRefs = new WeakMap<Repository["refs"], Tag[]>();
 export function versionTags({ refs }: Pick<Repository, "refs">): Tag[] {
   const known = parsedRefs.get(refs);
   if (known) return known;
-  const tags = [...refs].flatMap(([ref, commit]) => {
+  const tags: Tag[] = [];
+  refs.forEach((commit, ref) => {
     const name = ref.slice("refs/tags/".length);
     const parsed = ref.startsWith("refs/tags/") ? parseTag(name) : null;
-    return parsed ? { ...parsed, name, commit } : [];
+    if (parsed) tags.push(Object.assign(parsed, { name, commit }));
   });
   const uses = usesOf(tags);
   tags.sort(
@@ -110,10 +115,17 @@ function usesOf(tags: TagName[]): Map<string, number> {
 }
 
 /** The package that a prefix names. It is empty for `v`, `release-` and Maven's `parent-`, between which projects drift. */
-export const ownerOf = (prefix: string): string =>
-  prefix.replace(/(^|[-_/@])(v|ver|version|rel|releases?)?[-_/]?v?$/i, "").replace(/^releases?[-_/]|(^|-)parent$/g, "");
+export const ownerOf = remembering(
+  (prefix) =>
+    prefix
+      .replace(/(^|[-_/@])(v|ver|version|rel|releases?)?[-_/]?v?$/i, "")
+      .replace(/^releases?[-_/]|(^|-)parent$/g, ""),
+  PREFIXES_KEPT,
+);
 
-const schemeKey = ({ prefix, version }: TagName): string => `${ownerOf(prefix)} ${isCalendar(version)}`;
+/** Dates and plain numbers are two schemes, though they have one owner. */
+const schemeKey = ({ prefix, version }: TagName): string =>
+  isCalendar(version) ? `${ownerOf(prefix)} ` : ownerOf(prefix);
 
 /** The scheme that `example` belongs to. */
 export const schemeLike = (tags: Tag[], example: TagName): Scheme => ({
@@ -140,7 +152,7 @@ export async function findScheme(repo: Repository, commit: string, known: Packag
   let candidates = !target?.path || owned.length === 0 || sharesPlain(target, own, plain) ? [...own, ...plain] : own;
   if (candidates.length === 0 && !target?.path && new Set(owned.map(({ prefix }) => ownerOf(prefix))).size === 1)
     candidates = owned;
-  const highest = [...new Map(candidates.toReversed().map((tag) => [schemeKey(tag), tag])).values()];
+  const highest = [...keyedBy(candidates.toReversed(), schemeKey).values()];
   const latest = await latestOf(repo.dir, highest);
   if (latest) return schemeLike(all, latest);
   const deployed = all.length === 0 && dated.find(({ prefix }) => marksRelease(prefix));

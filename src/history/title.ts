@@ -1,3 +1,4 @@
+import { remembering } from "../base/remember.ts";
 import { clip } from "../base/text.ts";
 import { type Kind, kindOfEmoji, kindOfPrefix } from "./kinds.ts";
 import { asksForNoEntry } from "./labels.ts";
@@ -27,6 +28,7 @@ const PLAIN = /^[a-z]+ (?!changes?\b)[a-z`]/i;
 /** A footer that ran into the title, or a note at its end. */
 const SHOUTS_A_BREAK = / BREAKING[ -]CHANGE: (?!none|n\/a)|[[(]BREAKING(?: CHANGE)?[\])]$/;
 const MOST_OPENINGS = 6;
+const TITLES_KEPT = 5000;
 
 const LONGEST_TITLE = 2000;
 const KEPT_END = 100;
@@ -48,7 +50,7 @@ export function withoutNumbers(title: string): string {
 
 /** A marker such as `[skip changelog]` or `#no-changelog`, as it was written. */
 export function skipMarkerIn(text: string): string | undefined {
-  if (!MAY_BE_MARKED.test(text)) return undefined;
+  if (!/log|note|news/i.test(text)) return undefined;
   return [...text.matchAll(MARKER)].find(([, inside, tag]) => asksForNoEntry(inside ?? tag ?? ""))?.[0].trim();
 }
 
@@ -88,7 +90,9 @@ function openingOf(text: string, hasPrefix: boolean): Opening | null {
 }
 
 /** Takes gitmoji, a Conventional Commits prefix and pull request numbers off a title. Other prefixes are its words. */
-export function parseTitle(written: string): Title {
+export const parseTitle = remembering(readTitle, TITLES_KEPT);
+
+function readTitle(written: string): Title {
   const bare = withoutNumbers(withoutMarkers(boundedTitle(written))).trim();
   if (PLAIN.test(bare)) return { text: bare, type: null, kind: null, scope: null, breaking: SHOUTS_A_BREAK.test(bare) };
   const openings: Opening[] = [];
@@ -102,7 +106,10 @@ export function parseTitle(written: string): Title {
   while (openings.at(-1)?.isTentative) openings.pop();
   const prefix = openings.find(({ type }) => type);
   const text = bare.slice(openings.reduce((sum, { length }) => sum + length, 0));
-  const tickets = openings.flatMap(({ ticket }) => ticket ?? []).join(", ");
+  const tickets = openings
+    .map(({ ticket }) => ticket)
+    .filter(Boolean)
+    .join(", ");
   return {
     text: text ? text + (tickets && ` (${tickets})`) : bare || "(no message)",
     type: prefix?.type ?? null,

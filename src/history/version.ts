@@ -1,3 +1,5 @@
+import { remembering } from "../base/remember.ts";
+
 export interface Version {
   /** As written, without a leading `v`. */
   text: string;
@@ -13,7 +15,12 @@ const VERSION =
   /^v?((\d+(?:\.\d+){1,3})(?:-([0-9a-z][0-9a-z.-]*)|[._]?((?:a|b|c|m|rc|alpha|beta|pre|preview|dev|post|final|release|ga)(?:[.-]?\d[0-9a-z.]*)?))?(?:\+[0-9a-z.-]+)?)$/i;
 const SPELLINGS: Record<string, string> = { a: "alpha", b: "beta", c: "rc", dev: "" };
 
-export function parseVersion(text: string): Version | null {
+const VERSIONS_KEPT = 5000;
+
+/** Tags and a changelog's headings are compared with each other many times. */
+export const parseVersion = remembering(readVersion, VERSIONS_KEPT);
+
+function readVersion(text: string): Version | null {
   const [, bare, core, hyphenated, attached] = VERSION.exec(text.trim()) ?? [];
   if (!bare || !core) return null;
   const numbers = core.split(".").map(Number);

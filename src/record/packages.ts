@@ -58,11 +58,14 @@ export const wholeOf = (release: Release): PackageRelease => ({
 /** Finds the items that have any of some keys, in their own order. */
 function indexed<T>(items: T[], keysOf: (item: T) => string[]): (keys: string[]) => T[] {
   const places = new Map<string, number[]>();
-  for (const [place, item] of items.entries()) for (const key of keysOf(item)) addTo(places, key, place);
-  return (keys) =>
-    [...new Set(keys.flatMap((key) => places.get(key) ?? []))]
-      .sort((a, b) => a - b)
-      .flatMap((place) => items[place] ?? []);
+  items.forEach((item, place) => {
+    for (const key of keysOf(item)) addTo(places, key, place);
+  });
+  return (keys) => {
+    const found = new Set<number>();
+    for (const key of keys) for (const place of places.get(key) ?? []) found.add(place);
+    return [...found].sort((a, b) => a - b).map((place) => items[place] as T);
+  };
 }
 
 /** The same tags for the same commit. */

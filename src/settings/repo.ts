@@ -6,7 +6,7 @@ const FILES = [".github/slipway.yml", ".github/slipway.yaml"];
 /** The settings file's path. Another letter case counts too, since its author's disk may not tell them apart. */
 export async function findRepoSettings(dir: string, commit: string): Promise<string | undefined> {
   const { paths } = await listFiles(dir, commit);
-  const candidates = paths.filter((path) => FILES.includes(path.toLowerCase()));
+  const candidates = paths.filter((path) => path[0] === "." && FILES.includes(path.toLowerCase()));
   return FILES.find((file) => candidates.includes(file)) ?? candidates[0];
 }
 

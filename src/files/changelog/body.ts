@@ -62,9 +62,9 @@ function batchesOf(entries: ChangelogEntry[], style: Style): Batch[] {
   const leading = own.filter((heading) => /breaking/i.test(heading));
   const batches = [...new Set([...leading, undefined, ...own])].flatMap((heading) =>
     CATEGORIES.flatMap((category) => {
-      const lines = entries.flatMap((entry) =>
-        entry.category === category && entry.heading === heading ? entry.markdown : [],
-      );
+      const lines = entries
+        .filter((entry) => entry.category === category && entry.heading === heading)
+        .map(({ markdown }) => markdown);
       return [true, false].map((breaking) => ({
         category,
         breaking,
@@ -115,6 +115,6 @@ const toMdx = (markdown: string): string =>
 function renderEntry(outline: Outline, markdown: string, bullet: string): string {
   const change = new Change("");
   // The constructor would turn #12 into a link that nothing defines, even in a code span.
-  change.title = inSyntaxOf(outline, markdown).replace(/\s+/g, (gap) => (/[\r\n]/.test(gap) ? " " : gap));
+  change.title = inSyntaxOf(outline, markdown).replace(/(?<!\s)[^\S\r\n]*[\r\n]\s*/g, " ");
   return change.toString().replace("- ", bullet);
 }

@@ -29,10 +29,11 @@ export const nameOf = (title: string): string =>
     .replace(/ +/g, " ")
     .trim();
 
-export function isCategory(title: string): boolean {
-  const name = nameOf(title);
-  return [...Object.values(NAMES).flat(), BY_BUMP, /^breaking( changes?)?$/].some((form) => form?.test(name));
-}
+const ANY_NAME = new RegExp(
+  [...Object.values(NAMES).flat(), BY_BUMP, /^breaking( changes?)?$/].map((form) => form?.source).join("|"),
+);
+
+export const isCategory = (title: string): boolean => ANY_NAME.test(nameOf(title));
 
 export const categoryOf = (title: string): Category | undefined =>
   CATEGORIES.find((category) => NAMES[category][0].test(nameOf(title)));

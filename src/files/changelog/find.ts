@@ -39,7 +39,7 @@ export async function findCandidates(
   const folders = configured ? [posix.dirname(configured)] : FOLDERS.map((folder) => posix.join(home, folder));
   const listing = await listFiles(dir, commit);
   const ranked = folders.flatMap((folder, place) =>
-    (byFolder(listing).get(folder) ?? []).flatMap((path) => {
+    (byFolder(listing).get(`${folder}/`) ?? []).flatMap((path) => {
       const { name, ext } = posix.parse(path);
       const named = NAMES.findIndex((form) => form.test(withoutSeries(name, version).toLowerCase()));
       const ranks = configured
@@ -78,10 +78,7 @@ function byFolder(listing: Listing): Map<string, string[]> {
   const known = indexes.get(listing);
   if (known) return known;
   const index = new Map<string, string[]>();
-  for (const path of listing.paths) {
-    const folder = posix.dirname(path);
-    addTo(index, folder, path);
-  }
+  for (const path of listing.paths) addTo(index, path.slice(0, path.lastIndexOf("/") + 1) || "./", path);
   indexes.set(listing, index);
   return index;
 }

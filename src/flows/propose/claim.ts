@@ -1,5 +1,5 @@
 import { say } from "../../messages/say.ts";
-import { folderOf, isPromotion, partOf } from "../../record/packages.ts";
+import { folderOf, isPromotion, leadOf } from "../../record/packages.ts";
 import type { Release } from "../../record/release.ts";
 import { APPROVABLE_STATES, ENDED_STATES, OPEN_STATES, type State } from "../../record/states.ts";
 import type { RunRow, Store } from "../../store/types.ts";
@@ -9,7 +9,7 @@ import { move, type Run, reply } from "../run.ts";
 /** Marks the run as preparing this release. If another run has it under way, it points there and gives false. */
 export async function begin(run: Run, repo: string, release: Release): Promise<boolean> {
   const { id, before, input, step, world } = run;
-  const { branch, tag, commit } = partOf(release);
+  const [{ branch, commit }, { tag }] = [release, leadOf(release)];
   const mark = () =>
     move({ ...run, step: step.under("begin") }, "preparing", { labels: { repo, branch, tag, commit } });
   // Only an open run can hold a claim. One whose proposal stands is open already, and must stay as it is if refused.
@@ -37,7 +37,7 @@ export async function begin(run: Run, repo: string, release: Release): Promise<b
 }
 
 function subjectOf(repo: string, release: Release): string {
-  const { tagged, tag, branch, commit } = partOf(release);
+  const [{ branch, commit }, { tagged, tag }] = [release, leadOf(release)];
   // Its branch may go on to the next candidate meanwhile.
   if (isPromotion(release)) return `promote:${repo}:${commit}`;
   return `prepare:${repo}:${tagged ? tag : `${branch ?? commit}:${folderOf(release)}`}`;

@@ -40,9 +40,11 @@ const ENDS_FOOTER = /^(?:#{1,6} |-{3,}$|🤖)/u;
 const UPSTREAM =
   /^[#*_ ]{0,8}(?:upstream )?(?:release notes|change ?log|what's changed)\b|\b(?:release notes|change ?log|upstream)\b.{0,40}:$/i;
 /** Any other line is prose, unless it is in a footer. */
-const MAY_MEAN = /^[*-] |[:：#]|breaking/i;
+const MAY_MEAN = /^(?:[*-] |[a-z-]+(?:[(!:]| #\d)|related work)|breaking/im;
 const BULLET = /^\s*(?:[-*+]|\d+\.) +/;
 const MAY_QUOTE = /^>|```|~~~|<details|release notes|change ?log|what's changed|upstream/im;
+/** What `ownLines` takes out, besides quotations. */
+const UNTIDY = /<!--|\r|[^\S\n]$/m;
 const FENCE = /^\s*(?:```|~~~)/;
 
 export const NO_DESCRIPTION: Description = { prose: "", breaks: [], listed: [], trailers: [] };
@@ -56,6 +58,8 @@ export function trailersOf(texts: Description[], key: string): string[] {
 
 export function readDescription(body: string, title: string): Description {
   if (!body.trim()) return NO_DESCRIPTION;
+  if (!MAY_MEAN.test(body) && !MAY_QUOTE.test(body) && !UNTIDY.test(body))
+    return { prose: body, breaks: [], listed: [], trailers: [] };
   const lines = ownLines(body, title);
   const prose = lines.map(({ text }) => text).join("\n");
   const found: Description = { prose, breaks: [], listed: [], trailers: [] };
@@ -65,9 +69,9 @@ export function readDescription(body: string, title: string): Description {
     if (footer && (advice ? !DENIAL.test(advice) : footer.isLoud)) (found.listed.at(-1) ?? found).breaks.push(advice);
     footer = null;
   };
-  for (const [place, line] of lines.entries()) {
+  lines.forEach((line, place) => {
     const { text, isCode } = line;
-    if (!footer && !MAY_MEAN.test(text)) continue;
+    if (!footer && !MAY_MEAN.test(text)) return;
     const opensParagraph = !lines[place - 1]?.text;
     const opened = isCode || !text ? null : footerIn(text, opensParagraph);
     const listed = isCode || opened ? null : listedIn(text, opensParagraph, footer?.lines);
@@ -77,7 +81,7 @@ export function readDescription(body: string, title: string): Description {
     else if (listed) found.listed.push({ title: listed, breaks: [] });
     else if (trailer) found.trailers.push([(trailer[1] ?? "").toLowerCase(), trailer[2] ?? ""]);
     else footer?.lines.push(line);
-  }
+  });
   endFooter();
   return found;
 }

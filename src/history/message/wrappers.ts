@@ -38,11 +38,9 @@ const NO_TITLE = /^(?:BREAKING[ -]CHANGE|[*#] |Conflicts:|Closes #)/i;
 export const SQUASHED = "Squashed commit of the following:";
 
 export function unwrap(subject: string, written: string): Unwrapped {
-  const request = MERGE_REQUEST.exec(written);
+  const request = written.includes("merge") ? MERGE_REQUEST.exec(written) : null;
   const body = asList(request ? written.replace(request[0], "") : written, subject === SQUASHED);
-  const [, sign, atEnd] = NUMBER_AT_END.exec(subject) ?? [];
-  const trailed = request ? `!${request[1]}` : PULL_TRAILER.exec(body)?.[1]?.replace(/^/, "#");
-  const cited = atEnd && !request ? `${sign === "!" ? "!" : "#"}${atEnd}` : (trailed ?? null);
+  const cited = request ? `!${request[1]}` : citedIn(subject, body);
   const wrapper = /merge|^Pull/i.test(subject) && SUBJECTS.find(({ form }) => form.test(subject));
   if (!wrapper) return { title: subject === SQUASHED ? "" : subject, body, pull: cited, branch: null };
 
@@ -56,6 +54,13 @@ export function unwrap(subject: string, written: string): Unwrapped {
   const first = NO_TITLE.test(own) ? "" : (/^.*/.exec(own)?.[0] ?? "");
   // GitLab names a merge request after the issue that it was made from.
   return { title: first.replace(/^Resolve "(.+)"$/, "$1").trim(), body: own.slice(first.length), pull, branch };
+}
+
+function citedIn(subject: string, body: string): string | null {
+  const atEnd = NUMBER_AT_END.exec(subject);
+  if (atEnd) return `${atEnd[1] === "!" ? "!" : "#"}${atEnd[2]}`;
+  const trailed = body.includes("/") && PULL_TRAILER.exec(body);
+  return trailed ? `#${trailed[1]}` : null;
 }
 
 /** The log that `git merge --squash` pastes in, as the list that GitHub would have made of it. */

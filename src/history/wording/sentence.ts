@@ -1,17 +1,21 @@
 // A title as plain words, so that the rules about wording are lists of words.
 import { addTo } from "../../base/groups.ts";
+import { remembering } from "../../base/remember.ts";
 
 /** These stand for any version, and for any name of code or of a file. */
 export const [VERSION, NAME] = ["VERSION", "NAME"];
 
 const LONGEST = 300;
+const WORDS_KEPT = 20_000;
 /** `parser: ` or `[cli] `. */
 const AREA = /^(\[[^\]]*\]:? *|[^\s:]+( [^\s:]+)?: +|[A-Z]{2,15}-\d+ +(?=[A-Z]))+(?=.)/;
 const TOKEN = /`[^`]*`|[,;]|[^\s,;()[\]"]+/g;
 const IS_VERSION = /^(?:[\w@/-]*[@/-])?[v^~=<>]*\d+\.\d|^v\d+$/i;
 const IS_NAME = /[_/#`]|::|\w\.\w|[a-z][A-Z][a-z]+[A-Z]|^[a-z]+[A-Z]|^--/;
 
-function wordOf(token: string): string {
+const wordOf = remembering(readWord, WORDS_KEPT);
+
+function readWord(token: string): string {
   if (/^[A-Z]?[a-z]+$/.test(token)) return token.toLowerCase();
   const bare = token.replace(/(\.(md|rst|txt))?[.:!?]?$/i, "").replace("’", "'");
   if (/^`?clippy::/.test(bare)) return "clippy";
@@ -49,6 +53,8 @@ export class Phrases {
   }
 
   in(words: string[]): boolean {
-    return words.some((word, place) => this.rests.has(word) && this.at(words, place));
+    for (let place = 0; place < words.length; place++)
+      if (this.rests.has(words[place] ?? "") && this.at(words, place)) return true;
+    return false;
   }
 }
