@@ -111,3 +111,5 @@ export function fence(text: string, language = ""): string {
   const mark = "`".repeat(longest + 1);
   return `${mark}${language}\n${text.trimEnd()}\n${mark}`;
 }
+
+export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");

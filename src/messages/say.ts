@@ -1,8 +1,6 @@
 import { ReleaseError } from "../base/errors.ts";
 import type { Phrase, Said } from "../base/said.ts";
-import { EN } from "./en.ts";
-
-export type MessageId = keyof typeof EN;
+import { EN, type MessageId } from "./en.ts";
 
 export function say<Id extends MessageId>(id: Id, ...[args]: Parameters<(typeof EN)[Id]>): Phrase {
   const write = EN[id] as (given: typeof args) => string;

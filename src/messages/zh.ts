@@ -1,6 +1,6 @@
 // What Slipway says, in Simplified Chinese. Commands, settings and file names stay as they are typed.
 
-import { fence, escapeMarkdown as md } from "../base/markdown.ts";
+import { bullets, fence, escapeMarkdown as md } from "../base/markdown.ts";
 import type { Speak } from "../base/said.ts";
 import { clip, shortSha } from "../base/text.ts";
 import type { EN, Messages } from "./en.ts";
@@ -14,7 +14,6 @@ const code = (names: string[]): string =>
     names.map((name) => `\`${name}\``),
     5,
   );
-const list = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 const start = (tag: string | null): string => tag ?? "本次发布的起点";
 const since = (tag: string | null): string => (tag ? `自 ${tag} 以来` : "目前");
 const pkg = (folder: string): string => (folder ? `${folder} 中的包` : "此包");
@@ -799,7 +798,7 @@ const answers = (s: Speak): Messages => ({
     `${status}（运行 ${run}）。${revision ? `修订 ${revision} ${word(verdict)}。` : ""}`,
   "status.in": ({ status, link }) => `${s(status)}，见${s(link)}`,
   "status.thread": ({ url }) => `[它的话题](${url})`,
-  "status.open": ({ runs }) => (runs.length > 0 ? `进行中：\n\n${list(runs.map(s))}` : "没有进行中的发布。"),
+  "status.open": ({ runs }) => (runs.length > 0 ? `进行中：\n\n${bullets(runs.map(s))}` : "没有进行中的发布。"),
   "answer.no_commit": ({ what, repo }) => `在 ${repo} 中找不到 ${what} 的提交。`,
   "answer.shipped": ({ what, release }) => (release ? `${what} 最早随 ${release} 发布。` : `${what} 还没有发布。`),
   "answer.not_among": ({ what, name, commit }) => `${what} 不在 ${name} 的提交中，这些提交止于 ${commit}。`,
@@ -834,7 +833,7 @@ const answers = (s: Speak): Messages => ({
 
 const replies = (s: Speak): Messages => ({
   "reply.help": ({ repos }) =>
-    `我负责准备发布，审批人点击“批准”后就发布。\n\n${list([
+    `我负责准备发布，审批人点击“批准”后就发布。\n\n${bullets([
       "`准备发布`、`准备发 v2.3`、`prepare beta`、`prepare 3.1.4 from stable`、`prepare ui@2.0.0 core@1.4.1`",
       "`改成 3.0`、`去掉 #812`、`加上 #12`、`撤销`，或直接说发布说明要怎么改",
       "`dismiss Client.close`：这处 API 破坏不影响任何人",
@@ -896,7 +895,7 @@ const replies = (s: Speak): Messages => ({
         : `${repo} ${name} 在运行 ${run} 发布之后有变：${differences.map(s).join("，")}。`,
     ),
   "reply.from_tag": ({ tag, version }) =>
-    `${md(tag)} 是一个版本，而 \`from\` 指的是要发布的分支。你的意思是？\n\n${list([
+    `${md(tag)} 是一个版本，而 \`from\` 指的是要发布的分支。你的意思是？\n\n${bullets([
       `从那以后的变更：${md(["prepare", version, "since", tag].filter(Boolean).join(" "))}`,
       version
         ? `在它之上的修复：推送带修复的分支，然后说 ${md(`prepare ${version} from 分支`)}`
@@ -910,8 +909,8 @@ const replies = (s: Speak): Messages => ({
     ),
   "reply.rule": ({ id, text, by, day, until }) =>
     `规则 ${id}：${md(text)}（${by}，${day}${until ? `，有效至 ${until}` : ""}）`,
-  "reply.remembered": ({ repo, rule }) => `已为 ${repo} 记住：\n\n${list([s(rule)])}`,
-  "reply.rules": ({ repo, rules }) => `${repo} 的规则：\n\n${list(rules.map(s))}`,
+  "reply.remembered": ({ repo, rule }) => `已为 ${repo} 记住：\n\n${bullets([s(rule)])}`,
+  "reply.rules": ({ repo, rules }) => `${repo} 的规则：\n\n${bullets(rules.map(s))}`,
   "reply.no_rules": ({ repo }) => `${repo} 还没有规则。审批人可以说 \`记住：…\`。`,
   "reply.no_such_rule": ({ repo, id }) => `${repo} 没有规则 ${id}。\`memory\` 会列出它的规则。`,
   "reply.forgot": ({ id, text }) => `已忘掉规则 ${id}：${md(text)}`,

@@ -1,4 +1,4 @@
-import { escapeMarkdown } from "../base/markdown.ts";
+import { bullets, escapeMarkdown } from "../base/markdown.ts";
 import { english, type Speak } from "../base/said.ts";
 import { count, listSome } from "../base/text.ts";
 import { hidesBreakingChange } from "../history/version.ts";
@@ -7,7 +7,7 @@ import type { Api, ApiBreak } from "../record/api.ts";
 import { breaksIn } from "../record/breaks.ts";
 import { taggedIn } from "../record/packages.ts";
 import type { Bumped, Release } from "../record/release.ts";
-import { bullets, changeLink, escapedBullets } from "./markdown.ts";
+import { changeLink, escapedBullets } from "./markdown.ts";
 
 const BREAKS_LISTED = 20;
 const NAMES_LISTED = 8;

@@ -1,10 +1,10 @@
-import { escapeMarkdown } from "../base/markdown.ts";
+import { bullets, escapeMarkdown } from "../base/markdown.ts";
 import { english, type Speak } from "../base/said.ts";
 import { comparisonOf } from "../history/hosts.ts";
 import { say } from "../messages/say.ts";
 import { documentedIn, leadOf } from "../record/packages.ts";
 import type { Change, Release } from "../record/release.ts";
-import { bullets, changeLink } from "./markdown.ts";
+import { changeLink } from "./markdown.ts";
 import { releaseName } from "./proposal.ts";
 
 const CHANGES_LISTED = 30;

@@ -1,5 +1,5 @@
 import type { Failure } from "../base/errors.ts";
-import { escapeMarkdown } from "../base/markdown.ts";
+import { bullets, escapeMarkdown } from "../base/markdown.ts";
 import type { Said, Speak } from "../base/said.ts";
 import { english } from "../base/said.ts";
 import { linkTo } from "../history/hosts.ts";
@@ -7,8 +7,6 @@ import { say } from "../messages/say.ts";
 import type { Release } from "../record/release.ts";
 
 export const explain = (failure: Failure, speak: Speak = english): string => speak(say("reply.failure", failure));
-
-export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
 export function changeLink({ webUrl }: Pick<Release, "webUrl">, id: string): string {
   return linkTo(webUrl, id);

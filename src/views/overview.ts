@@ -1,5 +1,5 @@
 import type { Failure } from "../base/errors.ts";
-import { escapeMarkdown } from "../base/markdown.ts";
+import { bullets, escapeMarkdown } from "../base/markdown.ts";
 import { english, type Speak } from "../base/said.ts";
 import { clip, listSome } from "../base/text.ts";
 import { say } from "../messages/say.ts";
@@ -8,7 +8,6 @@ import type { Change, Release } from "../record/release.ts";
 import type { RunRow } from "../store/types.ts";
 import { listChanges } from "./changes.ts";
 import { packageJson } from "./json.ts";
-import { bullets } from "./markdown.ts";
 import { linkToRun } from "./status.ts";
 
 const DAY_MS = 86_400_000;

@@ -1,4 +1,4 @@
-import { escapeMarkdown, fence } from "../base/markdown.ts";
+import { bullets, escapeMarkdown, fence } from "../base/markdown.ts";
 import { english, type Said, type Speak } from "../base/said.ts";
 import { listSome, shortSha } from "../base/text.ts";
 import { say } from "../messages/say.ts";
@@ -9,7 +9,7 @@ import type { Release } from "../record/release.ts";
 import { listAfter, listWithdrawal } from "./after.ts";
 import { apiPart } from "./api.ts";
 import { describeEvidence } from "./evidence.ts";
-import { bullets, changeLink, escapedBullets } from "./markdown.ts";
+import { changeLink, escapedBullets } from "./markdown.ts";
 import { joinNotes } from "./notes.ts";
 
 // A proposal in words, as Markdown, for Slack, GitHub and the terminal alike.

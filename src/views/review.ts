@@ -1,6 +1,6 @@
 // A pull request's one comment. All that the model or the pull request wrote is escaped here.
 
-import { escapeMarkdown as md } from "../base/markdown.ts";
+import { bullets, escapeMarkdown as md } from "../base/markdown.ts";
 import { english, type Said } from "../base/said.ts";
 import { clip, count, listSome, shortSha } from "../base/text.ts";
 import type { Bump } from "../history/version.ts";
@@ -10,7 +10,6 @@ import type { Api } from "../record/api.ts";
 import type { Change, Fragment } from "../record/release.ts";
 import type { Finding, Opinion } from "../record/review.ts";
 import type { Check } from "../testing/types.ts";
-import { bullets } from "./markdown.ts";
 
 const MOST_LISTED = 30;
 const BUMPS = ["none", "patch", "minor", "major"];

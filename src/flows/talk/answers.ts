@@ -1,5 +1,5 @@
 import { ReleaseError } from "../../base/errors.ts";
-import { escapeMarkdown } from "../../base/markdown.ts";
+import { bullets, escapeMarkdown } from "../../base/markdown.ts";
 import { english, type Speak } from "../../base/said.ts";
 import { shortSha } from "../../base/text.ts";
 import { pageOfTag } from "../../history/hosts.ts";
@@ -10,7 +10,7 @@ import { errorFor, say } from "../../messages/say.ts";
 import type { InputOf, ReleaseRequest } from "../../record/inputs.ts";
 import type { Proposal } from "../../record/proposal.ts";
 import { unknownRepo } from "../../settings/nearest.ts";
-import { bullets, changeLink } from "../../views/markdown.ts";
+import { changeLink } from "../../views/markdown.ts";
 import { describeTests, releaseName } from "../../views/proposal.ts";
 import { findChange, findRelease } from "../propose/facts.ts";
 import type { Run } from "../run.ts";

@@ -3,7 +3,8 @@
 import { statfs } from "node:fs/promises";
 import type { Said } from "../../base/said.ts";
 import { clip } from "../../base/text.ts";
-import { type MessageId, say, says } from "../../messages/say.ts";
+import type { MessageId } from "../../messages/en.ts";
+import { say, says } from "../../messages/say.ts";
 import type { FailedTest } from "../../record/proposal.ts";
 import type { Site } from "../setup/site.ts";
 
