@@ -12,7 +12,7 @@ import { spliceRelease, topUp } from "./changelog/splice.ts";
 import { stopgapsFor } from "./changelog/stopgaps.ts";
 import { isWriting, squeezed } from "./changelog/unreleased.ts";
 import { inPlainText, passagesIn } from "./changelog/written.ts";
-import { fragmentSection } from "./fragments.ts";
+import { hasNews } from "./fragments.ts";
 import type { ChangelogEntry, ChangelogPlan, ChangelogSurvey } from "./types.ts";
 
 const EXAMPLES = 12;
@@ -72,7 +72,10 @@ export async function planChangelog(
 ): Promise<ChangelogPlan> {
   const reading = await openChangelog(dir, release, settings);
   if (reading.own && !release.tagged) return topUp(reading, reading.own, release, entries);
-  const fragments = await fragmentSection(dir, reading, release, entries, date);
+  const fragments =
+    release.byChangesets || hasNews(release)
+      ? await (await import("./fragments/section.ts")).fragmentSection(dir, reading, release, entries, date)
+      : null;
   const preamble = fragments?.preamble ?? (await preambleOf(reading.outline));
   const isEmpty = entries.length === 0 && !reading.written.some(isWriting) && !toleratesEmpty(reading, release.version);
   const plan = spliceRelease(reading, release, isEmpty ? stopgapsFor(release) : entries, date, preamble, fragments);

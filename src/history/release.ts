@@ -8,7 +8,6 @@ import { memberOf, type ReadTexts } from "../packages/workspace.ts";
 import type { ReleaseQuery } from "../record/inputs.ts";
 import type { Release } from "../record/release.ts";
 import type { FindPullRequests } from "./changes.ts";
-import { planFromChangesets } from "./changesets/plan.ts";
 import { readChangesets } from "./changesets/read.ts";
 import { readSince } from "./commits.ts";
 import { unversionedModules } from "./go-module.ts";
@@ -113,6 +112,7 @@ async function planRelease(
     if (drafted) return { inquiry, plan: await planFromCommits(inquiry, [drafted]) };
     const named = await findWanted(inquiry);
     const isTheirs = named.every(({ subject }) => subject.members.length > 0);
+    const { planFromChangesets } = await import("./changesets/plan.ts");
     if (isTheirs) return { inquiry, plan: await planFromChangesets(inquiry, changesets, named) };
   }
   const inquiry = members.length > 0 ? { ...start, layout: await readLayout(start, paths, members) } : start;

@@ -25,6 +25,7 @@ const CHECK_SOURCES = {
   statuses: "commit statuses",
   actions: "Actions runs, so it cannot tell what started a job",
 };
+
 function listChecks({ checks }: Checks, pending = CHECK_STATES.pending): string {
   const describe = ({ name, state, required, pull, unseen }: Listed): string => {
     const ending = unseen ? "cannot be read" : { ...CHECK_STATES, pending }[state];

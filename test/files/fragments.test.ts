@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { planChangelog } from "../../src/files/changelog.ts";
 import { applyEdit } from "../../src/files/edit.ts";
-import { changelogOfFragments, fragmentEdits } from "../../src/files/fragments.ts";
+import { fragmentEdits } from "../../src/files/fragments/edits.ts";
+import { changelogOfFragments } from "../../src/files/fragments.ts";
 import { NO_SETTINGS, releasing } from "./release.ts";
 
 const SHA = "abc1234".padEnd(40, "0");

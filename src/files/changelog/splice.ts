@@ -2,7 +2,7 @@ import { commonest } from "../../base/groups.ts";
 import type { PackageRelease } from "../../record/packages.ts";
 import type { FileEdit } from "../../record/proposal.ts";
 import { editFromContents, misfit } from "../edit.ts";
-import type { FragmentSection } from "../fragments.ts";
+import type { FragmentSection } from "../fragments/section.ts";
 import type { ChangelogEntry, ChangelogPlan } from "../types.ts";
 import { blanks, inSyntaxOf, type Line, numbers, renderBody } from "./body.ts";
 import { planDefinitions } from "./definitions.ts";

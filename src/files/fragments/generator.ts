@@ -3,7 +3,6 @@ import { decodeText } from "../../base/decode.ts";
 import { listFiles, readFiles } from "../../base/tree.ts";
 import { readConfig, type Settings } from "../../history/changesets/config.ts";
 import type { PackageRelease } from "../../record/packages.ts";
-import type { Release } from "../../record/release.ts";
 import { blocksOf, readOutline } from "../changelog/outline.ts";
 import type { EntryForm } from "./entry.ts";
 import { UPDATED } from "./precedent.ts";
@@ -33,10 +32,6 @@ export function readGenerator(dir: string, { commit, webUrl }: PackageRelease): 
   latest.generator.catch(() => (latest = undefined));
   return latest.generator;
 }
-
-/** A project may use changesets for its versions alone. */
-export const wantsNoChangelog = async (dir: string, { fragments, commit }: Release): Promise<boolean> =>
-  fragments.some(({ tool }) => tool === "changesets") && (await readConfig(dir, commit)).changelog === false;
 
 async function read(dir: string, commit: string, webUrl: string | null): Promise<Generator> {
   // It is a module's name, or that and its options.

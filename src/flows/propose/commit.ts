@@ -5,7 +5,6 @@ import type { Step } from "../../base/step.ts";
 import { together } from "../../base/step.ts";
 import { readAt } from "../../base/tree.ts";
 import { editFromContents } from "../../files/edit.ts";
-import { fragmentEdits } from "../../files/fragments.ts";
 import { forgottenFiles } from "../../files/versions/forgotten.ts";
 import { planNextVersion } from "../../files/versions/next.ts";
 import { planVersionFiles } from "../../files/versions.ts";
@@ -83,6 +82,7 @@ async function consumeFragments(step: Step, { release, lead, dir }: Facts, chang
   );
   if (unwritten) return { edits: [], warnings: [say("changelog.fragments_stay", { path: unwritten.survey.path })] };
   const section = changelogs[0]?.changelog?.section;
+  const { fragmentEdits } = await import("../../files/fragments/edits.ts");
   return { edits: await step("fragments", async () => fragmentEdits(await dir(), release, section)), warnings: [] };
 }
 

@@ -3,7 +3,7 @@ import { remembering } from "../../base/remember.ts";
 import type { Said } from "../../base/said.ts";
 import { together } from "../../base/step.ts";
 import { dayOf } from "../../base/text.ts";
-import { wantsNoChangelog } from "../../files/fragments/generator.ts";
+import { wantsNoChangelog } from "../../files/fragments.ts";
 import type { FindPullRequests } from "../../history/changes.ts";
 import type { Insight } from "../../history/insight.ts";
 import { type Known, readRelease } from "../../history/release.ts";
