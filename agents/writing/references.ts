@@ -12,6 +12,7 @@ const JOINS_CREDITS = /^\W*(?:(?:see|by|in|and|to|via|PRs?|issues?|thanks|fix(?:
 
 /** An entry cites its own changes alone. A number that the sentence needs stays, as code, which GitHub does not link. */
 export function withoutReferences(text: string): string {
+  if (!text.includes("#")) return text.trim() || text;
   const parts = splitAtCode(` ${text}`).map((part, place) =>
     place % 2 ? part : part.replace(REFERENCE, "").replace(/(?=#)(?<=[\s(,]|#\d+\/)#\d+(?![\w`])/g, "`$&`"),
   );

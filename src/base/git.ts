@@ -1,7 +1,7 @@
 // Not execa: every command starts with git, and importing execa costs as much as reading a small release.
-import { spawn } from "node:child_process";
+import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { resolve } from "node:path";
-import { Readable } from "node:stream";
+import { Readable, type Writable } from "node:stream";
 import { ReleaseError } from "./errors.ts";
 import { endTree } from "./process-tree.ts";
 import { childEnv, redact } from "./secrets.ts";
@@ -80,7 +80,10 @@ function start(args: string[], { input, env, signal, onOutput }: GitOptions = {}
   for (const name of LOCATION_VARIABLES) delete inherited[name];
   return new Promise((succeed, reject) => {
     signal?.throwIfAborted();
-    const child = spawn("git", args, { env: { ...inherited, ...NEUTRAL_VARIABLES, ...BUFFERED, ...env } });
+    const child = spawn("git", args, {
+      env: { ...inherited, ...NEUTRAL_VARIABLES, ...BUFFERED, ...env },
+      stdio: [input === undefined ? "ignore" : "pipe"],
+    }) as ChildProcessByStdio<Writable | null, Readable, Readable>;
     const stop = (): void => {
       // Git leaves its helper for HTTP or SSH running, on a connection that may never end.
       if (child.pid && child.exitCode === null && !child.signalCode) endTree(child.pid);
@@ -92,9 +95,9 @@ function start(args: string[], { input, env, signal, onOutput }: GitOptions = {}
     child.stdout.on("data", onOutput ?? ((chunk: Buffer) => stdout.push(chunk)));
     child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
     // Git may exit without reading its input; the exit code says why.
-    child.stdin.on("error", () => {});
-    if (input instanceof Readable) input.pipe(child.stdin);
-    else child.stdin.end(input);
+    const stdin = child.stdin?.on("error", () => {});
+    if (stdin && input instanceof Readable) input.pipe(stdin);
+    else stdin?.end(input);
     child.on("error", (error) => reject(cannotStart(error)));
     child.on("close", (code) => {
       signal?.removeEventListener("abort", stop);

@@ -20,7 +20,8 @@ export function decodeLosslessly(bytes: Buffer): Decoded {
   const bom = save(marked ? "\ufeff" : "");
   const text = legacyHookDecode(bytes);
   const body = bytes.subarray(bom.length);
-  if (save(text).equals(body)) return { text, encode: (edited) => Buffer.concat([bom, save(edited)]) };
+  if (marked?.startsWith("utf-16") ? save(text).equals(body) : isUtf8(body))
+    return { text, encode: (edited) => Buffer.concat([bom, save(edited)]) };
   const mixed = marked?.startsWith("utf-16") ? null : withStrayBytes(body);
   if (mixed !== null) return { text: mixed, encode: (edited) => Buffer.concat([bom, saveStrayBytes(edited)]) };
   // Saving that text would change lines that no edit touches. With one character for each byte, any old encoding

@@ -41,11 +41,12 @@ function fromContact(contact: string): Identity[] {
 
 /** Those who wrote a change. Whoever only merged it is not among them. */
 function writersOf({ commits }: Group): Identity[] {
-  const written = commits.filter((commit) => !isMerge(commit));
+  const onlyMerges = commits.every(isMerge);
   const writers: Identity[] = [];
-  for (const commit of written.length > 0 ? written : commits) {
+  for (const commit of commits) {
+    if (isMerge(commit) && !onlyMerges) continue;
     writers.push(commit);
-    for (const contact of trailersOf([commit], "co-authored-by")) writers.push(...fromContact(contact));
+    if (commit.trailers.length > 0) writers.push(...trailersOf([commit], "co-authored-by").flatMap(fromContact));
   }
   return writers;
 }

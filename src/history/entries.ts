@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { remembering } from "../base/remember.ts";
 import type { Stated } from "./classify.ts";
 import { readPatches } from "./evidence.ts";
 import type { Group } from "./group.ts";
@@ -14,10 +15,11 @@ export async function readOwnEntries(dir: string, groups: Group[], folder: strin
   const entries = new Map<Group, Stated>();
   const isMain = (path: string): boolean =>
     isChangelog(path) && [folder, posix.join(folder, "docs")].includes(posix.dirname(path).replace(/^\.$/, ""));
+  const isLog = remembering((path) => isChangelog(path) || isFragment(path));
   const editors = new Map<string, Group>();
   const files = new Set<string>();
   for (const group of groups) {
-    const logs = group.paths.filter((path) => isChangelog(path) || isFragment(path));
+    const logs = group.paths.filter(isLog);
     // A change to nothing else is about other changes, and one to many changelogs prepares a release.
     if (logs.length === 0 || logs.length > 3 || logs.length === group.paths.length) continue;
     const main = logs.filter(isMain);

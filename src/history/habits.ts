@@ -30,17 +30,21 @@ export type Habits = (samples: Sample<Change>[], occasion: Occasion) => Change[]
 export function habitsOf(precedents: Precedents): Habits {
   const chores = precedents.changes.filter(({ isOpen, noise }) => isOpen && isTopic(noise));
   const byNoise = new Map<Noise | null, Precedent[]>();
-  for (const chore of chores) addTo(byNoise, chore.noise, chore);
-  const reworded = (noise: Noise | null): PastEntry[] =>
-    precedents.unclaimed.filter((entry) => noiseUnder(entry) === noise);
+  const byVariety = new Map<string, Precedent[]>();
+  for (const chore of chores) {
+    addTo(byNoise, chore.noise, chore);
+    addTo(byVariety, varietyOf(chore), chore);
+  }
+  const unclaimed = new Map<string | null, PastEntry[]>();
+  for (const entry of precedents.unclaimed) addTo(unclaimed, noiseUnder(entry), entry);
+  const reworded = (noise: Noise | null): PastEntry[] => unclaimed.get(noise) ?? [];
   const listed = new Set([...byNoise].flatMap(([noise, all]) => (isUsual(all, reworded(noise)) ? [noise] : [])));
   const listsAll = listed.size >= MANY_KINDS && 2 * listed.size > byNoise.size;
 
   function lists(sample: Sample): boolean {
-    const all = byNoise.get(sample.noise);
     if (!sample.isOpen || !isTopic(sample.noise)) return false;
-    if (!all) return listsAll;
-    const alike = all.filter((other) => varietyOf(other) === varietyOf(sample));
+    if (!byNoise.has(sample.noise)) return listsAll;
+    const alike = byVariety.get(varietyOf(sample)) ?? [];
     return alike.length >= 2 ? isUsual(alike, reworded(sample.noise)) : listed.has(sample.noise);
   }
 
@@ -65,11 +69,11 @@ export function habitsOf(precedents: Precedents): Habits {
   const listsParts = squashes.length < 2 || squashes.some(({ hasPartListed }) => hasPartListed);
 
   return (samples, { isAsked, isAlone }) => {
+    if (precedents.changes.length === 0) return samples.map(({ meaning }) => meaning);
     // To list tests in a release is not to make a release for them. An update does reach users.
     const isReleased =
       isAsked ||
       samples.some((each) => !each.meaning.skipped || (isAlone && each.noise === "dependencies" && lists(each)));
-    if (precedents.changes.length === 0) return samples.map(({ meaning }) => meaning);
     return samples.map((sample) => {
       const change = isReleased && lists(sample) ? asWanted(sample.meaning) : sample.meaning;
       if (change.skipped) return change;
@@ -84,7 +88,8 @@ export function habitsOf(precedents: Precedents): Habits {
 }
 
 /** Tells apart changes of one kind that projects treat differently, such as a bot's updates and people's. */
-const varietyOf = ({ paths, author }: Sample): string => `${backstageOf(paths)} ${isAutomation(author ?? "")}`;
+const varietyOf = ({ noise, paths, author }: Sample): string =>
+  `${noise} ${backstageOf(paths)} ${isAutomation(author ?? "")}`;
 
 const headingOver = (entries: PastEntry[]): string | undefined =>
   commonest(entries.flatMap(({ headings }) => headings[0] ?? []));

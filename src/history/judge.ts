@@ -63,13 +63,14 @@ function sampleOf(group: Group, folder: string, entry: Stated | undefined, evide
   const messages = commits.filter(
     (commit) => isMerge(commit) || commit.paths.length === 0 || commit.paths.some(inside),
   );
-  const paths = group.paths.filter(inside).map((file) => (folder ? file.slice(folder.length + 1) : file));
+  const own = group.paths.filter(inside);
+  const paths = folder ? own.map((file) => file.slice(folder.length + 1)) : own;
   const author = pull?.author ?? authors[0]?.name ?? null;
   const [body, labels] = [pull?.body ?? "", pull?.labels ?? []];
   const stated = (pull && config?.(pull)) ?? entry;
   const { meaning, noise, type, isOpen } = interpret({ title, body, messages, labels, paths, author, choices, stated });
   const change: Change = Object.assign({ id, pr, commits: commits.map(({ sha }) => sha), authors }, meaning);
-  const releaseAs = releaseAsIn([...messages, readDescription(body, title)]);
+  const releaseAs = releaseAsIn(body ? [...messages, readDescription(body, title)] : messages);
   if (releaseAs) change.releaseAs = releaseAs;
   const sample = { meaning: change, noise, type, isOpen, paths, author };
   // Work on one package often brushes the manifests of the others. An update of dependencies is meant for all.

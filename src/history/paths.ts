@@ -48,7 +48,8 @@ const roleOf = remembering((path) => BACKSTAGE.find((role) => role[1].test(path)
 /** Why users need not care about these paths; null if one of them is part of the product. */
 export function backstageOf(paths: string[]): Noise | null {
   if (!paths.every(roleOf)) return null;
-  return BACKSTAGE.find(([reason]) => paths.some((path) => roleOf(path) === reason))?.[0] ?? null;
+  const roles = paths.map(roleOf);
+  return BACKSTAGE.find((role) => roles.includes(role[0]))?.[0] ?? null;
 }
 
 export const touchesVersion = (paths: string[]): boolean =>

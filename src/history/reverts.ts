@@ -1,8 +1,9 @@
+import { keyedBy } from "../base/groups.ts";
 import type { Said } from "../base/said.ts";
 import { shortSha } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import type { Commit } from "./commits.ts";
-import { type Group, isMerge } from "./group.ts";
+import { commitsIn, type Group, isMerge } from "./group.ts";
 import { parseTitle, withoutNumbers, withoutTicket } from "./title.ts";
 
 const REVERT = /^(?:(?:⏪\ufe0f?|:rewind:) *)?(?:revert(?:s|ed)?|reapply)(?:\([^)]*\))?!?(?::? +|:)(.+)/i;
@@ -17,7 +18,7 @@ const QUOTED_PULLS = /^(?:PRs? )?#\d+(?:(?:,|,? and) #\d+)*$|\(#\d+\)$/g;
 
 /** The title that a revert quotes; null for any other title. */
 export function revertedTitle(title: string): string | null {
-  const rest = REVERT.exec(withoutTicket(withoutNumbers(title)))?.[1];
+  const rest = /revert|reapply/i.test(title) ? REVERT.exec(withoutTicket(withoutNumbers(title)))?.[1] : undefined;
   return rest === undefined ? null : (/^["“'`](.*)["”'`]$/.exec(rest)?.[1] ?? rest);
 }
 
@@ -41,14 +42,11 @@ export function findCancelled(groups: Group[], shipped: Map<Group, Said>): Map<G
   const reverts = groups.filter(isRevert);
   if (reverts.length === 0) return cancelled;
   const byCommit = new Map<string, Group>();
-  const commits = new Map<string, Commit>();
-  for (const group of groups) {
-    for (const commit of group.commits) {
-      byCommit.set(shortSha(commit.sha), group);
-      commits.set(shortSha(commit.sha), commit);
-    }
-  }
-  const byId = new Map(groups.map((group) => [group.id, group]));
+  for (const group of groups) for (const { sha } of group.commits) byCommit.set(shortSha(sha), group);
+  const commitNamed = (name: string): Commit | undefined =>
+    byCommit.get(shortSha(name))?.commits.find(({ sha }) => sha.startsWith(shortSha(name)));
+  const commits = keyedBy(commitsIn(groups), ({ sha }) => sha);
+  const byId = keyedBy(groups, ({ id }) => id);
   const undone = new Set<string>();
   let namesakes: Map<Group, Group | undefined> | undefined;
 
@@ -60,7 +58,7 @@ export function findCancelled(groups: Group[], shipped: Map<Group, Said>): Map<G
     const cited = revert.commits.flatMap(({ trailers }) => trailers).filter(([key]) => CITING.includes(key));
     const refs = cited.map(([, value]) => value).join(" ");
     const written = [...(text.match(REVERTED_COMMITS) ?? []), refs].join(" ").match(/\b[0-9a-f]{7,64}\b/g) ?? [];
-    const shas = written.flatMap((sha) => [sha, ...broughtBy(sha, commits)]);
+    const shas = written.flatMap((sha) => [sha, ...broughtBy(commitNamed(sha), commits)]);
     const named = shas.map((sha) => byCommit.get(shortSha(sha))).filter((group) => group !== revert);
     if (named.some(Boolean)) {
       for (const sha of shas) undone.add(shortSha(sha));
@@ -97,17 +95,17 @@ function namesakesOf(groups: Group[]): Map<Group, Group | undefined> {
   return namesakes;
 }
 
-/** The commits that a merge brought in, all of which its revert undoes. `commits` is keyed by short SHA. */
-function broughtBy(merge: string, commits: Map<string, Commit>): string[] {
-  const [trunk, ...branches] = commits.get(shortSha(merge))?.parents ?? [];
+/** The commits that a merge brought in, all of which its revert undoes. */
+function broughtBy(merge: Commit | undefined, commits: Map<string, Commit>): string[] {
+  const [trunk, ...branches] = merge?.parents ?? [];
   if (!trunk || branches.length === 0) return [];
   const ancestorsOf = (tips: string[]): Set<string> => {
     const seen = new Set(tips);
-    for (const sha of seen) for (const parent of commits.get(shortSha(sha))?.parents ?? []) seen.add(parent);
+    for (const sha of seen) for (const parent of commits.get(sha)?.parents ?? []) seen.add(parent);
     return seen;
   };
   const before = ancestorsOf([trunk]);
-  return [...ancestorsOf(branches)].filter((sha) => !before.has(sha) && commits.has(shortSha(sha)));
+  return [...ancestorsOf(branches)].filter((sha) => !before.has(sha) && commits.has(sha));
 }
 
 function isWhollyIn({ commits }: Group, undone: Set<string>): boolean {

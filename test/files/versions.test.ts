@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { applyEdit } from "../../src/files/edit.ts";
-import { forgottenFiles } from "../../src/files/versions/forgotten.ts";
+import { forgottenFiles, usualFiles } from "../../src/files/versions/forgotten.ts";
 import { planVersionFiles } from "../../src/files/versions.ts";
 import { inEnglish, readLead } from "../helpers/release.ts";
 import { createRepo } from "../helpers/repo.ts";
@@ -202,7 +202,8 @@ describe("files that the last two release commits changed", () => {
     async function warnings(edited, files) {
       repo.commit("Work", files);
       const release = await readLead(repo.dir, { version: "1.3.0" });
-      return inEnglish(await forgottenFiles(repo.dir, release, edited));
+      const suspects = (await usualFiles(repo.dir, release)).filter((path) => !edited.includes(path));
+      return inEnglish(await forgottenFiles(repo.dir, release, suspects));
     }
     return { warnings };
   }

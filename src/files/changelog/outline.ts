@@ -38,6 +38,8 @@ export const LONGEST_HEADING = 500;
 export const BULLET = /^\s*(?:[-*+•]|\*\)|\d+\.)\s+(?=\S)/;
 export const DEFINITION = /^(?: {0,3}\[([^\]^]+)\]|\.\. _`?([^:`]+)`?):\s+(\S+)/;
 export const ADORNMENT = /^([-=~^*+#"'`_.:])\1+\s*$/;
+/** It may open or close a heading, a fence or a comment. */
+const MAY_MATTER = /^\s*(?:[#<]|[=-]+\s*$)|```|~~~|-->|<!--|<\/[a-z]/i;
 const LABEL = /^(?:\*\*[^*]{2,40}\*\*:?|__[^_]{2,40}__:?|[A-Z][\w/&-]*(?: [\w/&-]+){0,3}:)\s*$/;
 const VERSION_LINE =
   /^(?:[*_[]{0,3}(?:(?:version|release) +)?|(?:\*+ )?(?:\w\S* )?(?:changes|new|news|version) (?:(?:in|for|with|between|from) (?:[a-z]\S* ){0,2})?|\d{4}[-./]\d\d[-./]\d\d\W+(?:version )?)v?\d+\.\d|^[*_[]{0,3}unreleased\W*$|\(\?{4}-|^\{\{\$NEXT\}\}/i;
@@ -60,12 +62,12 @@ export async function readOutline(path: string, bytes: Buffer): Promise<Outline>
 async function addMarkdownHeadings({ lines, headings, opaque }: Outline): Promise<void> {
   const frontMatter = lines[0] === "---" && /^[\w-]+:/.test(lines[1] ?? "") ? lines.indexOf("---", 1) + 1 : 0;
   if (frontMatter > 0) opaque.set(0, frontMatter);
+  const idle = idleLines(lines);
   const source = lines.map((line, i) => {
-    // All but the last bullet of a run tell the parser nothing, and they are most of a large file.
-    const isIdle = /^[-*] \S/.test(line) && /^[-*] \S/.test(lines[i + 1] ?? "") && !line.includes("-->");
+    if (i < frontMatter || idle[i]) return "";
     // People mean a heading to count though a lone tag stands above it, or the space after ## is missing.
     const isTag = /^(<\/?[a-z][^>]*>\s*)+$/.test(line);
-    return i < frontMatter || isIdle || isTag ? "" : line.replace(/^(##+)(?=[[v\d])/, "$1 ");
+    return isTag ? "" : line.replace(/^(##+)(?=[[v\d])/, "$1 ");
   });
   const tokens = (await markdownParser()).parse(source.join("\n"), {});
   for (const [i, { type, tag, map, level, markup }] of tokens.entries()) {
@@ -77,6 +79,19 @@ async function addMarkdownHeadings({ lines, headings, opaque }: Outline): Promis
     const title = tokens[i + 1]?.content.split("\n").at(-1) ?? "";
     if (!DEFINITION.test(title)) headings.set(line, { start: line, end, line, level: Number(tag[1]), title });
   }
+}
+
+/** Most of a large file tells the parser nothing: plain text up to a heading, and all but the last bullet of a run. */
+function idleLines(lines: string[]): boolean[] {
+  const idle = lines.map(() => false);
+  let isBeforeHeading = true;
+  for (let i = lines.length - 1; i >= 0; i--) {
+    const line = lines[i] ?? "";
+    const mayMatter = MAY_MATTER.test(line);
+    if (mayMatter) isBeforeHeading = /^#{1,6} /.test(line);
+    idle[i] = !mayMatter && (isBeforeHeading || (/^[-*] \S/.test(line) && /^[-*] \S/.test(lines[i + 1] ?? "")));
+  }
+  return idle;
 }
 
 /** Underlined headings, whose levels follow from the order in which their styles appear, and `== Title`. */

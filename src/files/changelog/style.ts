@@ -1,4 +1,5 @@
 import { commonest } from "../../base/groups.ts";
+import { remembering } from "../../base/remember.ts";
 import type { Category } from "../../record/categories.ts";
 import { headingOf, isCategory, nameFor, nameOf, nestedBulletOf } from "./categories.ts";
 import { labellerFor } from "./labels.ts";
@@ -46,8 +47,9 @@ export function styleOf(outline: Outline, nearest: Section[], written: Block[]):
       size: start - (blocks[i - 1]?.end ?? top),
     })),
   );
-  const usualGap = (start: string): number | undefined =>
-    commonest(gaps.filter(({ pair }) => pair.startsWith(start)).map(({ size }) => size));
+  const usualGap = remembering((start) =>
+    commonest(gaps.filter(({ pair }) => pair.startsWith(start)).map(({ size }) => size)),
+  );
   const entries = known.filter(({ kind }) => kind === "entry").slice(0, 9);
   const headings = known.filter(({ kind }) => kind === "heading");
   const lists = known.filter(({ kind, text }) => kind === "entry" && nestedBulletOf(text));

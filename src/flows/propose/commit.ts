@@ -5,7 +5,7 @@ import type { Step } from "../../base/step.ts";
 import { together } from "../../base/step.ts";
 import { readAt } from "../../base/tree.ts";
 import { editFromContents } from "../../files/edit.ts";
-import { forgottenFiles } from "../../files/versions/forgotten.ts";
+import { forgottenFiles, usualFiles } from "../../files/versions/forgotten.ts";
 import { planNextVersion } from "../../files/versions/next.ts";
 import { planVersionFiles } from "../../files/versions.ts";
 import type { Automation } from "../../github/workflows.ts";
@@ -42,16 +42,20 @@ export async function planReleaseCommit(run: Run, facts: Facts, planning: Promis
   const step = run.step.under("commit");
   if (release.nothingToRelease)
     return { edits: [], next: null, warnings: [], workflows: [], watched: [], broken: false };
-  const [changelogs, versions] = await together([planning, step("versions", () => bumpVersions(run, facts))]);
+  const [changelogs, versions, usual] = await together([
+    planning,
+    step("versions", () => bumpVersions(run, facts)),
+    step("usual", async () => usualFiles(await dir(), lead)),
+  ]);
   const fragments = await consumeFragments(step, facts, changelogs);
   const proposed = [...changelogs.flatMap(({ edit }) => edit ?? []), ...versions.edits, ...fragments.edits];
   const [edits, clashes] = onePerFile(proposed);
   const paths = edits.map(({ path }) => path);
   const warnedOf = versions.warnings.flatMap((said) => pathIn(said) ?? []);
+  const dealtWith = new Set([...changelogs.map(({ survey }) => survey.path), ...paths, ...warnedOf]);
+  const suspects = usual.filter((path) => !dealtWith.has(path));
   const [forgotten, next, automation] = await together([
-    step("forgotten", async () =>
-      forgottenFiles(await dir(), lead, [...changelogs.map(({ survey }) => survey.path), ...paths, ...warnedOf]),
-    ),
+    step("forgotten", async () => forgottenFiles(await dir(), lead, suspects)),
     lead.tagged || edits.length === 0
       ? null
       : step("next", async () => planNextVersion(await dir(), release, settings, edits)),

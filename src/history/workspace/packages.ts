@@ -30,6 +30,7 @@ export const foldersOf = ({ path, followers }: Subject): string[] => [
 
 /** A change that several packages have is given as it matters most. */
 export function unionOf(shares: Share[], order: string[]): Change[] {
+  if (shares[0] && shares.length === 1) return shares[0].changes;
   const weight = ({ skipped, breaking, breaksApi }: Change): number =>
     says(skipped, "skip.other_package") ? 0 : skipped ? 1 : breaking ? 4 : breaksApi ? 3 : 2;
   const union = new Map<string, Change | undefined>(order.map((id) => [id, undefined]));

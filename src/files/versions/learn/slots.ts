@@ -65,12 +65,13 @@ const PACKINGS: ((version: Version) => string)[] = [
   (version) => String(first(version, 3).reduce((sum, number, place) => sum * (place === 1 ? 1000 : 100) + number)),
 ];
 
+const NAMES_A_NUMBER = new RegExp(`minor|${BUILD_NAME.source}|${LIBTOOL_NAME.source}`, "i");
+
 /** A quick test, which spares most files a closer look. */
 export const mayHold = (text: string, version: Version): boolean =>
   [".", ",", ", ", "_"].some((joint) => text.includes(first(version, 2).join(joint))) ||
-  PACKINGS.some((pack) => text.includes(pack(version))) ||
-  /minor/i.test(text) ||
-  [BUILD_NAME, LIBTOOL_NAME].some((name) => name.test(text));
+  PACKINGS.map((pack) => pack(version)).some((number) => PACKED.test(number) && text.includes(number)) ||
+  NAMES_A_NUMBER.test(text);
 
 export function holds({ form, write }: Slot, value: string, version: Version): boolean {
   const found = form === "whole" ? parseVersion(value) : null;
