@@ -1,14 +1,15 @@
 const MONTHS = "January February March April May June July August September October November December".split(" ");
 const WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");
-const named = (names: string[]): string => `(?:${names.map((name) => `${name}|${name.slice(0, 3)}`).join("|")})`;
-const [MONTH, WEEKDAY] = [`(?:${named(MONTHS)}|Sept)\\.?`, `(?:${named(WEEKDAYS)},? +)?`];
+// No part stands more often than it must: V8 takes milliseconds to compile this pattern.
+const named = (names: string[]): string =>
+  `(?:${names.map((name) => `${name.slice(0, 3)}(?:${name.slice(3)}${name === "September" ? "|t" : ""})?`).join("|")})`;
+const [MONTH, WEEKDAY] = [`${named(MONTHS)}\\.?`, `(?:${named(WEEKDAYS)},? +)?`];
 const [YEAR, DAY] = ["(?:19|20)\\d\\d", "\\d\\d?(?:st|nd|rd|th)?"];
 
 const FORMS = [
   `${YEAR}(?:[-/.]|年 ?)(?:\\d\\d?|${MONTH})(?:[-/.]|月 ?)\\d\\d?日?`,
   `\\d\\d?[-/.]\\d\\d?[-/.]${YEAR}`,
-  `${WEEKDAY}${MONTH}[ -]+${DAY},?[ -]+${YEAR}`,
-  `${WEEKDAY}(?:${DAY}[ -](?:of )?)?${MONTH},?[ -]+${YEAR}`,
+  `${WEEKDAY}(?:${MONTH}[ -]+${DAY}|(?:${DAY}[ -](?:of )?)?${MONTH}),?[ -]+${YEAR}`,
   `${YEAR}[ -]${MONTH}[ -]${DAY}`,
 ];
 export const DATE = new RegExp(`(?<![a-z\\d.])(?:${FORMS.join("|")})(?!\\d)`, "i");

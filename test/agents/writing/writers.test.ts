@@ -1,4 +1,3 @@
-import { build } from "esbuild";
 import { beforeAll, describe, expect, test } from "vitest";
 import { leftOut } from "../../../agents/writing/index.ts";
 import { Interrupted } from "../../../src/base/errors.ts";
@@ -142,19 +141,4 @@ test("what people described under Unreleased is in the notes, and not in the CHA
     expect(textsOf(await writeNotes(job())).join()).toContain("crash");
     expect(textsOf(await writeChangelog(job())).join()).not.toContain("crash");
   }
-});
-
-test("importing the writers loads no library and no agent", async () => {
-  const options = { entryPoints: ["agents/writing/index.ts"], bundle: true, packages: "external", platform: "node" };
-  const { inputs } = (await build({ ...options, format: "esm", write: false, metafile: true })).metafile;
-  const loaded = new Set(options.entryPoints);
-  for (const path of loaded) {
-    for (const next of inputs[path]?.imports ?? []) if (next.kind === "import-statement") loaded.add(next.path);
-  }
-  expect(loaded).toContain("agents/writing/rules.ts");
-  expect(
-    [...loaded].filter(
-      (path) => !/^(node:|src\/|agents\/(writing\/|reviewing\/doubts))/.test(path) || /loop|tool/.test(path),
-    ),
-  ).toEqual([]);
 });

@@ -10,7 +10,7 @@ export const LONGEST_LINE = { code: 1000, prose: 4000 };
 export const BRANCH = /\b(?:HEAD|main|master|trunk|develop|dev|snapshot)(?:-snapshot)?\b/i;
 const NUMBER = `(?:${DOTTED.source}|\\d+(?![.]?\\d))`;
 const SPACE = "\\s*";
-const LOOSE = new RegExp(`(${DATE.source})|(${NUMBER})|(\\s+)|(["'])|[^\\w]`, "gi");
+const LOOSE = new RegExp(`(${NUMBER})|(\\s+)|(["'])|[^\\w]`, "gi");
 
 export interface Line {
   at: number;
@@ -36,9 +36,13 @@ export const linesIn = (text: string): Line[] =>
 /** Other numbers and dates may change, and so may spacing and quotes. */
 const loosely = (text: string): string =>
   text
-    .replace(LOOSE, (other, date, number, space, quote) =>
-      date ? `(?:${DATE.source})` : number ? NUMBER : space ? SPACE : SPACE + (quote ? `["']` : `\\${other}`) + SPACE,
+    .split(DATE)
+    .map((piece) =>
+      piece.replace(LOOSE, (other, number, space, quote) =>
+        number ? NUMBER : space ? SPACE : SPACE + (quote ? `["']` : `\\${other}`) + SPACE,
+      ),
     )
+    .join(`(?:${DATE.source})`)
     .replace(/(\\s\*)+/g, SPACE);
 
 /** `slot` is a place on the line `row`. `prefix` is what precedes it there that makes it a tag's name. */
