@@ -52,7 +52,7 @@ export async function tryGit(dir: string, args: string[], options?: GitOptions):
   const named = resolve(dir) === process.cwd() ? [] : ["-c", "safe.bareRepository=all"];
   const [, result] = await together([gitVersion(), start(["-C", dir, ...NEUTRAL_CONFIG, ...named, ...args], options)]);
   if (result.stderr.includes("cannot use bare repository")) throw bareRefused(dir);
-  if (result.exitCode !== 0 && SIGNS_OF_DAMAGE.test(result.stderr)) suspects.add(resolve(dir));
+  if (result.exitCode !== 0 && result.stderr && SIGNS_OF_DAMAGE.test(result.stderr)) suspects.add(resolve(dir));
   return result;
 }
 
