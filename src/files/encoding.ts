@@ -14,6 +14,9 @@ const ENCODERS = {
   "utf-16be": (text: string): Buffer => Buffer.from(text, "utf16le").swap16(),
 };
 
+/** As git tells one, except that UTF-16 is text. */
+export const isBinary = (bytes: Buffer): boolean => bytes.includes(0) && !getBOMEncoding(bytes)?.startsWith("utf-16");
+
 export function decodeLosslessly(bytes: Buffer): Decoded {
   const marked = getBOMEncoding(bytes);
   const save = ENCODERS[marked ?? "utf-8"];

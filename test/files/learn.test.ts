@@ -239,6 +239,14 @@ describe("with a tag for each package", () => {
   });
 });
 
+test("a file in UTF-16 is learned from, and a binary one is not", async () => {
+  const repo = history((version) => ({
+    "app.rc": Buffer.from(`\ufeffVALUE "FileVersion", "${version}"\n`, "utf16le"),
+    "app.bin": `\0\nversion = "${version}"\n`,
+  }));
+  expect(Object.keys((await repo.plan()).files)).toEqual(["app.rc"]);
+});
+
 test("release-please's manifest and marked lines keep step, with no history to learn from", async () => {
   const filesOf = (version, date) => ({
     ".release-please-manifest.json": `{".": "${version}", "kit": "1.2.0"}\n`,

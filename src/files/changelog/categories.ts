@@ -41,7 +41,8 @@ export const categoryOf = (title: string): Category | undefined =>
 /** Some files have a bullet for each category, with its entries indented below. This gives their bullet. */
 export function nestedBulletOf(entry: string): string | undefined {
   const [first = "", ...rest] = entry.split("\n");
-  return isCategory(first) ? /^\s+[-*+] +/.exec(rest.find((line) => line.trim()) ?? "")?.[0] : undefined;
+  const bullet = /^\s+[-*+] +/.exec(rest.find((line) => line.trim()) ?? "")?.[0];
+  return bullet && isCategory(first) ? bullet : undefined;
 }
 
 /** The first of `headings` with the closest name for a category. */

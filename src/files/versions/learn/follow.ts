@@ -70,10 +70,11 @@ export function trailOf(lines: Line[], row: number, slot: Found & { pattern: Reg
 
 function sightingsOf(shape: RegExp, lines: Line[]): Sighting[] {
   const counts = new Map<string, number>();
-  const found = lines.flatMap(({ at, text }, row) => {
+  const found: Omit<Sighting, "copies">[] = [];
+  lines.forEach(({ at, text }, row) => {
     const indices = text.length > LONGEST_LINE.prose ? undefined : shape.exec(text)?.indices;
     const span = indices?.[1] ?? indices?.[2];
-    return span ? { at: at + span[0], value: text.slice(...span), row } : [];
+    if (span) found.push({ at: at + span[0], value: text.slice(...span), row });
   });
   for (const { value } of found) counts.set(value, (counts.get(value) ?? 0) + 1);
   return found.map((each) => ({ ...each, copies: counts.get(each.value) ?? 0 }));

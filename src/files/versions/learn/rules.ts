@@ -30,9 +30,9 @@ export interface Rule {
 
 export function rulesOf(file: FileHistory): Rule[] {
   const { lesson, path } = file;
+  const suspects = suspectsIn(file);
+  if (suspects.size === 0) return [];
   const [lines, parent] = [linesIn(file.text), linesIn(file.parent)];
-  const suspects = suspectsIn(file, lines, parent);
-  if (suspects.length === 0) return [];
   const atTags = [...file.atTags].map(([tag, text]) => [tag, linesIn(text)] as const);
   const ruleAt = (row: number, slot: Slot): Rule => {
     const line = lines[row]?.text ?? "";
@@ -42,8 +42,8 @@ export function rulesOf(file: FileHistory): Rule[] {
     const seen = new Map(atTags.map(([tag, others]) => [tag, trail.find(others)]));
     return { line, row, slot, prefix, trail, declares, parent: trail.find(parent), atTags: seen };
   };
-  const moved = suspects
-    .map(({ row, slot }) => ruleAt(row, slot))
+  const moved = lines
+    .flatMap(({ text }, row) => suspects.get(text)?.map((slot) => ruleAt(row, slot)) ?? [])
     .filter((rule) => (movedInTaggedCommit(file, rule) || keptStep(file, rule)) && suitsRelease(file, rule));
   const parts = familiesOf(moved, lines, lesson.tag).map(({ row, slot }) => ruleAt(row, slot));
   return [...moved.filter(({ slot }) => slot.form !== "part"), ...parts];
@@ -54,18 +54,18 @@ type Spot = Pick<Rule, "row" | "slot">;
 const isDeclared = (path: string, line: string, slot: Slot): boolean =>
   slot.form === "part" || declaresVersion(path, line.slice(0, slot.at));
 
-/** Where the version stands on lines that came with it, and that may be the package's. */
-function suspectsIn({ lesson, path, atTags }: FileHistory, lines: Line[], parent: Line[]): Spot[] {
-  const last = lesson.older[0] && atTags.get(lesson.older[0]);
-  const isNew = [parent, last ? linesIn(last) : parent].map((before) => newIn(lines, before));
+/** The lines that came with the version, and where on each it stands and may be the package's. */
+function suspectsIn({ lesson, path, text, parent, atTags }: FileHistory): Map<string, Slot[]> {
+  const last = (lesson.older[0] && atTags.get(lesson.older[0])) || parent;
   const longest = LONGEST_LINE[PROSE.test(path) ? "prose" : "code"];
-  return lines.flatMap(({ text }, row) => {
-    if (text.length > longest || !isNew.some((test) => test(text))) return [];
-    return slotsIn(path, text, lesson.tag.version)
-      .filter((slot) => !tellsOfThePast(text.slice(0, slot.at)))
-      .filter((slot) => mayBeOurs(lesson, path, text, isDeclared(path, text, slot)))
-      .map((slot) => ({ row, slot }));
-  });
+  const suspects = new Map<string, Slot[]>();
+  for (const line of [parent, last].flatMap((before) => numberedLinesGained(before, text))) {
+    const slots = (line.length > longest ? [] : slotsIn(path, line, lesson.tag.version))
+      .filter((slot) => !tellsOfThePast(line.slice(0, slot.at)))
+      .filter((slot) => mayBeOurs(lesson, path, line, isDeclared(path, line, slot)));
+    if (slots.length > 0) suspects.set(line, slots);
+  }
+  return suspects;
 }
 
 /** A patch release moves one constant, but shows what the others are. Together they must spell the version. */
@@ -83,12 +83,17 @@ function familiesOf(moved: Spot[], lines: Line[], { version }: Tag): Spot[] {
   return [...new Set(members)];
 }
 
-/** Tells the lines that `lines` has more of than `before`. */
-function newIn(lines: Line[], before: Line[]): (text: string) => boolean {
+/** The lines with a digit that `after` has more of than `before`. */
+function numberedLinesGained(before: string, after: string): string[] {
+  if (before === after) return [];
   const surplus = new Map<string, number>();
-  for (const { text } of lines) surplus.set(text, (surplus.get(text) ?? 0) + 1);
-  for (const { text } of before) surplus.set(text, (surplus.get(text) ?? 0) - 1);
-  return (text) => (surplus.get(text) ?? 0) > 0;
+  const count = (text: string, step: number): void => {
+    for (const line of text.match(/^[^\d\r\n]*\d.*/gm) ?? [])
+      surplus.set(line.trim(), (surplus.get(line.trim()) ?? 0) + step);
+  };
+  count(after, 1);
+  count(before, -1);
+  return [...surplus.keys()].filter((line) => (surplus.get(line) ?? 0) > 0);
 }
 
 /** A list of releases gains a line and keeps the old one. That is no bump. */

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { git, gitFailed } from "../../../base/git.ts";
 import { type Answer, describeObjects, readObjects } from "../../../base/objects.ts";
-import { decodeLosslessly } from "../../encoding.ts";
+import { decodeLosslessly, isBinary } from "../../encoding.ts";
 
 const LARGEST_FILE = 1 << 20;
 // Screenshots can outnumber all other files that change.
@@ -78,10 +78,8 @@ export async function readTexts(dir: string, ids: string[]): Promise<Map<string,
   const sizes = whole(await describeObjects(dir, ids));
   const small = ids.filter((id) => (sizes.get(id)?.size ?? Infinity) <= LARGEST_FILE);
   const texts = new Map<string, string>();
-  for (const [id, { bytes }] of whole(await readObjects(dir, small))) {
-    const { text } = decodeLosslessly(bytes);
-    if (!text.includes("\0")) texts.set(id, text);
-  }
+  for (const [id, { bytes }] of whole(await readObjects(dir, small)))
+    if (!isBinary(bytes)) texts.set(id, decodeLosslessly(bytes).text);
   return texts;
 }
 
