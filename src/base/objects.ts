@@ -39,9 +39,12 @@ export const describeObjects = (dir: string, names: string[]): Promise<Answer> =
 async function ask(dir: string, mode: Mode, wanted: string[]): Promise<Answer> {
   const names = [...new Set(wanted)].filter((name) => !name.includes("\n"));
   if (names.length === 0) return { objects: new Map(), failure: null };
-  const answer = await readers.get(`${mode} ${dir}`)?.(names);
+  const found = (await readers.get(`${mode} ${dir}`)?.(names))?.objects ?? new Map<string, GitObject>();
   // Only a new process can say that something is missing: the repository may have been replaced under an older one.
-  return answer?.objects.size === names.length ? answer : startReader(dir, mode)(names);
+  const open = names.filter((name) => !found.has(name));
+  if (open.length === 0) return { objects: found, failure: null };
+  const { objects, failure } = await startReader(dir, mode)(open);
+  return { objects: new Map([...found, ...objects]), failure };
 }
 
 function startReader(dir: string, mode: Mode): Ask {

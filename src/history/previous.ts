@@ -9,21 +9,23 @@ const TRUNKS = ["main", "master", "trunk", "develop"].flatMap((name) => [
   `refs/heads/${name}`,
   `refs/remotes/origin/${name}`,
 ]);
+// Git sets every tag against each one that is named, so for more it is quicker to ask about all.
+const MOST_NAMED = 128;
 
-/** Finds out which tags `commit` contains. One question about all of them then serves any number of packages. */
-export async function learnAncestry({ dir, refs, ancestry }: Repository, commit: string, tags?: Tag[]): Promise<void> {
+/** Finds out which of `tags` `commit` contains. One question then serves any number of packages. */
+export async function learnAncestry({ dir, refs, ancestry }: Repository, commit: string, tags: Tag[]): Promise<void> {
   const known = ancestry(commit);
-  const all = tags?.map(({ name }) => TAGS + name) ?? [...refs.keys()].filter((ref) => ref.startsWith(TAGS));
-  const open = all.filter((ref) => !known.has(ref));
+  const open = tags.map(({ name }) => TAGS + name).filter((ref) => !known.has(ref));
   if (open.length === 0) return;
+  const isFew = open.length <= MOST_NAMED;
   const listed = await git(dir, [
     "for-each-ref",
     "--format=%(refname)",
     `--merged=${commit}`,
-    ...(tags ? open : [TAGS]),
+    ...(isFew ? open : [TAGS]),
   ]);
   const merged = new Set(listed.split("\n"));
-  for (const ref of open) known.set(ref, merged.has(ref));
+  for (const ref of isFew ? open : refs.keys()) known.set(ref, merged.has(ref));
 }
 
 /** The release that `asked` follows, or with no version asked for, the latest one that `commit` builds on. */
@@ -91,7 +93,7 @@ export async function highestAncestor(repo: Repository, tags: Tag[], commit: str
   for (const [place, tag] of higher.entries()) {
     if (!known.has(TAGS + tag.name)) {
       await learnAncestry(repo, commit, higher.slice(place, place + size));
-      size = Math.min(size * 4, 512);
+      size *= 4;
     }
     if (known.get(TAGS + tag.name)) return tag;
   }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { remembering } from "../base/remember.ts";
 import type { Document, Value } from "./document.ts";
 import { cargoToml } from "./kinds/cargo.ts";
 import { goMod } from "./kinds/go.ts";
@@ -59,8 +60,13 @@ export const emptyManifest = (path: string): Manifest => ({
   python: null,
 });
 
+// A release reads a manifest for its name, its version and what depends on it, and again at earlier releases.
+const MANIFESTS_KEPT = 2000;
+
+const remembered = remembering(async (key): Promise<Manifest> => {
+  const path = key.slice(0, key.indexOf("\0"));
+  return { ...emptyManifest(path), ...(await readerOf(KINDS, path)?.(key.slice(path.length + 1))) };
+}, MANIFESTS_KEPT);
+
 /** Bad syntax is given as `problem`, never thrown. A file of no known kind says nothing. Offsets are into `text`. */
-export const readManifest = async (path: string, text: string): Promise<Manifest> => ({
-  ...emptyManifest(path),
-  ...(await readerOf(KINDS, path)?.(text)),
-});
+export const readManifest = (path: string, text: string): Promise<Manifest> => remembered(`${path}\0${text}`);

@@ -2,7 +2,6 @@
 import type { ParseError as JsonError, Node as JsonNode } from "jsonc-parser";
 import type { AST } from "toml-eslint-parser";
 import { messageOf } from "../base/errors.ts";
-import { remembering } from "../base/remember.ts";
 import { type Document, entriesFor, stringBetween, type Value } from "./document.ts";
 import type { Found } from "./types.ts";
 
@@ -11,18 +10,13 @@ const invalid = (syntax: string, reason: string): string => `not valid ${syntax}
 /** The libraries call themselves once for each level, so a file can nest deeper than the stack. */
 export const isTooDeep = (error: unknown): boolean => error instanceof RangeError;
 
-// A release reads a manifest for its name, then for its version, then for what depends on it.
-const DOCUMENTS_KEPT = 32;
-
-const parserOf = (syntax: string, parse: (source: string) => Promise<Document>) =>
-  remembering(
-    (source): Promise<Document> =>
-      parse(source).catch((error: unknown) => {
-        if (!isTooDeep(error)) throw error;
-        return { root: { entries: [] }, problem: invalid(syntax, "it is nested too deeply") };
-      }),
-    DOCUMENTS_KEPT,
-  );
+const parserOf =
+  (syntax: string, parse: (source: string) => Promise<Document>) =>
+  (source: string): Promise<Document> =>
+    parse(source).catch((error: unknown) => {
+      if (!isTooDeep(error)) throw error;
+      return { root: { entries: [] }, problem: invalid(syntax, "it is nested too deeply") };
+    });
 
 /** JSON that may have comments and trailing commas. */
 export const parseJsonc = parserOf("JSON", readJsonc);

@@ -105,7 +105,8 @@ export async function readShares(inquiry: Inquiry, wanted: Wanted[]): Promise<Sh
 }
 
 export async function rangesOf({ repo, ends }: Inquiry, wanted: Omit<Wanted, "typed">[]): Promise<Range[]> {
-  if (wanted.length > 2) await learnAncestry(repo, ends.to.commit);
+  const latest = wanted.flatMap(({ subject }) => subject.scheme.tags.slice(0, 2));
+  if (wanted.length > 1) await learnAncestry(repo, ends.to.commit, latest);
   const ranges: Range[] = [];
   for (const { subject, request } of wanted) ranges.push(await rangeOf(repo, subject, request, ends));
   return ranges;
