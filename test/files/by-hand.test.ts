@@ -52,6 +52,11 @@ test.each([
     [{ text: "Make `load` call `a.parse`. (#1)", kind: null, changes: ["#1"] }],
   ],
   [
+    "CHANGELOG.md",
+    "## Unreleased\n\n- The exporter writes empty tables ([#2](https://example.com/a/b/pull/2))\n",
+    [{ text: "The exporter writes empty tables (#2)", kind: null, changes: [] }],
+  ],
+  [
     "History.md",
     "## Unreleased\n\n* Bugfixes\n  * The exporter now writes empty tables\n  * Something else\n",
     [

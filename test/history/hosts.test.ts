@@ -34,6 +34,11 @@ test.each(HOSTS)("a changelog's links to %s move on with their ends in order", (
   expect(movedOn(pageSince(webUrl, "v1.2.0", "main"), releaseOf())).toBe(pageSince(webUrl, "v1.3.0", "main"));
 });
 
+test("so does GitLab's other form of comparison", () => {
+  const since = (tag) => `https://gitlab.com/a/b/-/compare?from=${tag}&to=main`;
+  expect(movedOn(since("v1.2.0"), releaseOf())).toBe(since("v1.3.0"));
+});
+
 test("a merge request has no link once its history is on GitHub", () => {
   expect(linkTo("https://github.com/a/b", "!3")).toBe("!3");
 });

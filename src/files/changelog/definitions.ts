@@ -1,6 +1,6 @@
 import { pageSince } from "../../history/hosts.ts";
 import type { PackageRelease } from "../../record/packages.ts";
-import { linkLike, movedOn, releaseUrl, swapVersion } from "./links.ts";
+import { isComparison, linkLike, movedOn, releaseUrl, swapVersion } from "./links.ts";
 import { DEFINITION, LONGEST_HEADING, type Outline } from "./outline.ts";
 import { compare, type Released, type Section } from "./sections.ts";
 import type { Pending } from "./unreleased.ts";
@@ -83,7 +83,7 @@ function defineRelease(
     return plan;
   }
   // A first release links to its tag, and the second to a comparison.
-  const isSecond = !next && unreleased?.url.includes("/compare/") && base;
+  const isSecond = !next && !isComparison(like.url) && unreleased?.url.includes("/compare/") && base;
   const url = isSecond ? releaseUrl(base, release) : linkLike(like.url, like.section, release);
   if (!url) return plan;
   const [start = ""] = outline.lines[like.line]?.split(like.url) ?? [];

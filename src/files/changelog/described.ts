@@ -8,6 +8,7 @@ import { BULLET } from "./outline.ts";
 
 const NUMBERED =
   /(?:(?<![\w&])[#!]|\b(?:gh|pr)[-# ]+|\/(?:pull|merge_requests)\/|:(?:pr|pull|issue|gh):`|\{(?:pr|issue)\}`)(\d+)\b/gi;
+const LINKS_A_CHANGE = /\/(?:commits?\/[0-9a-f]{7}|(?:pull|merge_requests)\/\d)/;
 // Enough of a line's words to know it again after someone has reworded it.
 const ALIKE = 0.6;
 
@@ -43,6 +44,8 @@ export async function describedIn(
     const named = changes.filter((change) => isCited(change) || (citesNothing && repeats(words, change.words)));
     const writers = changes.filter(({ added }) => added.some((own) => lines.some((line) => isAlike(own, line))));
     for (const { id } of [...named, ...writers]) sure.add(id);
+    // A number alone may be an issue's, but a link to a commit or a pull request says that the entry is another's.
+    const mayBe = ({ skipped, pr }: Change): boolean => !skipped && (pr === null || !LINKS_A_CHANGE.test(entry));
     // A commit that only writes up the release is not what its entries are about.
     const guesses = [
       () => named,
@@ -52,7 +55,7 @@ export async function describedIn(
           lines,
         ),
       () => changes.filter(({ title }) => numbersIn(title, null).some((number) => numbers.includes(number))),
-      () => changes.filter((change) => !change.skipped && resembles(words, change.words)).slice(0, 1),
+      () => changes.filter((change) => mayBe(change) && resembles(words, change.words)).slice(0, 1),
       () => writers.filter(({ added }) => added.length === 1),
     ];
     return (guesses.find((guess) => guess().length > 0)?.() ?? []).map(({ id }) => id);

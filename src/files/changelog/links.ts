@@ -7,6 +7,7 @@ export const URL = /https?:\/\/[^\s)>\]"]+/g;
 const COMPARISONS = [
   /bitbucket\.org\/.*\/compare\/(?<newer>[^?#]{1,255}?)(?:\.\.|%0D)(?<older>[^?#.][^?#]*)/di,
   /\/compare\/(?<older>[^?#]{1,255}?)\.{2,3}(?<newer>[^?#]+)/d,
+  /^(?=.*\/compare\?)(?=.*[?&]from=(?<older>[^&#]+))(?=.*[?&]to=(?<newer>[^&#]+))/d,
   /^(?=.*[?&]baseVersion=G[TB](?<older>[^&#]+))(?=.*[?&]targetVersion=G[TB](?<newer>[^&#]+))/d,
   /^(?=.*[?&]targetBranch=(?:refs(?:\/|%2F)tags(?:\/|%2F))?(?<older>[^&#]+))(?=.*[?&]sourceBranch=(?:refs(?:\/|%2F)tags(?:\/|%2F))?(?<newer>[^&#]+))/d,
 ];
@@ -15,6 +16,8 @@ interface Ends {
   older: string;
   newer: string;
 }
+
+export const isComparison = (url: string): boolean => COMPARISONS.some((form) => form.test(url));
 
 /** A comparison with other ends; null if `url` is none. */
 function withEnds(url: string, change: (ends: Ends) => Ends): string | null {
