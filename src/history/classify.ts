@@ -3,13 +3,13 @@ import type { Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
 import type { Category } from "../record/categories.ts";
 import type { Change, ChangePart } from "../record/release.ts";
-import type { RepoSettings } from "../settings/types.ts";
+import type { RepoSettings, Topic } from "../settings/types.ts";
 import { isAutomation } from "./bots.ts";
 import { asCategory, type Kind, kindOf, type Noise } from "./kinds.ts";
 import { asksForNoEntry, kindOfLabel } from "./labels.ts";
 import { type Description, readDescription, trailersOf } from "./message/description.ts";
 import type { Message } from "./message.ts";
-import { isUpdate, noiseIn, type Signs } from "./noise.ts";
+import { isAbout, isUpdate, noiseIn, type Signs } from "./noise.ts";
 import { holdsBreak, isBreaking, mayHaveParts, partsOf } from "./parts.ts";
 import { backstageOf, touchesNoCode, touchesVersion } from "./paths.ts";
 import { revertedTitle } from "./reverts.ts";
@@ -75,7 +75,9 @@ export function interpret(evidence: Evidence): Interpretation {
   const noise = found ?? (isUpdate(signs) ? "dependencies" : null);
   const read = { meaning, noise, type: title.type, isOpen: false };
   if (security) return read;
-  meaning.skipped = breaking ? null : refusalOf(evidence, told, noise);
+  const isChosen = (chosen: Topic[] = []): boolean => chosen.some((topic) => isAbout(signs, noise, topic));
+  const isExcluded = isChosen(evidence.choices?.exclude);
+  meaning.skipped = breaking ? null : (refusalOf(evidence, told) ?? (isExcluded ? say("skip.by_settings") : null));
   if (meaning.skipped) return read;
 
   if (mayHaveParts(told.messages) && !backstageOf(evidence.paths) && !(found && touchesNoCode(evidence.paths))) {
@@ -90,7 +92,7 @@ export function interpret(evidence: Evidence): Interpretation {
     if (parts.length > 0) return { ...read, meaning: { ...meaning, category: leadingCategory(parts), parts } };
   }
   if (breaking) return read;
-  if (evidence.choices?.include?.some((topic) => topic === noise))
+  if (isChosen(evidence.choices?.include))
     return { ...read, meaning: found ? asWanted(meaning) : { ...meaning, wanted: true } };
   meaning.skipped = found && say(`skip.${found}`);
   read.isOpen = found !== null;
@@ -146,19 +148,14 @@ function signsOf({ title: written, labels, paths, author }: Evidence): Signs {
 }
 
 /** Why a person wants it left out. */
-function refusalOf(
-  { labels, title, choices }: Evidence,
-  { messages, prose, stated }: Told,
-  noise: Noise | null,
-): Said | null {
+function refusalOf({ labels, title }: Evidence, { messages, prose, stated }: Told): Said | null {
   const label = labels.find(asksForNoEntry);
   if (label) return say("skip.label", { label });
   // In a branch, a marker speaks for its own commit. A template that tells of one has it in a sentence.
   const lines = messages.length > 1 ? null : prose.match(MARKER_LINE);
   const marker = skipMarkerIn(title) ?? lines?.find((line) => !line.startsWith("##") && asksForNoEntry(line));
   if (marker) return say("skip.marker", { marker });
-  if (stated === "excluded") return say("skip.excluded");
-  return choices?.exclude?.some((topic) => topic === noise) ? say("skip.by_settings") : null;
+  return stated === "excluded" ? say("skip.excluded") : null;
 }
 
 /** The category that decides the version: a fix that brings a feature along is a minor one. */

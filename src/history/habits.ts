@@ -1,5 +1,6 @@
 // What a project lists, and how, as its earlier releases show.
 import { addTo, commonest } from "../base/groups.ts";
+import { CATEGORIES, type Category } from "../record/categories.ts";
 import type { Change } from "../record/release.ts";
 import { TOPICS } from "../settings/types.ts";
 import { isAutomation } from "./bots.ts";
@@ -13,6 +14,8 @@ import { backstageOf } from "./paths.ts";
 
 /** The share of a kind's changes that must have been listed. */
 const USUALLY = 0.6;
+/** How far a heading and a category must have gone together. */
+const FAITHFULLY = 0.7;
 /** Habits change, so only this many of the latest changes of a kind count. */
 const LATELY = 8;
 /** A project that lists this many kinds, and leaves out fewer, lists the ones that it has not had yet too. */
@@ -52,11 +55,12 @@ export function habitsOf(precedents: Precedents): Habits {
     changes.flatMap((other) => (other.entry && fits(other) ? other.entry : []));
   const forBreaks = headingOver(entriesOf(precedents.changes, ({ entry }) => isForBreaks(entry)));
   const mild = precedents.changes.filter(({ meaning, entry }) => !meaning.breaking && !isForBreaks(entry));
+  const ownNames = namesOfCategories(mild.filter(({ noise }) => !noise));
 
   function headingFor({ noise, type, meaning: { breaking, category, wanted } }: Sample): string | undefined {
     if (breaking) return forBreaks;
     // `perf` is the one prefix of news that has no category of its own.
-    if (category === "security" || (!noise && type !== "perf")) return undefined;
+    if (category === "security" || (!noise && type !== "perf")) return ownNames.get(category);
     const same = headingOver(entriesOf(mild, (other) => other.noise === noise && other.type === type));
     if (!wanted) return same && kindOfHeading(same) === category && noise ? undefined : same;
     const kin = [entriesOf(mild, (other) => other.isOpen && other.noise === noise), reworded(noise)].flat();
@@ -85,6 +89,20 @@ export function habitsOf(precedents: Precedents): Habits {
       return Object.keys(listedAs).length > 0 ? { ...kept, listedAs } : kept;
     });
   };
+}
+
+/** Headings such as "Behoben", where each has kept to one category. Those that name areas hold a mixture. */
+function namesOfCategories(news: Precedent[]): Map<Category, string> {
+  const placed = news.flatMap(({ entry, meaning: { category } }) =>
+    entry ? { category, under: entry.headings[0] } : [],
+  );
+  const names = CATEGORIES.flatMap((category): [Category, string][] => {
+    const heading = commonest(placed.flatMap((each) => (each.category === category && each.under) || []));
+    const either = placed.filter((each) => each.category === category || each.under === heading);
+    const both = either.filter((each) => each.category === category && each.under === heading);
+    return heading && both.length > 1 && both.length >= FAITHFULLY * either.length ? [[category, heading]] : [];
+  });
+  return new Map(names.length > 1 && names.some(([, heading]) => !kindOfHeading(heading)) ? names : []);
 }
 
 /** Tells apart changes of one kind that projects treat differently, such as a bot's updates and people's. */

@@ -28,6 +28,12 @@ export function isUpdate({ title, words, paths, isByBot }: Signs): boolean {
   return isByBot || paths.length === 0 || (touchesPins(paths) && (update === "stated" || touchesNoCode(paths)));
 }
 
+/** Housekeeping may be of two kinds: a chore is also what its files are, and an action that is updated is a dependency. */
+export const isAbout = (signs: Signs, noise: Noise | null, topic: Noise): boolean =>
+  topic === noise ||
+  ((noise === "chore" || noise === "build") && topic === backstageOf(signs.paths)) ||
+  (noise === "CI" && topic === "dependencies" && isUpdate(signs));
+
 export function noiseIn(signs: Signs, stated: Kind | "listed" | "excluded" | undefined): Noise | null {
   const { title, words, housekeeping, labels, paths, isByBot } = signs;
   const { kind, scope } = title;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { slipway } from "../helpers/cli.ts";
-import { listed, propose, readRelease, released } from "./support.ts";
+import { judge, listed, propose, readRelease, released } from "./support.ts";
 
 const FILES = {
   docs: "docs/a.md",
@@ -183,4 +183,26 @@ test("a scope that a heading stands for is left out as before, and others are ke
   ];
   const { section } = (await propose(project(old.join("\n"), { past }))).changelog;
   expect(section.match(/^- .*/gm)).toEqual(["- **cli:** trim ids (#13)", "- bump tar to 7.0.0 (#14)"]);
+});
+
+const SORTED = ["feat: sort rows (#1)", "feat: hide rows (#2)", "fix: keep zeros (#3)", "fix: pad dates (#4)"];
+const linesAfter = async (section) => {
+  const repo = project(section, { past: SORTED, now: ["fix: trim ids (#11)", "feat: export rows (#12)"] });
+  return (await propose(repo)).changelog.section.split(/\n+/).slice(1);
+};
+
+test("headings of any name are used where each has kept to one category", async () => {
+  const german = "### Neu\n\n- Sort rows (#1)\n- Hide rows (#2)\n\n### Behoben\n\n- Keep zeros (#3)\n- Pad dates (#4)";
+  expect(await linesAfter(german)).toEqual(["### Neu", "- Export rows (#12)", "### Behoben", "- Trim ids (#11)"]);
+  const areas = "### Grid\n\n- Sort rows (#1)\n- Keep zeros (#3)\n\n### View\n\n- Hide rows (#2)\n- Pad dates (#4)";
+  expect(await linesAfter(areas)).toEqual(["- Export rows (#12)", "- Trim ids (#11)"]);
+});
+
+test.each([
+  ["documentation", "chore: update the README", "README.md"],
+  ["CI", "chore(ci): cache modules", ".github/workflows/a.yml"],
+  ["dependencies", "build(deps): bump actions/checkout from 4 to 5", ".github/workflows/a.yml"],
+])("to include %s is to include %j", (topic, title, path) => {
+  expect(judge(title, { paths: [path], choices: { include: [topic] } })).toMatchObject({ skipped: null, wanted: true });
+  expect(judge(title, { paths: [path], choices: { include: ["tests"] } }).skipped).not.toBeNull();
 });

@@ -36,11 +36,12 @@ export function renderBody(outline: Outline, style: Style, written: Block[], ent
       addToList(parts, opening(category, breaking), nested);
       continue;
     }
-    const at = endOfGroup(parts, style.grouped ? groupFor(parts, style, category, breaking, heading) : -1);
+    const hasOwnHeading = heading !== undefined && style.headingNamed(heading) !== undefined;
+    const group = style.grouped || hasOwnHeading ? groupFor(parts, style, category, breaking, heading) : -1;
+    const at = endOfGroup(parts, group);
     const above = parts[at - 1];
     const bullet = above?.kind === "entry" && style.bullet ? bulletOf(above.text) : style.bullet;
-    const isSaid = breaking && style.grouped && heading !== undefined && style.headingNamed(heading) !== undefined;
-    const lines = isSaid ? batch.map((markdown) => markdown.replace("**Breaking:** ", "")) : batch;
+    const lines = breaking && hasOwnHeading ? batch.map((markdown) => markdown.replace("**Breaking:** ", "")) : batch;
     const rendered = lines.map((markdown) => renderEntry(outline, style.labelled(markdown, category), bullet));
     const added = rendered.map((text): Part => ({ kind: "entry", text, lines: [text] }));
     parts = [...parts.slice(0, at), ...added, ...parts.slice(at)];
