@@ -2,7 +2,7 @@ import type { Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
 import type { Change } from "../record/release.ts";
 import { nextByCalendar } from "./calendar.ts";
-import { inFormOf, successor } from "./form.ts";
+import { inFormOf, isDecimal, successor } from "./form.ts";
 import type { Scheme } from "./tags.ts";
 import {
   type Bump,
@@ -31,7 +31,7 @@ export function bumpFor({ category, breaking, skipped }: Meaning, previousVersio
 /** The stable version that `bump` leads to. A prerelease that is already that large a step is simply finished. */
 export function bumped(previous: Version | undefined, bump: Bump, scheme: Scheme): Version {
   if (previous && goesByCalendar(previous, scheme) && isStable(previous)) return nextByCalendar(previous, scheme);
-  const place = BUMPS.indexOf(bump);
+  const place = Math.min(BUMPS.indexOf(bump), isDecimal(scheme) ? 1 : 2);
   const numbers = padded(previous?.numbers ?? [0, 0, 0], place + 1).slice(0, 3);
   const finishes = previous && !isStable(previous) && numbers.slice(place + 1).every((number) => number === 0);
   const next = finishes

@@ -83,5 +83,6 @@ function datedLike({ text }: Version, tags: Tag[]): Today {
   const last = text.split(".")[date.length] ?? "";
   if (last.length >= 4) return { date, counter: time.replaceAll(":", "").slice(0, last.length) };
   const isCounted = tags.slice(0, 5).every(({ version }) => version.numbers.length > date.length);
-  return isCounted ? { date, counter: "1".padStart(last.startsWith("0") ? last.length : 1, "0") } : { date };
+  const first = tags.some(({ version }) => version.numbers[date.length] === 0) ? "0" : "1";
+  return isCounted ? { date, counter: first.padStart(last.startsWith("0") ? last.length : 1, "0") } : { date };
 }

@@ -36,6 +36,12 @@ export function widthOf(versions: Version[], place: number): number {
   return telling?.length ?? 1;
 }
 
+/** As Perl's `0.009` is: even a fix goes on to `0.010`. */
+export function isDecimal({ tags }: Scheme): boolean {
+  const versions = tags.map(({ version }) => version);
+  return versions.every(({ numbers }) => numbers.length === 2) && widthOf(versions, 1) > 1;
+}
+
 /** The same version with its last number one higher: `beta.9` gives `beta.10`, and `beta` gives `beta.1`. */
 export function successor(version: Version): Version {
   const qualifier = QUALIFIER.exec(version.text)?.[0] ?? "";

@@ -10,7 +10,7 @@ export async function unversionedModules(dir: string, shares: Share[], paths: st
   const modules = new Set(paths.filter((path) => path.endsWith("go.mod")));
   const found = shares.map(async ({ subject, range, version }) => {
     const [major = 0] = version.numbers;
-    if (major < 2 || range.existing) return [];
+    if (range.existing) return [];
     const files = foldersOf(subject).map((folder) => posix.join(folder, "go.mod"));
     // A major version may also live in a folder of its own.
     const own = files.filter((file) => modules.has(file) && !modules.has(posix.join(file, `../v${major}/go.mod`)));
@@ -21,7 +21,9 @@ export async function unversionedModules(dir: string, shares: Share[], paths: st
       const [suffix = "", stated] = /[/.]v(\d+)$/.exec(name ?? "") ?? [];
       // A program that has lived without the suffix for a whole major version is not imported.
       const isHabit = !stated && range.previous?.version.numbers[0] === major;
-      if (!name || Number(stated) === major || isHabit) return [];
+      if (name && Number(stated) > Math.max(major, 1))
+        return say("history.go_moved", { path, module: name, major: Number(stated), version: version.text });
+      if (!name || major < 2 || Number(stated) === major || isHabit) return [];
       const wanted = `${name.slice(0, name.length - suffix.length)}${name.startsWith("gopkg.in/") ? "." : "/"}v${major}`;
       return say("history.go_major", { path, module: name, wanted, version: version.text });
     });

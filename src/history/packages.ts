@@ -3,6 +3,7 @@ import { decodeText } from "../base/decode.ts";
 import { ReleaseError } from "../base/errors.ts";
 import { type CommittedFile, listFiles, readFiles } from "../base/tree.ts";
 import { readManifest } from "../packages/manifest.ts";
+import { declaredIn, isUsualPlace } from "../packages/stated.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Package {
@@ -14,8 +15,10 @@ export interface Package {
 }
 
 const MANIFESTS = ["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "pom.xml"];
-// These are not read, so such a package goes by its folder's name.
-const UNREAD = /\/(pubspec\.yaml|mix\.exs|composer\.json|Package\.swift|setup\.py|Chart\.yaml|[^/]+\.gemspec)$/;
+// No name is read from these, so such a package goes by its folder's.
+const NAMELESS = /\/(pubspec\.yaml|mix\.exs|composer\.json|Package\.swift|setup\.py|Chart\.yaml|[^/]+\.gemspec)$/;
+// Without a version of its own, such a project is only a part of the one above it.
+const PROJECT = /\/(build\.gradle(\.kts)?|[^/]+\.(cs|fs|vb)proj)$/;
 
 /** The package in the folder `wanted`, or else the only one of that name. */
 export async function findPackage({ dir, prefix }: Repository, commit: string, wanted: string): Promise<Package> {
@@ -39,12 +42,12 @@ export async function findPackage({ dir, prefix }: Repository, commit: string, w
 
 export async function packagesAmong(dir: string, commit: string, files: string[]): Promise<Package[]> {
   const own = files.filter((file) => !/node_modules\/|fixtures?_*\//.test(file));
-  const manifests = own.filter((file) => MANIFESTS.includes(posix.basename(file)));
+  const read = async (isWanted: (file: string) => boolean): Promise<Package[]> =>
+    Promise.all((await readFiles(dir, commit, own.filter(isWanted))).map(packageOf));
   return [
-    ...(await Promise.all((await readFiles(dir, commit, manifests)).map(packageOf))),
-    ...own
-      .filter((file) => UNREAD.test(file))
-      .map((file) => ({ path: posix.dirname(file), name: null, version: null })),
+    ...(await read((file) => MANIFESTS.includes(posix.basename(file)))),
+    ...(await read((file) => NAMELESS.test(file))),
+    ...(await read((file) => PROJECT.test(file))).filter(({ version }) => version),
   ];
 }
 
@@ -63,6 +66,8 @@ export const namesOf = ({ path, name }: Package): string[] =>
   [path, name ?? ""].flatMap((text) => [text, posix.basename(text).replace(/-parent$/, "")]).filter(Boolean);
 
 async function packageOf({ path, bytes }: CommittedFile): Promise<Package> {
-  const { name, versions } = await readManifest(path, decodeText(bytes));
-  return { path: posix.dirname(path).replace(/^\.$/, ""), name, version: versions[0]?.value ?? null };
+  const text = decodeText(bytes);
+  const { name, versions } = await readManifest(path, text);
+  const stated = versions[0] ?? (isUsualPlace(posix.basename(path)) ? declaredIn(path, text) : null);
+  return { path: posix.dirname(path).replace(/^\.$/, ""), name, version: stated?.value ?? null };
 }

@@ -18,6 +18,7 @@ import {
   type TagName,
   versionTags,
 } from "./tags.ts";
+import { unnamedTags } from "./unnamed.ts";
 import {
   type Bump,
   compareNumbers,
@@ -104,7 +105,7 @@ export async function findSubject(
   const target = query.path
     ? await findPackage(repo, to.commit, query.path)
     : await packageTagged(repo, to.commit, owned);
-  const scheme = owned ? schemeLike(versionTags(repo), owned) : await findScheme(repo, to.commit, target);
+  const scheme = owned ? schemeLike(versionTags(repo), owned) : await schemeOf(repo, to.commit, target);
   // The words before a number, as in "about 2.3", make a tag only if such a package or such tags exist.
   const isKnown =
     scheme.tags.length > 0 ? named === owned || named?.prefix === scheme.prefix : named === owned && target;
@@ -116,6 +117,12 @@ export async function findSubject(
   return { path: target?.path ?? "", scheme: usesExample ? schemeLike(versionTags(repo), example) : scheme };
 }
 
+async function schemeOf(repo: Repository, commit: string, target: Package | null): Promise<Scheme> {
+  const named = await findScheme(repo, commit, target);
+  const unnamed = target?.path && named.tags.length === 0 && (await unnamedTags(repo, commit)).get(target.path);
+  return unnamed ? schemeLike(versionTags(repo), unnamed) : named;
+}
+
 /** The package that a tag such as `ui@1.2.0` names, if the repository has one. */
 async function packageTagged(repo: Repository, commit: string, tag?: TagName | null): Promise<Package | null> {
   if (!tag) return null;
@@ -124,7 +131,8 @@ async function packageTagged(repo: Repository, commit: string, tag?: TagName | n
     return found.name ? found : null;
   } catch (error) {
     if (failureOf(error).code !== "unknown_package") throw error;
-    return null;
+    const [path] = [...(await unnamedTags(repo, commit))].find(([, { prefix }]) => prefix === tag.prefix) ?? [];
+    return path ? findPackage(repo, commit, path) : null;
   }
 }
 

@@ -10,6 +10,7 @@ import type { Release } from "../record/release.ts";
 import type { FindPullRequests } from "./changes.ts";
 import { readChangesets } from "./changesets/read.ts";
 import { readSince } from "./commits.ts";
+import { inFormOf } from "./form.ts";
 import { unversionedModules } from "./go-module.ts";
 import { isLinkable } from "./hosts.ts";
 import { type Insight, NO_INSIGHT, spentAmong } from "./insight.ts";
@@ -86,6 +87,7 @@ export async function readRelease(
       ...plan.warnings,
       ...(spent.length > 0 ? [say("hotfix.spent", { changes: [...new Set(spent)] })] : []),
       ...hiddenBreaks(ordered),
+      ...ordered.flatMap(otherForm),
       ...(await unversionedModules(dir, ordered, paths)),
       ...doubtsAbout(inquiry, first, changes.length),
     ],
@@ -160,6 +162,13 @@ function hiddenBreaks(shares: Share[]): Said[] {
     for (const id of breaking) told.add(id);
     return say("history.hidden_break", { version, previous, changes: breaking.slice(0, 10) });
   });
+}
+
+/** A project may mean to drop `.RELEASE` or its zeros, so a version that was asked for is not respelled. */
+function otherForm({ range: { asked, existing, scheme } }: Share): Said[] {
+  if (!asked || existing || !/^[\d.]+$/.test(asked.text)) return [];
+  const usual = inFormOf(scheme, asked.numbers).text;
+  return usual === asked.text ? [] : [say("history.other_form", { version: asked.text, usual })];
 }
 
 function doubtsAbout({ repo, query, layout }: Inquiry, { range }: Share, changes: number): Said[] {

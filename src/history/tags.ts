@@ -34,7 +34,8 @@ export const NOT_RELEASES =
 
 /** As in `rel_1_4_0`, a habit from CVS, which allowed no dots. A date such as `2020_01_05` is not one. */
 const UNDERSCORED = /(?<!\d|\d_)\d{1,3}(_\d{1,3}){1,3}(?!\d)/;
-const DATED = /^(\D*)(20\d\d)(?<gap>[-_]?)(0[1-9]|1[0-2])\k<gap>([0-3]\d)(?:(?<pause>[-_.T])(\d{1,6}))?$/;
+const DATED =
+  /^(\D*)(20\d\d)(?<gap>[-_]?)(0[1-9]|1[0-2])\k<gap>([0-3]\d)(?:(?<pause>[-_.T])(\d{1,6}|\d\d(?:-\d\d){1,2})Z?)?$/;
 const FEWEST_DATED = 3;
 const PREFIXES_KEPT = 5000;
 
@@ -42,7 +43,7 @@ function parseDated(name: string): TagName | null {
   const [, prefix = "", year, gap, month, day, pause, counter] = DATED.exec(name) ?? [];
   // `20261210.1` is a version as it stands.
   if (!year || (!gap && pause === ".")) return null;
-  const version = parseVersion([year, month, day, counter ?? []].flat().join("."));
+  const version = parseVersion([year, month, day, counter?.replaceAll("-", "") ?? []].flat().join("."));
   return version && { prefix, version, isDated: true };
 }
 
@@ -63,6 +64,8 @@ export function parseTag(name: string): TagName | null {
 export function tagFor({ prefix, tags }: Scheme, version: string): string {
   const last = tags.find((tag) => tag.prefix === prefix);
   if (last?.isDated && /^\d{4}\.\d\d\.\d\d(\.\d+)?$/.test(version)) {
+    const [rest, digits] = [last.name.slice(prefix.length), version.match(/\d/g) ?? []];
+    if (rest.match(/\d/g)?.length === digits.length) return prefix + rest.replace(/\d/g, () => digits.shift() ?? "");
     const forms = tags.map(({ name }) => DATED.exec(name)?.groups);
     const pause = forms.find((form) => form?.pause)?.pause ?? "-";
     const [date, counter] = [version.slice(0, 10), version.slice(10)];

@@ -12,8 +12,8 @@ export type Bump = "major" | "minor" | "patch";
 
 // Without a hyphen only known words make a suffix, so that `2.3.x` is no version.
 const VERSION =
-  /^v?((\d+(?:\.\d+){1,3})(?:-([0-9a-z][0-9a-z.-]*)|[._]?((?:a|b|c|m|rc|alpha|beta|pre|preview|dev|post|final|release|ga)(?:[.-]?\d[0-9a-z.]*)?))?(?:\+[0-9a-z.-]+)?)$/i;
-const SPELLINGS: Record<string, string> = { a: "alpha", b: "beta", c: "rc", dev: "" };
+  /^v?((\d+(?:\.\d+){1,3})(?:-([0-9a-z][0-9a-z.-]*)|[._]?((?:a|b|c|m|rc|cr|alpha|beta|pre|preview|dev|(?:build-)?snapshot|post|final|release|ga)(?:[.-]?\d[0-9a-z.]*)?))?(?:\+[0-9a-z.-]+)?)$/i;
+const SPELLINGS: Record<string, string> = { a: "alpha", b: "beta", c: "rc", cr: "rc", dev: "" };
 
 const VERSIONS_KEPT = 5000;
 

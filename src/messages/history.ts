@@ -79,6 +79,15 @@ export const HISTORY = {
     `${version} looks compatible with ${previous}, but it has breaking changes: ${changes.join(", ")}.`,
   "history.go_major": ({ path, module, wanted, version }: Record<"path" | "module" | "wanted" | "version", string>) =>
     `Go cannot fetch ${version} while ${path} names the module ${module}. Change that and its imports to ${wanted} first, or keep the major version.`,
+  "history.go_moved": ({
+    path,
+    module,
+    major,
+    version,
+  }: Record<"path" | "module" | "version", string> & { major: number }) =>
+    `Go cannot fetch ${version} while ${path} names the module ${module}. Ask for ${major}.0.0.`,
+  "history.other_form": ({ version, usual }: Record<"version" | "usual", string>) =>
+    `${version} is not written as the earlier versions are. To keep their form, ask for ${usual}.`,
   "history.apart": ({ path }: Path) =>
     `${path} has its own manifest and tags, so its changes are left out. Name it to release it.`,
   "history.no_commits": () => "There are no commits in this release's range.",

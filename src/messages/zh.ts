@@ -306,6 +306,9 @@ const history = (s: Speak): Messages => ({
     `${version} 看起来与 ${previous} 兼容，但含有破坏性变更：${changes.join("、")}。`,
   "history.go_major": ({ path, module, wanted, version }) =>
     `只要 ${path} 中的模块名还是 ${module}，Go 就取不到 ${version}。请先把它和相关导入改为 ${wanted}，或保持主版本不变。`,
+  "history.go_moved": ({ path, module, major, version }) =>
+    `只要 ${path} 中的模块名是 ${module}，Go 就取不到 ${version}。请指定 ${major}.0.0。`,
+  "history.other_form": ({ version, usual }) => `${version} 的写法与以往的版本不同。要保持原有写法，请指定 ${usual}。`,
   "history.apart": ({ path }) => `${path} 有自己的清单和标签，所以不含它的变更。要发布它请指名。`,
   "history.no_commits": () => "本次发布的范围内没有提交。",
   "history.no_changesets": () => "没有 changeset 要求发布。请用 `changeset add` 添加，或指定版本直接发布。",

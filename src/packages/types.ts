@@ -55,6 +55,8 @@ export interface Manifest {
   parent: { name: string | null; version: Found | null } | null;
   /** Its `groupId`, or else its parent's. */
   group?: string | null;
+  /** Its `<properties>`. */
+  properties?: Map<string, Found>;
   python: PythonProject | null;
 }
 

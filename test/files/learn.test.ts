@@ -273,6 +273,10 @@ test("an ecosystem's usual place is bumped although no release has shown it", as
   const usual = (version, locked) => ({
     ...constant(version),
     "lib/app/version.rb": `VERSION = "${version}".freeze\n`,
+    "setup.py": `setup(name="app", version="${version}", python_requires=">=3.9")\n`,
+    "build.gradle": `version = '${version}'\napi group: 'a', name: 'b', version: '1.2.0'\n`,
+    "src/app/_version.py": `__version__ = "${version}"\n`,
+    "app/__init__.py": `VERSION = (${version.replaceAll(".", ", ")})\n`,
     "App.podspec": `s.version = '${version}'\ns.swift_version = '1.2.0'\n`,
     "Gemfile.lock": `PATH\n  remote: .\n  specs:\n    app (${locked})\n\nGEM\n  specs:\n    other (1.2.0)\n`,
   });
@@ -280,9 +284,28 @@ test("an ecosystem's usual place is bumped although no release has shown it", as
   repo.commit("Package it", {
     ...usual("1.2.0", "1.1.0"),
     "mix.exs": '@version "0.4.0"\n',
+    "tests/__init__.py": '__version__ = "1.2.0"\n',
     "shard.yml": "version: 0.1.0\ndependencies:\n  other:\n    version: 1.2.0\n",
   });
   expect((await repo.plan()).files).toEqual(usual("1.3.0", "1.3.0"));
+});
+
+test("a file that is named is bumped after a hotfix whose bump never came to this branch", async () => {
+  const repo = history((version) => ({ "info.py": `VERSION = "${version}"\n` }));
+  repo.git("switch", "-qc", "hotfix");
+  repo.git("tag", "v1.2.1", repo.commit("Release 1.2.1", { "info.py": 'VERSION = "1.2.1"\n' }));
+  repo.git("switch", "-q", "main");
+  const { files, warnings } = await repo.plan({ previous: "1.2.1", settings: { files: ["info.py"] } });
+  expect([files, warnings]).toEqual([{ "info.py": 'VERSION = "1.3.0"\n' }, []]);
+});
+
+test("Spring's snapshot becomes its release", async () => {
+  const properties = (version) => ({ "gradle.properties": `version=${version}\n` });
+  const repo = history(properties, { versions: ["1.2.0.RELEASE"] });
+  repo.commit("Next development version", properties("1.2.1.BUILD-SNAPSHOT"));
+  const { files, next } = await repo.plan({ version: "1.2.1.RELEASE" });
+  expect(files).toEqual(properties("1.2.1.RELEASE"));
+  expect((await next()).version).toBe("1.2.2.BUILD-SNAPSHOT");
 });
 
 describe("a build number", () => {

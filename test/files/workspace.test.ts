@@ -124,6 +124,11 @@ const WORKSPACES = {
       <dependency><groupId>g</groupId><artifactId>a</artifactId><version>«1.2.0→2.0.0»</version></dependency>
       <dependency><groupId>theirs</groupId><artifactId>a</artifactId><version>1.2.0</version></dependency>
     </dependencies></project>`,
+    "pom.xml":
+      "<project><artifactId>top</artifactId><properties><a>«1.2.0→2.0.0»</a><z>1.2.0</z></properties></project>",
+    "p/c/pom.xml": `<project><parent><artifactId>top</artifactId></parent><dependencies>
+      <dependency><groupId>g</groupId><artifactId>a</artifactId><version>\${a}</version></dependency>
+    </dependencies></project>`,
   },
 };
 

@@ -29,6 +29,11 @@ test.each([
   ["release_20270301 release_20270301_1 release_20270305", "fix: a", "release_20270305_1"],
   ["prod-20261210-1415", "fix: a", "prod-20270305-0930"],
   ["20261210.1 20261211.1", "fix: a", "20270305.1"],
+  ["20260107.0 20260107.1 20260814.0", "fix: a", "20270305.0"],
+  ["RELEASE.2026-11-12T08-30-11Z", "fix: a", "RELEASE.2027-03-05T09-30-00Z"],
+  ["0.008 0.009", "fix: a", "0.010"],
+  ["1.8 1.9", "fix: a", "1.9.1"],
+  ["6.3.1.Final 6.4.0.CR1", "fix: a", "6.4.0.CR2"],
   ["v1.0.0 deploy-2026-12-10 2026-12-11", "fix: a", "v1.0.1"],
 ])("after %s, %j gives %s", async (tags, title, tag) => expect((await after(tags, title)).tag).toBe(tag));
 
@@ -49,8 +54,35 @@ test.each([
   ["example.com/a/v2", "v2.4.0", "feat!: a", "example.com/a/v3"],
   ["example.com/a/v2", "v1.4.0", "feat!: a", null],
   ["example.com/a", "v2.4.0", "fix: a", null],
+  ["gopkg.in/a.v1", "v0.4.0", "fix: a", null],
 ])("the Go module %s after %s and %j needs the path %s", async (module, tag, title, wanted) => {
   const repo = released(tag, { "go.mod": `module ${module}\n` });
   repo.commit(title);
   expect((await readRelease(repo.dir, {})).warnings).toEqual(wanted ? [expect.stringContaining(`to ${wanted} `)] : []);
+});
+
+test("a Go module whose path has moved on asks for its major version", async () => {
+  const repo = released("v1.4.0", { "go.mod": "module example.com/a\n" });
+  repo.commit("Move to v2", { "go.mod": "module example.com/a/v2\n" });
+  expect((await readRelease(repo.dir, {})).warnings).toEqual([expect.stringContaining("Ask for 2.0.0.")]);
+  expect((await readRelease(repo.dir, { version: "2.0.0" })).warnings).toEqual([]);
+});
+
+test("a version that is asked for in another form is taken, with a warning", async () => {
+  const repo = released("v5.2.9.RELEASE");
+  repo.commit("fix: a");
+  const asking = (version) => readRelease(repo.dir, { version });
+  expect(await asking("5.3.0")).toMatchObject({ tag: "v5.3.0", warnings: [expect.stringContaining("5.3.0.RELEASE")] });
+  expect(await asking("5.3.0.RELEASE")).toMatchObject({ warnings: [] });
+});
+
+test.each([
+  { "Chart.yaml": "name: shop\nversion: 4.3.0\n" },
+  { "Shop.csproj": "<Project><PropertyGroup><Version>4.3.0</Version></PropertyGroup></Project>" },
+  { "setup.cfg": "[metadata]\nversion = attr: shop.about.VERSION\n", "shop/about.py": 'VERSION = "4.3.0"\n' },
+  { "lib/shop/version.rb": 'VERSION = "4.3.0"\n', "vendor/lib/other/version.rb": 'VERSION = "9.0.0"\n' },
+])("a first release takes the version that %j states", async (files) => {
+  const repo = createRepo();
+  repo.commit("Begin", files);
+  expect((await readRelease(repo.dir, {})).tag).toBe("v4.3.0");
 });

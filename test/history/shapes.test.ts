@@ -1,9 +1,9 @@
 // Histories as people write them, through the built program.
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { slipway } from "../helpers/cli.ts";
-import { onBranch, propose, released } from "./support.ts";
+import { onBranch, propose, readRelease, released } from "./support.ts";
 
 function after(...messages) {
   const repo = released();
@@ -153,6 +153,34 @@ test.each([
     version: "1.0.1",
     warnings: [expect.stringContaining("lab has its own")],
   });
+});
+
+test.each([
+  ["helm-chart-0.3.0", "charts/shop/Chart.yaml", "name: shop\nversion: 0.3.0\n"],
+  ["py-0.3.0", "bindings/python/pyproject.toml", '[project]\nname = "meter"\nversion = "0.3.0"\n'],
+  ["plugin-v0.3.0", "plugin/build.gradle.kts", 'version = "0.3.0"\n'],
+  ["lab/v0.3.0", "lab/Lab.csproj", "<Project><PropertyGroup><Version>0.3.0</Version></PropertyGroup></Project>"],
+])("the tag %s sets the folder of %s apart, and is followed there", async (tag, manifest, text) => {
+  const [repo, path] = [
+    released("v1.0.0", { "package.json": '{ "name": "meter" }', [manifest]: text }),
+    dirname(manifest),
+  ];
+  repo.tag(tag);
+  repo.commit("fix!: new driver (#3)", { [`${path}/driver.c`]: "1" });
+  repo.commit("fix: trim ids (#4)");
+  expect(await propose(repo)).toMatchObject({ version: "1.0.1", warnings: [expect.stringContaining(`${path} has`)] });
+  expect((await readRelease(repo.dir, { path })).tag).toBe(tag.replace("0.3", "0.4"));
+});
+
+test("the tags of a package that is gone are not those of a new one at the same version", async () => {
+  const repo = released("old-v0.1.0", { "old/Chart.yaml": "version: 0.1.0\n" });
+  repo.git(
+    "tag",
+    "v1.0.0",
+    repo.commit("Replace it", { "old/Chart.yaml": null, "new/Chart.yaml": "version: 0.1.0\n" }),
+  );
+  repo.commit("feat: probes (#3)", { "new/probe.yaml": "1" });
+  expect(await propose(repo)).toMatchObject({ version: "1.1.0", warnings: [] });
 });
 
 test.each(["meter/build.gradle", "meter/meter.gemspec"])(

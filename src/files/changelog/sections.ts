@@ -16,7 +16,7 @@ export interface Section extends Span {
 export type Released = Section & { version: string };
 
 const SUFFIX =
-  /-(?!unreleased)[a-z][a-z\d]*(?:[.-][a-z\d]+)*|-\d(?![\d-])|\.?(?:alpha|beta|preview|pre|rc|dev|post|[abm](?=\d))(?:\.?\d+)*/;
+  /-(?!unreleased)[a-z][a-z\d]*(?:[.-][a-z\d]+)*|-\d(?![\d-])|\.?(?:alpha|beta|preview|pre|rc|dev|post|(?:[abm]|cr)(?=\d))(?:\.?\d+)*/;
 const VERSION = new RegExp(
   `(?<![\\d.])\\d+(?:\\.\\d+)+(?:${SUFFIX.source})?(?:\\+[\\w.]+)?(?![a-z\\d]|\\.[x\\d*])`,
   "gi",

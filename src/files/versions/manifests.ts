@@ -6,9 +6,9 @@ import { parseVersion } from "../../history/version.ts";
 import { say } from "../../messages/say.ts";
 import { canHoldVersion, readManifest } from "../../packages/manifest.ts";
 import { findInJson } from "../../packages/parsers.ts";
+import { declaredIn, dynamicVersionOf } from "../../packages/stated.ts";
 import type { Bumped } from "../../record/release.ts";
 import type { RepoSettings } from "../../settings/types.ts";
-import { dynamicVersionOf } from "./dynamic.ts";
 import { matchGlobs, mentionsOf } from "./named.ts";
 import { belongsTo, isPlaceholder } from "./numbers.ts";
 import type { OpenTree, Place, TextFile, Tree } from "./tree.ts";
@@ -68,7 +68,7 @@ async function placesFor(
   const manifest = await readManifest(path, text);
   const stated = [...manifest.versions, manifest.workspace?.version ?? []].flat();
   const found = placesIn(path, stated).filter(({ value }) => parseVersion(value));
-  if (found.length === 0) found.push(...(await dynamicVersionOf(tree, manifest)));
+  if (found.length === 0) found.push(...(await dynamicVersionOf(tree.read, manifest)));
   if (found.length === 0 && manifest.problem && canHoldVersion(path)) tree.unreadable(path, manifest.problem);
   const main = named || (posix.dirname(path) === (bumped.path || ".") && !manifest.isPrivate);
   const ours = found.filter(({ value }) => belongsTo(bumped, value, main));
@@ -85,5 +85,7 @@ async function placesFor(
   if (canHoldVersion(path) && !/(version(\.txt)?|\.properties)$/i.test(path)) return [];
   const mentions = bumped.previous?.version ? await mentionsOf(bumped.previous.version, path, text) : [];
   if (mentions.length > 0 || text.includes(bumped.version)) return placesIn(path, mentions);
-  return say("bump.no_mention", { path });
+  // The previous release may have been a hotfix, whose bump never came here.
+  const behind = declaredIn(path, text);
+  return behind && belongsTo(bumped, behind.value, true) ? placesIn(path, [behind]) : say("bump.no_mention", { path });
 }

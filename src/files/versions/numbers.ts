@@ -11,7 +11,7 @@ import type { Bumped } from "../../record/release.ts";
 /** Tools that take the version from the tag leave one of these in the manifest. */
 export const isPlaceholder = (value: string): boolean => /^v?0\.0\.0\b/.test(value);
 
-export const isDevelopment = (value: string): boolean => /^\d[\d.]*[-_]?(snapshot|dev)/i.test(value);
+export const isDevelopment = (value: string): boolean => /^\d[\d.]*[-_]?((build-)?snapshot|dev)/i.test(value);
 
 /** The same step as from `released` to `development`. A new major version was a decision, and is no habit. */
 export function numbersAfter(version: Version, released: Version, development: Version): number[] {

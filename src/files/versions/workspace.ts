@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import type { Said } from "../../base/said.ts";
 import { readManifest } from "../../packages/manifest.ts";
+import { dynamicVersionOf } from "../../packages/stated.ts";
 import type { Found, Manifest } from "../../packages/types.ts";
 import type { Release } from "../../record/release.ts";
 import type { Replacement } from "../types.ts";
-import { dynamicVersionOf } from "./dynamic.ts";
 import type { Tree } from "./tree.ts";
 import { placesIn } from "./tree.ts";
 import type { Bumping, Follow, Move } from "./workspace/bumping.ts";
@@ -59,7 +59,7 @@ async function movesIn({ tree, release, manifests, edited }: Bumping, editedPath
   const moves: Move[] = [];
   for (const manifest of await manifests(paths)) {
     const stated = placesIn(manifest.path, [manifest.versions, manifest.workspace?.version ?? []].flat());
-    const places = stated.length > 0 ? stated : await dynamicVersionOf(tree, manifest);
+    const places = stated.length > 0 ? stated : await dynamicVersionOf(tree.read, manifest);
     const moved = places.find((place) => edited(place.path, place) !== null);
     if (moved) moves.push({ manifest, from: moved.value, to: edited(moved.path, moved) ?? moved.value });
   }

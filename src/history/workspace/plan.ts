@@ -1,6 +1,8 @@
 // A release whose packages and versions follow from their commits.
 import type { Said } from "../../base/said.ts";
+import { listFiles } from "../../base/tree.ts";
 import { say } from "../../messages/say.ts";
+import { statedVersion } from "../../packages/stated.ts";
 import { type Contents, firstVersion, type Inferred, inferVersion } from "../bump.ts";
 import { type History, readChanges } from "../changes.ts";
 import { breaksOf, withInsight } from "../insight.ts";
@@ -14,6 +16,7 @@ import { taggedApart } from "./apart.ts";
 import { isDue, withDependents } from "./dependents.ts";
 import { impliedBy, isCalledFor, stagingOf, staleFooters } from "./implied.ts";
 import { groupOf, isForUsers } from "./lockstep.ts";
+import { textsAt } from "./members.ts";
 import { byProminence, foldersOf } from "./packages.ts";
 import type { Inquiry, Plan, Share, Subject } from "./types.ts";
 import { ambiguous, findTagged, type Wanted } from "./wanted.ts";
@@ -93,7 +96,7 @@ export async function readShares(inquiry: Inquiry, wanted: Wanted[]): Promise<Sh
     shares.push({
       subject,
       range,
-      ...chooseVersion(range, subject, { changes, lost }, typed),
+      ...(await chooseVersion(inquiry.repo.dir, range, subject, { changes, lost }, typed)),
       ...(why && { why }),
       isTagged: true,
       changes,
@@ -121,15 +124,19 @@ export async function readParts(inquiry: Inquiry, [first, ...rest]: Part[]): Pro
   return readChanges(repo.dir, [first, ...rest], folders, apart, findPullRequests);
 }
 
-function chooseVersion(
+async function chooseVersion(
+  dir: string,
   { asked, existing, previous, scheme, to }: Range,
   subject: Subject,
   contents: Contents,
   typed: string,
-): Inferred {
+): Promise<Inferred> {
   if (existing) return { version: existing.version, why: say("version.tagged", { tag: existing.name }) };
   if (asked) return { version: asked, why: say("version.asked", { asked: typed }) };
-  if (!previous) return firstVersion(subject.version, scheme);
+  if (!previous) {
+    const { paths } = await listFiles(dir, to.commit);
+    return firstVersion(subject.version ?? (await statedVersion(paths, textsAt(dir, to.commit), subject.path)), scheme);
+  }
   const inferred = inferVersion(previous.version, contents, scheme, to.branch);
   // A member may have been published without a tag, or raised ahead of its release. Its version must not go back.
   const stated = subject.path && subject.members.length > 0 ? parseVersion(subject.version ?? "") : null;

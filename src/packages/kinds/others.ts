@@ -1,5 +1,5 @@
 // Maven, .NET and Helm.
-import { foundAt, has, textAt, textsAt, type Value, valuesAt } from "../document.ts";
+import { entriesAt, foundAt, has, textAt, textsAt, type Value, valuesAt } from "../document.ts";
 import type { Dependency, Facts } from "../types.ts";
 
 export function pomXml(root: Value): Facts {
@@ -17,6 +17,9 @@ export function pomXml(root: Value): Facts {
     name: textAt(root, "project", "artifactId"),
     group: textAt(root, "project", "groupId") ?? textAt(root, "project", "parent", "groupId"),
     versions: property ? foundAt(root, "project", "properties", property) : foundAt(root, "project", "version"),
+    properties: new Map(
+      entriesAt(root, "project", "properties").flatMap(([key, { found }]) => (found ? [[key, found]] : [])),
+    ),
     parent: has(root, "project", "parent") ? parent : null,
     dependencies: parts.flatMap((part) => [
       ...artifactsIn(part, "runtime", "dependencies", "dependency"),

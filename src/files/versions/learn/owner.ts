@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import type { Lesson } from "./lessons.ts";
 
 const VERSION_IN_NAME = /[-_@]?v?(?<!\d)\d+\.\d[\w.-]*/g;
-const LABEL = /(version|release|vsn)\w*\W*(&?\w+ *=\W*)?v?$/i;
+const LABEL = /(version|release|vsn|stable tag)\w*\W*(&?\w+ *=\W*)?v?$/i;
 const PAST =
   /(since|deprecated|version(added|changed|removed)|as of|(added|changed|new|removed|introduced|fixed) in)\b/i;
 

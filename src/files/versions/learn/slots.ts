@@ -10,7 +10,8 @@ import {
 import type { Found } from "../../../packages/types.ts";
 import { isDevelopment, numbersAfter, renumbered, spelledFor } from "../numbers.ts";
 
-const STAGE = "alpha|beta|rc|preview|pre|dev(?:elop(?:ment)?)?|snapshot|next|canary|post|[abm](?=\\d)";
+const STAGE =
+  "alpha|beta|rc|cr(?=\\d)|preview|pre|dev(?:elop(?:ment)?)?|(?:build-)?snapshot|next|canary|post|[abm](?=\\d)";
 /** Only known words make a suffix, so that `app-1.2.0-linux.zip` keeps its name. */
 export const DOTTED = new RegExp(
   `(?<!\\d\\.?)\\d+(?:\\.\\d+){1,3}(?:[-._]?(?:${STAGE})(?![a-z])(?:[.-]?\\d+)*|\\.final|\\.release)*`,

@@ -1,5 +1,6 @@
 import type { Found, Manifest } from "../../../packages/types.ts";
 import type { Replacement } from "../../types.ts";
+import type { Place } from "../tree.ts";
 import { allLike, type Bumping, type Move } from "./bumping.ts";
 
 /** A module names the versions of its parent and of its siblings, and the build fails if one is left behind. */
@@ -23,12 +24,26 @@ export async function followMaven(bumping: Bumping, moves: Move[]): Promise<Repl
     }
   }
 
-  for (const { path, dependencies } of modules) {
-    for (const { name, group, requirement } of dependencies) {
+  const named = new Map(modules.map((module) => [module.name, module]));
+  /** A requirement may stand for a property of its module, or of one above that. */
+  function resolved(module: Manifest, requirement: Found): Place | undefined {
+    const property = /^\$\{(.+)\}$/.exec(requirement.value)?.[1];
+    if (!property) return { ...requirement, path: module.path };
+    const lineage = new Set([module]);
+    for (const { path, parent, properties } of lineage) {
+      const found = properties?.get(property);
+      if (found) return { ...found, path };
+      lineage.add((parent && named.get(parent.name)) ?? module);
+    }
+  }
+
+  for (const module of modules) {
+    for (const { name, group, requirement } of module.dependencies) {
       const move = moved.get(name);
       // Another project may have an artifact of the same name, such as `core`.
       const isOurs = !group || group.startsWith("$") || group === move?.manifest.group;
-      if (move && isOurs && requirement?.value === move.from) replace(path, requirement, move.to);
+      const place = move && isOurs && requirement && resolved(module, requirement);
+      if (place && place.value === move.from) replace(place.path, place, move.to);
     }
   }
   return replacements;

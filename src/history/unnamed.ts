@@ -1,0 +1,30 @@
+// Tags such as `helm-chart-4.3.0` or `py-0.3.0`, which name neither their package nor its folder.
+import { listFiles } from "../base/tree.ts";
+import { namesOf, type Package, packagesAmong } from "./packages.ts";
+import type { Repository } from "./repository.ts";
+import { NOT_RELEASES, ownerOf, type Tag, versionTags } from "./tags.ts";
+
+/** The highest tag of each name that tags begin with. */
+export const highestByOwner = (repo: Repository): Map<string, Tag> =>
+  new Map(
+    versionTags(repo)
+      .toReversed()
+      .map((tag) => [ownerOf(tag.prefix), tag]),
+  );
+
+/** The highest such tag of each folder. It is that of the only package that has its version, and had it when it was made. */
+export async function unnamedTags(repo: Repository, commit: string): Promise<Map<string, Tag>> {
+  const { paths } = await listFiles(repo.dir, commit);
+  const packages = await packagesAmong(repo.dir, commit, paths);
+  const names = new Set(packages.flatMap(namesOf));
+  const byFolder = new Map<string, Tag>();
+  for (const [owner, tag] of highestByOwner(repo)) {
+    if (!owner || names.has(owner) || NOT_RELEASES.test(owner) || repo.webUrl?.endsWith(`/${owner}`)) continue;
+    const states = ({ version }: Package): boolean => version === tag.version.text;
+    const [folder, other] = new Set(packages.filter(states).map(({ path }) => path));
+    if (!folder || other !== undefined) continue;
+    const inFolder = paths.filter((path) => path.startsWith(`${folder}/`));
+    if ((await packagesAmong(repo.dir, tag.commit, inFolder)).some(states)) byFolder.set(folder, tag);
+  }
+  return byFolder;
+}
