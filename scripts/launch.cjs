@@ -12,22 +12,19 @@ const warmingUp = process.env.WRITE_CODE_CACHE;
 const loaded = new Map();
 const cacheOf = (file) => `${CHUNKS}/${file}.cache`;
 
-// A short run ends before V8's second thoughts have paid off: it compiles each pattern twice, and on two cores its
-// optimising compiler takes the one that git needs.
-let spared = warmingUp ? [] : ["regexp-tier-up", ...(availableParallelism() <= 2 ? ["opt"] : [])];
-const turn = (isOn) => {
-  for (const flag of spared) setFlagsFromString(isOn ? `--${flag}` : `--no-${flag}`);
-};
+// On two cores, V8's optimising compiler takes the one that git needs, and a short run ends before it has paid off.
+let isSprinting = availableParallelism() <= 2 && !warmingUp;
+const optimise = (isOn) => setFlagsFromString(isOn ? "--opt" : "--no-opt");
 setTimeout(() => {
-  turn(true);
-  spared = [];
+  isSprinting = false;
+  optimise(true);
 }, SPRINT_MS).unref();
 
 /** A cache, Node's own too, is good only under the flags that it was made with. */
 function withUsualFlags(work) {
-  turn(true);
+  optimise(true);
   const result = work();
-  turn(false);
+  optimise(!isSprinting);
   return result;
 }
 
