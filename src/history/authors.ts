@@ -71,11 +71,15 @@ export function peopleAmong(identities: Identity[], proper: (Identity | undefine
     const { email } = proper[place] ?? written;
     const name = proper[place]?.name || written.name || email;
     const login = loginIn(email) ?? loginIn(written.email);
-    const bot = isBot(name, email) || isBot(written.name, written.email);
+    const bot = isBot(name, email) || isBot(written.name, written.email) || isBot(login ?? "");
     // An address such as noreply@github.com is anyone's, and an assistant may have a person's name.
     const own = [name, login ?? "", /^no-?reply@|^[^@]*$/i.test(email) ? "" : email].filter(Boolean);
-    const keys = [asContact(written), ...(bot ? [] : own.map((key) => key.toLowerCase()))];
-    const all = [...new Set(keys.flatMap((key) => byKey.get(key) ?? [])), { name, login, bot, keys }];
+    const keys = [asContact(written), ...(bot ? [] : [...own, unaccented(name)].map((key) => key.toLowerCase()))];
+    // Two accounts under one first name are two people.
+    const isOther = (other: Person): boolean =>
+      !name.includes(" ") && !!login && !!other.login && other.login.toLowerCase() !== login.toLowerCase();
+    const known = [...new Set(keys.flatMap((key) => byKey.get(key) ?? []))].filter((other) => !isOther(other));
+    const all = [...known, { name, login, bot, keys }];
     const person: Person = {
       name: all.find((each) => each.name.includes(" "))?.name ?? all[0]?.name ?? name,
       login: all.find((each) => each.login)?.login ?? null,
@@ -86,6 +90,8 @@ export function peopleAmong(identities: Identity[], proper: (Identity | undefine
   }
   return (identity) => byKey.get(asContact(identity));
 }
+
+const unaccented = (name: string): string => name.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
 
 const loginIn = (email: string): string | null =>
   /^(?:\d+\+)?([^@]+)@users\.noreply\.github\.com$/i.exec(email)?.[1] ?? null;

@@ -58,19 +58,23 @@ const OTHERS: Record<string, Host> = {
 const PAGES_OF_REMOTE: [remote: RegExp, pages: string][] = [
   [/^https:\/\/(?:ssh\.dev\.azure|vs-ssh\.visualstudio)\.com\/v3\/(.+)\/([^/]+)$/, "https://dev.azure.com/$1/_git/$2"],
   [/^https:\/\/(?:alt)?ssh\.(github\.com|gitlab\.com|bitbucket\.org)\//, "https://$1/"],
+  // An alias from SSH's settings, for a second account.
+  [/^https:\/\/(github\.com|gitlab\.com|bitbucket\.org)[-_][\w-]+\//, "https://$1/"],
   [/^(.+)\/scm\/~([^/]+)\/([^/]+)$/, "$1/users/$2/repos/$3"],
   [/^(https?:\/\/(?!git(?:hub|lab)\.).+)\/scm\/([^/]+)\/([^/]+)$/, "$1/projects/$2/repos/$3"],
   [/^(https:\/\/(?:bitbucket\.(?!org\/)|stash\.)[^/]+)\/([^/]+)\/([^/]+)$/, "$1/projects/$2/repos/$3"],
 ];
 
-const CI_OF_OTHERS = [".gitlab-ci.yml", "bitbucket-pipelines.yml"];
+const CI_OF_OTHERS = /^(\.gitlab-ci\.yml$|bitbucket-pipelines\.yml$|\.(gitea|forgejo)\/)/;
+const BITBUCKET_SERVER = /^ssh:\/\/(?:[^/]*@)?([^/:]+):7999\//;
 const WITHOUT_SUCH_PAGES = /^https?:\/\/(git-codecommit\.|git\.sr\.ht\/|[^/]+\.googlesource\.com\/)/;
 
 const hostOf = (webUrl: string): Host => Object.values(OTHERS).find(({ address }) => address.test(webUrl)) ?? GITHUB;
 const inUrl = (ref: string): string => encodeURIComponent(ref).replaceAll("%2F", "/");
 
 /** The web address of a remote, without its credentials. */
-export function webUrlOf(url: string): string | null {
+export function webUrlOf(remoteUrl: string): string | null {
+  const url = remoteUrl.replace(BITBUCKET_SERVER, "https://$1/scm/");
   const web = /^(https?:\/\/)(?:[^/]*@)?([^/]+)\/([^?#]+)/.exec(url);
   const ssh = /^(?:ssh|git|git\+ssh):\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/(.+)|^(?:[^/]*@)?([^/:]+\.[^/:]+):\/?(.+)/.exec(
     url,
@@ -85,7 +89,7 @@ export function webUrlOf(url: string): string | null {
 /** Whether links would work. They would not where a host of unknown make is plainly no GitHub, as `paths` may show. */
 export function isLinkable(webUrl: string, paths: string[]): boolean {
   if (hostOf(webUrl) !== GITHUB || /^https?:\/\/[^/]*github/.test(webUrl)) return true;
-  return !WITHOUT_SUCH_PAGES.test(webUrl) && !CI_OF_OTHERS.some((file) => paths.includes(file));
+  return !WITHOUT_SUCH_PAGES.test(webUrl) && !paths.some((path) => CI_OF_OTHERS.test(path));
 }
 
 /** The page of `#12`, `!12` or a commit. */

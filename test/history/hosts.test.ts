@@ -4,6 +4,13 @@ import { comparisonOf, isLinkable, linkTo, pageOf, pageSince, webUrlOf } from ".
 import { releaseOf } from "../files/release.ts";
 
 const HOSTS = [
+  ["git@github.com-work:a/b.git", "https://github.com/a/b", "pull/3", "compare/v1...v2"],
+  [
+    "ssh://git@git.example.com:7999/a/b.git",
+    "https://git.example.com/projects/a/repos/b",
+    "pull-requests/3",
+    "compare/commits?sourceBranch=v2&targetBranch=v1",
+  ],
   ["git@github.com:a/b.git", "https://github.com/a/b", "pull/3", "compare/v1...v2"],
   ["git@gitlab.example.com:a/b/c.git", "https://gitlab.example.com/a/b/c", "-/merge_requests/3", "-/compare/v1...v2"],
   ["https://me@bitbucket.org/a/b.git", "https://bitbucket.org/a/b", "pull-requests/3", "branches/compare/v2%0Dv1"],
@@ -50,5 +57,6 @@ test("on Azure, #3 is a work item", () => {
 test("a host of unknown make gets no links once its files show that it is no GitHub", () => {
   expect(isLinkable("https://git.example.com/a/b", ["README.md"])).toBe(true);
   expect(isLinkable("https://git.example.com/a/b", [".gitlab-ci.yml"])).toBe(false);
+  expect(isLinkable("https://git.example.com/a/b", [".gitea/workflows/ci.yml"])).toBe(false);
   expect(isLinkable("https://github.com/a/b", [".gitlab-ci.yml"])).toBe(true);
 });
