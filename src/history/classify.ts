@@ -1,23 +1,16 @@
 // What a change means to users. What people state outranks its files, and its files outrank its wording.
-import type { Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
-import type { Category } from "../record/categories.ts";
-import type { Change, ChangePart } from "../record/release.ts";
+import type { Change } from "../record/release.ts";
 import type { RepoSettings, Topic } from "../settings/types.ts";
-import { isAutomation } from "./bots.ts";
-import { asCategory, type Kind, kindOf, type Noise } from "./kinds.ts";
-import { asksForNoEntry, kindOfLabel } from "./labels.ts";
-import { type Description, readDescription, trailersOf } from "./message/description.ts";
+import { asCategory, type Kind, type Noise } from "./kinds.ts";
 import type { Message } from "./message.ts";
-import { isAbout, isUpdate, noiseIn, type Signs } from "./noise.ts";
-import { holdsBreak, isBreaking, mayHaveParts, partsOf } from "./parts.ts";
-import { backstageOf, touchesNoCode, touchesVersion } from "./paths.ts";
+import { isAbout, isUpdate, noiseIn, type Signs, signsOf } from "./noise.ts";
+import { holdsBreak, isBreaking, leadingCategory } from "./parts.ts";
+import { backstageOf } from "./paths.ts";
 import { revertedTitle } from "./reverts.ts";
-import { boundedTitle, parseTitle, skipMarkerIn } from "./title.ts";
+import { boundedTitle, parseTitle } from "./title.ts";
+import { categoryBelow, partsBeside, refusalOf, toldOf } from "./told.ts";
 import { categoryIn, soundsUnsafe } from "./wording/category.ts";
-import { namesRelease } from "./wording/hints.ts";
-import { housekeepingIn } from "./wording/housekeeping.ts";
-import { sentenceOf } from "./wording/sentence.ts";
 
 export type Stated = Kind | "listed" | "excluded";
 
@@ -50,8 +43,6 @@ export interface Interpretation {
 }
 
 const ADVISORY = /\b(CVE-\d{4}-\d+|GHSA(-\w{4}){3}|RUSTSEC-\d{4})/i;
-const MARKER_LINE = /(?:^(?:[[#]\S.{3,30}|(?:changelog|release-notes?): ?\w+)|(?<=\. )\[.{5,30}\])$/gim;
-const TELLS_OF_A_FIX = /\b(fix(e[sd])?|bug|regression)\b/i;
 
 export const classify = (evidence: Evidence): Meaning => interpret(evidence).meaning;
 
@@ -68,7 +59,7 @@ export function interpret(evidence: Evidence): Interpretation {
   const breaking = isStatedBreak || told.pull.listed.some(isBreaking) || told.messages.some(holdsBreak);
   const security = !isRelease && (said.includes("security") || mendsVulnerability(signs, told.prose));
   const declared = asCategory(told.stated) ?? (security ? "security" : asCategory(said.find(asCategory)));
-  const category = declared ?? categoryIn(words) ?? (TELLS_OF_A_FIX.test(told.prose) ? "fixed" : "changed");
+  const category = declared ?? categoryIn(words) ?? categoryBelow(told);
   const meaning: Meaning = { title: title.text, scope: title.scope, category, breaking, skipped: null };
 
   const found = noiseIn(signs, told.stated);
@@ -80,42 +71,15 @@ export function interpret(evidence: Evidence): Interpretation {
   meaning.skipped = breaking ? null : (refusalOf(evidence, told) ?? (isExcluded ? say("skip.by_settings") : null));
   if (meaning.skipped) return read;
 
-  if (mayHaveParts(told.messages) && !backstageOf(evidence.paths) && !(found && touchesNoCode(evidence.paths))) {
-    const own = {
-      title: title.text,
-      scope: title.scope,
-      category,
-      breaking: isStatedBreak,
-      advice: told.pull.breaks.join(" "),
-    };
-    const parts = partsOf(found && !isStatedBreak ? null : own, told.messages);
-    if (parts.length > 0) return { ...read, meaning: { ...meaning, category: leadingCategory(parts), parts } };
-  }
+  const parts = partsBeside(meaning, isStatedBreak, found, signs, told);
+  if (parts.length > 0)
+    return { ...read, meaning: { ...meaning, category: leadingCategory(parts) ?? category, parts } };
   if (breaking) return read;
   if (isChosen(evidence.choices?.include))
     return { ...read, meaning: found ? asWanted(meaning) : { ...meaning, wanted: true } };
   meaning.skipped = found && say(`skip.${found}`);
   read.isOpen = found !== null;
   return read;
-}
-
-/** What a change's own authors wrote below its title. */
-interface Told {
-  pull: Description;
-  messages: Message[];
-  prose: string;
-  stated: Stated | undefined;
-}
-
-function toldOf(evidence: Evidence, signs: Signs): Told {
-  // All that a bot writes below an update is another project's.
-  const isQuoted = signs.isByBot && (isUpdate(signs) || touchesNoCode(evidence.paths));
-  const messages = isQuoted ? [] : (evidence.messages ?? []);
-  const pull = readDescription(isQuoted ? "" : evidence.body, evidence.title);
-  const prose = messages.reduce((text, message) => `${text}\n${message.subject}\n${message.prose}`, pull.prose);
-  // GitLab's trailer, as in `Changelog: fixed`.
-  const stated = evidence.stated ?? asCategory(kindOf(trailersOf([pull, ...messages], "changelog")[0] ?? ""));
-  return { pull, messages, prose, stated };
 }
 
 /** A page or a test about a vulnerability does not fix it, but a lock file may. */
@@ -134,35 +98,6 @@ export const asWanted = <T extends Meaning>(meaning: T): T => ({
   skipped: null,
   wanted: true,
 });
-
-function signsOf({ title: written, labels, paths, author }: Evidence): Signs {
-  const title = parseTitle(written);
-  const words = sentenceOf(title.text);
-  const isRelease = namesRelease(title.text) && touchesVersion(paths);
-  const housekeeping = isRelease
-    ? "release"
-    : /^(fixup|squash|amend)! /.test(title.text)
-      ? "fixup"
-      : housekeepingIn(words);
-  return { title, words, housekeeping, paths, labels: labels.map(kindOfLabel), isByBot: isAutomation(author ?? "") };
-}
-
-/** Why a person wants it left out. */
-function refusalOf({ labels, title }: Evidence, { messages, prose, stated }: Told): Said | null {
-  const label = labels.find(asksForNoEntry);
-  if (label) return say("skip.label", { label });
-  // In a branch, a marker speaks for its own commit. A template that tells of one has it in a sentence.
-  const lines = messages.length > 1 ? null : prose.match(MARKER_LINE);
-  const marker = skipMarkerIn(title) ?? lines?.find((line) => !line.startsWith("##") && asksForNoEntry(line));
-  if (marker) return say("skip.marker", { marker });
-  return stated === "excluded" ? say("skip.excluded") : null;
-}
-
-/** The category that decides the version: a fix that brings a feature along is a minor one. */
-function leadingCategory(parts: ChangePart[]): Category {
-  const raising = parts.find(({ category }) => ["added", "removed", "deprecated"].includes(category));
-  return (raising ?? parts[0])?.category ?? "changed";
-}
 
 /** Undoing something matters as much as doing it did. */
 function interpretRevert(evidence: Evidence, reverted: string): Interpretation {

@@ -4,8 +4,8 @@ import type { PullRequest } from "../record/inputs.ts";
 import type { Commit } from "./commits.ts";
 import { asCategory } from "./kinds.ts";
 import type { Message } from "./message.ts";
-import { boundedTitle, parseTitle } from "./title.ts";
-import { housekeepingIn } from "./wording/housekeeping.ts";
+import { boundedTitle, parseTitle, withoutNumbers } from "./title.ts";
+import { housekeepingIn, opensLikeRelease } from "./wording/housekeeping.ts";
 import { sentenceOf } from "./wording/sentence.ts";
 
 /** The commits of one change, before it is judged. */
@@ -106,7 +106,8 @@ const isAnother = (commit: Commit, earlier: Commit[] | undefined): boolean =>
 
 function concernsUsers({ title }: Pick<Message, "title">): boolean {
   const { kind, text, breaking } = parseTitle(title);
-  return breaking || (kind ? asCategory(kind) !== undefined : !housekeepingIn(sentenceOf(text)));
+  const words = sentenceOf(text);
+  return breaking || (kind ? asCategory(kind) !== undefined : !housekeepingIn(words) && !opensLikeRelease(words));
 }
 
 export function titleOf(commits: (Message & Pick<Commit, "sha" | "parents">)[], key: string | null): string {
@@ -114,9 +115,10 @@ export function titleOf(commits: (Message & Pick<Commit, "sha" | "parents">)[], 
   const named = commits.length > 1 ? commits.filter(({ pull, sha }) => pull === key || sha === key) : commits;
   const own = named.find(isMerge) ?? (named[1] && named.find(concernsUsers)) ?? named[0] ?? commits[0];
   if (!own) return "";
-  if (own.title && !own.title.endsWith("…")) return own.title;
+  const bare = withoutNumbers(own.title);
+  if (bare && !bare.endsWith("…")) return own.title;
   const carried = [...commits.filter((commit) => commit !== own && commit.title && !isMerge(commit)), ...own.listed];
   // GitHub cuts a long title that it took from the first commit.
-  if (own.title) return carried.find(({ title }) => title.startsWith(own.title.slice(0, -1)))?.title ?? own.title;
+  if (bare) return carried.find(({ title }) => title.startsWith(bare.slice(0, -1)))?.title ?? own.title;
   return (carried.find(concernsUsers) ?? carried[0])?.title ?? own.subject;
 }

@@ -1,9 +1,14 @@
 // Whether a change is housekeeping. When in doubt it is not, since a line too many costs less than a hidden change.
+import { isAutomation } from "./bots.ts";
+import type { Evidence } from "./classify.ts";
 import { asCategory, asNoise, type Kind, kindOf, type Noise } from "./kinds.ts";
-import { backstageOf, touchesNoCode, touchesPins } from "./paths.ts";
-import type { Title } from "./title.ts";
+import { kindOfLabel } from "./labels.ts";
+import { backstageOf, onlyVersions, touchesNoCode, touchesPins, touchesVersion } from "./paths.ts";
+import { parseTitle, type Title } from "./title.ts";
 import { changesSupport } from "./wording/category.ts";
-import { mentionedIn, updateIn } from "./wording/hints.ts";
+import { mentionedIn, namesRelease, updateIn } from "./wording/hints.ts";
+import { housekeepingIn, mendsFault, opensLikeRelease } from "./wording/housekeeping.ts";
+import { sentenceOf } from "./wording/sentence.ts";
 
 export interface Signs {
   title: Title;
@@ -15,7 +20,25 @@ export interface Signs {
   isByBot: boolean;
 }
 
+const STYLESHEET = /\.(s?css|sass|less)$/;
 const OF_DEPENDENCIES = /^(dev-?)?dep(s|endency|endencies)?(-dev)?$/i;
+
+export function signsOf({ title: written, labels, paths, author }: Evidence): Signs {
+  const title = parseTitle(written);
+  const words = sentenceOf(title.text);
+  const housekeeping = seemsRelease(title.text, words, paths)
+    ? "release"
+    : /^(fixup|squash|amend)! /.test(title.text)
+      ? "fixup"
+      : housekeepingIn(words);
+  return { title, words, housekeeping, paths, labels: labels.map(kindOfLabel), isByBot: isAutomation(author ?? "") };
+}
+
+/** "Release widgets 1.2.0" and "Publish 2.0 feeds" are told apart by their files. */
+function seemsRelease(title: string, words: string[], paths: string[]): boolean {
+  if (!opensLikeRelease(words)) return namesRelease(title) && touchesVersion(paths);
+  return onlyVersions(paths) || (/\d\.\d+\.\d/.test(title) && touchesVersion(paths));
+}
 
 const namesDependencies = ({ type, scope }: Title): boolean =>
   OF_DEPENDENCIES.test(scope ?? "") || OF_DEPENDENCIES.test(type ?? "");
@@ -34,6 +57,13 @@ export const isAbout = (signs: Signs, noise: Noise | null, topic: Noise): boolea
   ((noise === "chore" || noise === "build") && topic === backstageOf(signs.paths)) ||
   (noise === "CI" && topic === "dependencies" && isUpdate(signs));
 
+/** Its prefix says housekeeping, and its words or its files say otherwise. */
+function belies({ title: { kind, type }, words, paths, housekeeping }: Signs): boolean {
+  if (kind === "tests" || kind === "CI" || housekeeping) return false;
+  const restyles = type?.toLowerCase() === "style" && paths.every((path) => STYLESHEET.test(path));
+  return mendsFault(words) || (kind === "chore" && words[0] === "revert") || (restyles && !mentionedIn(words));
+}
+
 export function noiseIn(signs: Signs, stated: Kind | "listed" | "excluded" | undefined): Noise | null {
   const { title, words, housekeeping, labels, paths, isByBot } = signs;
   const { kind, scope } = title;
@@ -50,7 +80,7 @@ export function noiseIn(signs: Signs, stated: Kind | "listed" | "excluded" | und
   const isVague = !kind || kind === "build" || kind === "chore";
   if (isVague && (kind || !labels.some(asCategory) || backstage) && isUpdate(signs))
     return backstage === "CI" ? backstage : "dependencies";
-  if (kind) return asNoise(kind);
+  if (kind) return hasCode && belies(signs) ? null : asNoise(kind);
   if (backstage) return backstage;
   if (labels.some(asCategory)) return null;
   const said = stated === "excluded" ? null : asNoise(stated);

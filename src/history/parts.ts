@@ -1,14 +1,19 @@
 // A squash or a merged branch may hold more than its title says.
 
 import { setOf } from "../base/text.ts";
+import type { Category } from "../record/categories.ts";
 import type { ChangePart } from "../record/release.ts";
 import { asCategory } from "./kinds.ts";
 import type { Listed } from "./message/description.ts";
 import type { Message } from "./message.ts";
+import { withoutUndone } from "./reverts.ts";
 import { parseTitle } from "./title.ts";
 import { categoryIn } from "./wording/category.ts";
-import { housekeepingIn } from "./wording/housekeeping.ts";
+import { housekeepingIn, opensLikeRelease } from "./wording/housekeeping.ts";
 import { sentenceOf } from "./wording/sentence.ts";
+
+/** Whether the words of a commit that has no prefix are enough for an entry of its own. */
+type Speaks = (words: string[]) => boolean;
 
 const MOST_PARTS = 200;
 const MAY_BREAK = /[!！]|💥|:(boom|collision):|break/i;
@@ -16,7 +21,7 @@ const EMPTY_WORDS = setOf("add fix the and for with from when that use not suppo
 /** A commit that says no more than these mends the pull request itself. */
 const AFTERTHOUGHTS =
   setOf(`address apply review reviews reviewer comment comments feedback suggestion suggestions code pr
-  merge conflict conflicts rebase build compile compilation type types typing import imports error errors warning warnings
+  coderabbit copilot merge conflict conflicts rebase build compile compilation type types typing import imports error errors warning warnings
   test tests lint format formatting ci wip oops again more minor small issue issues bug bugs it fix fixes update the a , and`);
 
 export const stemsOf = (text: string): Set<string> =>
@@ -38,17 +43,35 @@ export const holdsBreak = (message: Message): boolean => isBreaking(message) || 
 export const mayHaveParts = (messages: Message[]): boolean =>
   messages.length > 1 || messages.some(({ listed }) => listed.length > 0);
 
+/** The messages without the commits, listed or not, that a later one among them reverts. */
+export const withoutReverted = (messages: Message[]): Message[] =>
+  withoutUndone(messages).map((message) => {
+    const listed = withoutUndone(message.listed);
+    return listed === message.listed ? message : { ...message, listed };
+  });
+
+const commitsIn = (messages: Message[]): Listed[] => messages.flatMap((message) => [message, ...message.listed]);
+
+/** The category that decides the version: a fix that brings a feature along is a minor one. */
+export function leadingCategory(parts: ChangePart[]): Category | undefined {
+  const raising = parts.find(({ category }) => ["added", "removed", "deprecated"].includes(category));
+  return (raising ?? parts[0])?.category;
+}
+
+/** What the prefixes of its commits make of a change whose title gives no category. */
+export const categoryOfCommits = (messages: Message[]): Category | undefined =>
+  leadingCategory(commitsIn(messages).flatMap((commit) => partOf(commit) ?? []));
+
 /**
  * The entries of a change: `own`, unless it is null, and one for each break, feature or fix that `own` does not cover.
  * Empty when the title says it all.
  */
-export function partsOf(own: ChangePart | null, messages: Message[]): ChangePart[] {
+export function partsOf(own: ChangePart | null, messages: Message[], speaks?: Speaks): ChangePart[] {
   const isBundle = messages.some((message) => message.isBundle);
   const parts = own ? [{ ...own }] : [];
-  const commits: Listed[] = [];
-  for (const message of messages) commits.push(message, ...message.listed);
-  for (const commit of commits) {
-    const part = commit.title === own?.title && commit.breaks.length === 0 ? null : partOf(commit, isBundle);
+  for (const commit of commitsIn(messages)) {
+    const isOwn = commit.title === own?.title && commit.breaks.length === 0;
+    const part = isOwn ? null : partOf(commit, isBundle ? () => true : commit.isRemark ? undefined : speaks);
     if (!part || parts.length >= MOST_PARTS) continue;
     const stems = stemsOf(part.title);
     // A title sums up the commits of its own kind in its own words.
@@ -63,15 +86,16 @@ export function partsOf(own: ChangePart | null, messages: Message[]): ChangePart
   return parts.length > (own ? 1 : 0) ? parts : [];
 }
 
-function partOf({ title: written, breaks }: Listed, isBundle: boolean): ChangePart | null {
+function partOf({ title: written, breaks }: Listed, speaks?: Speaks): ChangePart | null {
   if (!written) return null;
   const title = parseTitle(written);
   const breaking = title.breaking || breaks.length > 0;
   const stated = title.type?.toLowerCase() === "revert" ? undefined : asCategory(title.kind);
-  if (!breaking && !stated && (title.kind || !isBundle)) return null;
+  if (!breaking && !stated && (title.kind || !speaks)) return null;
   const words = sentenceOf(title.text);
-  if (!breaking && (housekeepingIn(words) || words.every((word) => AFTERTHOUGHTS.has(word) || word === "NAME")))
-    return null;
+  const isNews = stated || (speaks?.(words) && !opensLikeRelease(words));
+  const isAfterthought = words.every((word) => AFTERTHOUGHTS.has(word) || word === "NAME");
+  if (!breaking && (!isNews || isAfterthought || housekeepingIn(words))) return null;
   const category = stated ?? categoryIn(words) ?? "changed";
   return { title: title.text, scope: title.scope, category, breaking, advice: breaks.join(" ") };
 }

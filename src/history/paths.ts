@@ -60,3 +60,6 @@ export const touchesPins = (paths: string[]): boolean =>
 
 export const touchesNoCode = (paths: string[]): boolean =>
   paths.length > 0 && paths.every((path) => roleOf(path) || MANIFEST.test(path));
+
+/** It has no code but what holds a version. */
+export const onlyVersions = (paths: string[]): boolean => paths.every((path) => roleOf(path) || touchesVersion([path]));

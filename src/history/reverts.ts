@@ -10,26 +10,42 @@ const REVERT = /^(?:(?:⏪\ufe0f?|:rewind:) *)?(?:revert(?:s|ed)?|reapply)(?:\([
 const REVERTED_PULLS =
   /^(?:Reverts|This reverts (?:merge|pull) request) [\w./-]*[#!]\d+(?:(?:,|,? and) [\w./-]*[#!]\d+)*/gm;
 const REVERTED_COMMITS = /\breverts(?: commits?)?:?(?:(?:,?\s{1,3}and|,)?\s{1,3}[0-9a-f]{7,64}\b)+/gi;
-const GITS_SENTENCE = /^This reverts commit \w+(?:\.?$|, reversing)/m;
-const UNDOES = /^(?:back(?:ed)? ?out|roll(?:ed)? ?back|undo)\b/i;
+const SAYS_SO = /(?:^|(?<=\. ))(?:This reverts commit\s\w+(?:\.?$|, reversing| \()|Reverts [\w./-]*#\d+\.?$)/m;
+const UNDOES = /^(?:revert|back(?:ed)? ?out|roll(?:ed)? ?back|undo)\b/i;
 /** Conventional Commits has a revert name its commits in `Refs`. */
 const CITING = ["ref", "refs", "references", "reverts"];
 const QUOTED_PULLS = /^(?:PRs? )?#\d+(?:(?:,|,? and) #\d+)*$|\(#\d+\)$/g;
 
 /** The title that a revert quotes; null for any other title. */
 export function revertedTitle(title: string): string | null {
-  const rest = /revert|reapply/i.test(title) ? REVERT.exec(withoutTicket(withoutNumbers(title)))?.[1] : undefined;
-  return rest === undefined ? null : (/^["“'`](.*)["”'`]$/.exec(rest)?.[1] ?? rest);
+  if (!/revert|reapply/i.test(title)) return null;
+  const rest = REVERT.exec(withoutTicket(withoutNumbers(title)))?.[1];
+  if (rest !== undefined) return /^["“'`](.*)["”'`]$/.exec(rest)?.[1] ?? rest;
+  // A check of titles makes people put a prefix before git's own.
+  return /^revert ["“](.*)["”]$/i.exec(parseTitle(title).text)?.[1] ?? null;
 }
 
-/** Git's own sentence, under a title that someone rewrote. After an explanation it may be one step of a larger change. */
+/** The commits of one branch, oldest first, without those that cancel out within it. */
+export function withoutUndone<T extends { title: string }>(commits: T[]): T[] {
+  const reverts = new Map<string, T>();
+  const undone = new Set<T>();
+  for (const commit of commits.toReversed()) {
+    const revert = reverts.get(commit.title);
+    const quoted = revert ? null : revertedTitle(commit.title);
+    if (revert && reverts.delete(commit.title)) undone.add(commit).add(revert);
+    if (quoted) reverts.set(/^reapply/i.test(commit.title) ? `Revert "${quoted}"` : quoted, commit);
+  }
+  return undone.size > 0 ? commits.filter((commit) => !undone.has(commit)) : commits;
+}
+
+/** Git's or GitHub's own sentence, under a title that someone rewrote. After an explanation it may be one step of a larger change. */
 function onlyReverts({ title, prose }: Commit): boolean {
-  const place = prose.search(GITS_SENTENCE);
+  const place = prose.search(SAYS_SO);
   return place === 0 || (place > 0 && UNDOES.test(parseTitle(title).text));
 }
 
 const isRevert = ({ title, commits }: Group): boolean =>
-  (REVERT.test(withoutTicket(title)) || commits.every((commit) => isMerge(commit) || onlyReverts(commit))) &&
+  (revertedTitle(title) !== null || commits.every((commit) => isMerge(commit) || onlyReverts(commit))) &&
   commits.some((commit) => !isMerge(commit)) &&
   !/^[^"]*\bpart(ial|ially|ly|s? of)\b/i.test(title);
 

@@ -4,7 +4,10 @@ import type { Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
 import { type Commit, PLAIN_DIFF } from "./commits.ts";
 import { commitsIn, type Group, isMerge } from "./group.ts";
+import { shareIn, stemsOf } from "./parts.ts";
+import { isChangelog, touchesVersion } from "./paths.ts";
 import type { Tag } from "./tags.ts";
+import { parseTitle } from "./title.ts";
 
 const MOST_PATCHES = 300;
 const MOST_SQUASHES = 20;
@@ -37,7 +40,11 @@ export async function findShipped(
     if (copy) marked.set(commit, copy);
   }
   const copyOf = (commit: Commit): Commit | undefined => marked.get(commit);
-  const matched = new Set([...marked.values(), ...groups.map(({ id }) => copies.get(id))]);
+  const backportOf = (group: Group): Commit | undefined => {
+    const copy = copies.get(group.id);
+    return copy && isAkin(group, copy) ? copy : undefined;
+  };
+  const matched = new Set([...marked.values(), ...groups.map(backportOf)]);
   const [open, unmatched] = [ours.filter((commit) => !copyOf(commit)), kept.filter((commit) => !matched.has(commit))];
   const [twins, squashed] = await Promise.all([samePatches(dir, open, unmatched), sameFiles(dir, open, unmatched)]);
   for (const [commit, squash] of squashed) marked.set(commit, squash);
@@ -46,7 +53,7 @@ export async function findShipped(
     const found = group.commits
       .filter((commit) => !isMerge(commit))
       .map((commit) => copyOf(commit) ?? twins.get(commit));
-    const wholly = copies.get(group.id) ?? group.commits.filter(isMerge).map(copyOf).find(Boolean);
+    const wholly = backportOf(group) ?? group.commits.filter(isMerge).map(copyOf).find(Boolean);
     const copy = wholly ?? (found.every(Boolean) ? found.at(-1) : undefined);
     if (copy) shipped.set(group, say("skip.shipped", { release: releaseOf.get(copy.sha) ?? start }));
   }
@@ -58,7 +65,7 @@ function squashesAmong(theirs: Commit[], ours: Commit[]): (commit: Commit) => Co
   const byTitle = new Map(theirs.toReversed().flatMap((squash) => squash.listed.map(({ title }) => [title, squash])));
   const byTree = new Map(theirs.map((commit) => [commit.tree, commit]));
   const ends = ours
-    .filter(({ tree }) => byTree.has(tree))
+    .filter(({ tree, written }) => Number(written) <= Number(byTree.get(tree)?.written))
     .map(({ sha, tree }) => ({ commit: sha, name: byTree.get(tree) }));
   const holders = firstHolders(ours, ends);
   return ({ sha, subject, written }) => {
@@ -79,6 +86,13 @@ function numbersOf({ subject }: Commit): string[] {
   if (/^revert/i.test(subject)) return [];
   return subject.match(/(?<=^Merge pull request |\(|backport (?:of |PR )?)#\d+|(?<=backport )[0-9a-f]{7}\b/gi) ?? [];
 }
+
+/** A number may be an issue's, which other work cites too. A backport also shares a word or a file. */
+const isAkin = ({ title, paths }: Group, copy: Commit): boolean =>
+  isMerge(copy) ||
+  /backport|cherry.pick/i.test(copy.subject) ||
+  copy.paths.some((path) => paths.includes(path) && !isChangelog(path)) ||
+  shareIn(stemsOf(parseTitle(title).text), stemsOf(copy.title)) > 0;
 
 /** The first version among `tags`, which come highest first, that has each commit. */
 export const releasesOf = (commits: Commit[], tags: Tag[]): Map<string, string> =>
@@ -107,20 +121,23 @@ function firstHolders<Name>(commits: Commit[], tips: { commit: string; name: Nam
 async function sameFiles(dir: string, ours: Commit[], theirs: Commit[]): Promise<Map<Commit, Commit>> {
   const squashed = new Map<Commit, Commit>();
   const bySize = new Map<number, Commit[]>();
-  for (const commit of theirs) addTo(bySize, commit.paths.length, commit);
+  // A release's squash may set the version too.
+  const workOf = ({ paths }: Commit): string[] => paths.filter((path) => !touchesVersion([path]));
+  for (const commit of theirs) addTo(bySize, workOf(commit).length, commit);
   const largest = Math.max(...bySize.keys());
   const touched = new Set<string>();
   let [start, tries] = [0, 0];
-  for (const [place, { sha, paths }] of ours.entries()) {
+  for (const [place, commit] of ours.entries()) {
+    const paths = workOf(commit);
     for (const path of paths) touched.add(path);
     if (touched.size > largest) break;
     const squash =
-      paths[0] && bySize.get(touched.size)?.findLast((other) => other.paths.every((path) => touched.has(path)));
+      paths[0] && bySize.get(touched.size)?.findLast((other) => workOf(other).every((path) => touched.has(path)));
     if (!squash || place === start) continue;
     if (tries++ >= MOST_SQUASHES) break;
-    const differing = await git(dir, ["diff-tree", "-r", "-z", "--name-only", ...PLAIN_DIFF, sha, squash.sha]);
+    const differing = await git(dir, ["diff-tree", "-r", "-z", "--name-only", ...PLAIN_DIFF, commit.sha, squash.sha]);
     if (differing.split("\0").some((path) => touched.has(path))) continue;
-    for (const commit of ours.slice(start, place + 1)) squashed.set(commit, squash);
+    for (const each of ours.slice(start, place + 1)) squashed.set(each, squash);
     start = place + 1;
     touched.clear();
   }

@@ -4,6 +4,7 @@ import { type Commit, readBetween, readCommits, readMergedBack, readSince } from
 import type { Group } from "./group.ts";
 import { touchesNoCode } from "./paths.ts";
 import type { Range } from "./range.ts";
+import { readLastSquashes, withoutRepeated } from "./squashed.ts";
 
 export interface Part extends Range {
   /** Commits that are the package's whatever they touch, such as one that adds its changeset. */
@@ -25,7 +26,9 @@ export async function readSpan(dir: string, parts: [Part, ...Part[]]): Promise<S
   if (parts.every((part) => part.start?.commit === start?.commit)) {
     const sides = await (start ? readSince(dir, start, to.commit) : readCommits(dir, null, to.commit));
     const theirs = start ? await readMergedBack(dir, start.commit, to.commit, sides) : [];
-    return { ours: sides.ours, isNew: () => true, theirs: () => theirs };
+    const squashes = start ? await readLastSquashes(dir, start.commit, sides.ours) : [];
+    const ours = sides.ours.map((commit) => withoutRepeated(commit, squashes));
+    return { ours, isNew: () => true, theirs: () => (theirs.length > 0 ? theirs : squashes) };
   }
   const tips = [...new Set([to.commit, ...parts.flatMap((part) => part.start?.commit ?? [])])];
   const commits = await readBetween(

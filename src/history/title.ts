@@ -19,7 +19,10 @@ const PREFIX =
 const BANG = /^!|[!！] ?(?:$|[:：(（[])|\([^\s(]+!\)/;
 const BRACKETED = /^\[(?<type>[a-z]+)(?:(?<=breaking)[ -]changes?)?\]:?\s*/i;
 /** A ticket's key, or any tag in brackets. It counts as one only before a prefix, since `UTF-8 names` looks the same. */
-const TICKET = /^(?:\[([^[\]]{1,40})\]|\(([\w#-]{1,40})\)|([\w/]{2,30}-\d+|[A-Z]{0,4}#\d+))[\s:|,/-]*/;
+const TICKET =
+  /^(?:\[([^[\]]{1,40})\]|\(([\w#-]{1,40})\)|([A-Z]{2,10}-\d\w+|[\w/]{2,30}-\d+|[A-Z]{0,4}#\d+))[\s:|,/-]*/;
+/** GitLab's mark, which a merge request's commit may keep. */
+const DRAFT = /^(?:draft:|wip:|\[(?:draft|wip)\]) */i;
 const MARKER = /(?<!\s)\s*(?<![`"'])(?:[[(]([a-z -]{5,30})[\])]|(?<!\w)#([a-z]+-[a-z-]+))/gi;
 const MAY_BE_MARKED = /(?:log|notes?|news|ci)\b/i;
 const FOR_CI = /^(ci[ -]skip|(skip|no)[ -]ci)$/i;
@@ -82,10 +85,10 @@ function openingOf(text: string, hasPrefix: boolean): Opening | null {
   }
   const prefix = PREFIX.exec(text) ?? BRACKETED.exec(text);
   const { type = "", scope } = prefix?.groups ?? {};
-  const [kind, breaking] = [kindOfPrefix(type), BANG.test(prefix?.[0] ?? "")];
+  const [kind, breaking] = [kindOfPrefix(type), BANG.test(prefix?.[0] ?? "") || /^breaking$/i.test(scope ?? "")];
   if (prefix && (kind === "breaking" || (!hasPrefix && (kind || breaking))))
     return { length: prefix[0].length, type: kind === "breaking" ? null : type, kind, scope: scope?.trim(), breaking };
-  const ticket = hasPrefix ? null : TICKET.exec(text);
+  const ticket = hasPrefix ? null : (DRAFT.exec(text) ?? TICKET.exec(text));
   return ticket && { length: ticket[0].length, ticket: ticket[1] ?? ticket[2] ?? ticket[3], isTentative: true };
 }
 

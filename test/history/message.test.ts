@@ -12,6 +12,10 @@ test.each([
   ["SHOP-12 feat(ui)!: page", "page (SHOP-12)", "added", "ui", true],
   ["SHOP-12: fix: page", "page (SHOP-12)", "fixed", null, false],
   ["[SHOP-12][SHOP-13] ✨ page", "page (SHOP-12, SHOP-13)", "added", null, false],
+  ["CU-86a1b2c feat!: page", "page (CU-86a1b2c)", "added", null, true],
+  ["Draft: feat: page", "page", "added", null, false],
+  ["Draft: keep unsent mail", "Draft: keep unsent mail", null, null, false],
+  ["feat(breaking): page", "page", "added", "breaking", true],
   ["UTF-8 names are kept", "UTF-8 names are kept", null, null, false],
   ["[SHOP-12] Keep zeros", "[SHOP-12] Keep zeros", null, null, false],
   ["fix!(api): page", "page", "fixed", "api", true],
@@ -128,3 +132,54 @@ test("a chore that squashes a feature is that feature, unless it touches no code
   expect(judgeCommit(text)).toMatchObject({ category: "added", skipped: null, parts: [{ title: "dark mode" }] });
   expect(judgeCommit(text, { paths: ["docs/a.md"] }).skipped).toBe("chore");
 });
+
+test.each([
+  ["Breaking Changes: None for existing users", false],
+  ["Breaking Changes: None\nTesting: by hand", false],
+  ["Breaking Changes: ❌ None", false],
+  ["Breaking changes: 0", false],
+  ["Breaking changes: this is backwards compatible", false],
+  ["Breaking change:\n- [ ] Yes\n- [x] No", false],
+  ["- [x] 🐛 Bug fix\n- [ ] feat: A feature\n- [ ] 💥 Breaking change", false],
+  ["- [x] Breaking changes are documented", false],
+  ["- ✨ Cleaner output\n- 🔒 No security impact", false],
+  ["Breaking change:\n- [x] Yes\n- [ ] No", true],
+  ["- [ ] Bug fix\n- [x] Breaking change (fix or feature that changes behaviour)", true],
+  ["BREAKING CHANGE: `None` return values are gone", true],
+  ["BREAKING CHANGE: 0.5 is no longer rounded up", true],
+])("a fix with the body %j is one fix, and breaking: %s", (body, breaking) => {
+  const meaning = judgeCommit(`fix: trim ids\n\n${body}`);
+  expect(meaning).toMatchObject({ category: "fixed", breaking });
+  expect(meaning.parts).toBeUndefined();
+});
+
+test.each([
+  ["Release 1.1.0\n\n* Add coupons\n\n* Fix rounding\n\n* Add tests", ["Add coupons", "Fix rounding"]],
+  ["Fix typo\n\n* Fix typo\n\n* Fix the example\n\n* Fix crash on an empty cart", ["Fix crash on an empty cart"]],
+  ["Feature/w 12\n\n* feat: coupons\n\n* wip", ["coupons"]],
+  ["Release 1.1.0\n\n### Added\n- Add coupons\n- Add gift cards", undefined],
+])("the squash %j has the entries %j", (text, titles) =>
+  expect(judgeCommit(text).parts?.map(({ title }) => title)).toEqual(titles),
+);
+
+test("a title that gives no category takes that of its commits", () => {
+  expect(judgeCommit("Coupon codes\n\n* feat: coupon codes\n\n* fix: lint")).toMatchObject({ category: "added" });
+});
+
+test("a commit that its own squash reverts says nothing, unless it is then applied again", () => {
+  const squash = (...commits) => judgeCommit(["fix: pad dates", "feat!: page", ...commits].join("\n\n* "));
+  expect(squash('Revert "feat!: page"')).toEqual(judgeCommit("fix: pad dates"));
+  expect(squash('Revert "feat!: page"', 'Reapply "feat!: page"').breaking).toBe(true);
+  expect(squash('Revert "feat!: page"', 'Revert "Revert "feat!: page""').breaking).toBe(true);
+});
+
+test("a break that a person adds to a bot's update counts", () => {
+  const text =
+    "fix(deps): update got to v2\n\n* fix(deps): update got to v2\n\n* feat!: require Node 20\n\nCo-authored-by:";
+  const by = (helper) => judgeCommit(`${text} ${helper} <a@example.com>`, { author: "renovate[bot]" }).breaking;
+  expect([by("Test Person"), by("renovate[bot]")]).toEqual([true, false]);
+});
+
+test.each(["Changelog-None", "```release-note\nNONE\n```"])("%j asks for no entry", (marker) =>
+  expect(judgeCommit(`fix: a banner\n\n${marker}`).skipped).toMatch(/none/i),
+);

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { peopleAmong } from "../../src/history/authors.ts";
 import { slipway } from "../helpers/cli.ts";
 import { onBranch, propose, readRelease, released } from "./support.ts";
 
@@ -115,6 +116,35 @@ test("so are those of a bare squash onto a branch that had moved on, but not a l
   expect(await outcome(repo)).toEqual(["2.0.1", "Keep zeros (#5)"]);
 });
 
+test.each([
+  ["on that branch", (repo) => repo.git("switch", "-q", "develop"), "Release 2.0.0"],
+  ["once it is merged", (repo) => repo.git("merge", "-q", "--no-edit", "develop"), "Release 2.0.0"],
+  [
+    "in its next squash",
+    (repo) => repo.commit("Release (#9)\n\n* feat!: sort\n\n* fix: trim ids\n\n* fix: keep zeros"),
+    "Release (#4)\n\n* feat!: sort\n\n* fix: trim ids",
+  ],
+])("nor are those of a squash that also set the version, %s", async (_, goOn, message) => {
+  const repo = released();
+  onBranch(repo, "develop", "main", () => [repo.commit("feat!: sort"), repo.commit("fix: trim ids")]);
+  repo.git("merge", "--squash", "develop");
+  repo.git("tag", "v2.0.0", repo.commit(message, { VERSION: "2.0.0\n" }));
+  onBranch(repo, "later", "develop", () => repo.git("branch", "-f", "develop", repo.commit("fix: keep zeros")));
+  goOn(repo);
+  expect(await outcome(repo)).toEqual(["2.0.1", expect.stringMatching(/^Keep zeros/)]);
+});
+
+test("a hotfix that cites the same issue is no backport of other work", async () => {
+  const repo = after("feat: export to PDF (#12)");
+  onBranch(repo, "hotfix", "v1.0.0", () => repo.git("tag", "v1.0.1", repo.commit("fix: charge once (#12)")));
+  expect(await outcome(repo)).toEqual(["1.1.0", "Export to PDF (#12)"]);
+});
+
+test("a title that was cut before its number is taken whole from the first commit", async () => {
+  const repo = after("fix: keep the zeros of an… (#3)\n\n* fix: keep the zeros of an id\n\n* wip");
+  expect(await outcome(repo)).toEqual(["1.0.1", "Keep the zeros of an id (#3)"]);
+});
+
 test("a revert finds its commits in a Refs footer", async () => {
   const repo = after("fix: keep zeros (#2)");
   const shas = [repo.commit("feat: a"), repo.commit("feat: b")];
@@ -126,6 +156,9 @@ test.each([
   ["Back out sorting\n\nIt is slow.\n\nThis reverts commit SHA.", []],
   ['[W-7] Revert "feat: sort by date"', []],
   ["Revert SHA", []],
+  ['chore: revert "feat: sort by date" (#4)', []],
+  ["fix: revert sorting\n\nIt is slow. This reverts commit\nSHA.", []],
+  ["Sorting is slow\n\nThis reverts commit SHA (feat: sort by date, 2026-01-01).", []],
   ["fix: sort lazily\n\nThis reverts commit SHA and sorts on demand.", ["Sort by date", "Sort lazily"]],
 ])("after a feature, %j leaves %j", async (message, left) => {
   const repo = after("fix: keep zeros (#2)");
@@ -193,6 +226,20 @@ test.each(["meter/build.gradle", "meter/meter.gemspec"])(
     expect(await propose(repo)).toMatchObject({ version: "1.1.0", warnings: [] });
   },
 );
+
+test("accounts tell people of one first name apart, and accents do not", () => {
+  const account = (name, login) => ({ name, email: `1+${login}@users.noreply.github.com` });
+  const identities = [
+    account("Test", "test-a"),
+    account("Test", "test-b"),
+    { name: "Tést Person", email: "a@example.com" },
+    { name: "Test Person", email: "b@example.com" },
+    account("Acme Machine", "acmemachine"),
+    account("Test Talbot", "testtalbot"),
+  ];
+  const people = [...new Set(identities.map(peopleAmong(identities)))].filter(({ bot }) => !bot);
+  expect(people.map(({ name, login }) => login ?? name)).toEqual(["test-a", "test-b", "Tést Person", "testtalbot"]);
+});
 
 test("credits name each person once, by the mailmap, and nobody else", async () => {
   const mailmap = "Test Person <new@example.com> <old@example.com>\nTest Person <new@example.com> <home@example.com>\n";

@@ -8,6 +8,8 @@ import { sentenceOf } from "../wording/sentence.ts";
 export interface Listed {
   title: string;
   breaks: string[];
+  /** It is an item of a tight list, or has a dash, so it may be a person's remark and no commit. */
+  isRemark?: true;
 }
 
 export interface Description {
@@ -29,9 +31,18 @@ interface Line {
 const FOOTER = /^(?:[ \t*#_-]|⚠\ufe0f?|💥|🚨){0,8}(breaking(?:[ _-]changes?)?)[*_]{0,2} ?(?:[:：][*_]{0,2}|$)(.*)/i;
 /** The usual parser needs no colon. */
 const BARE_FOOTER = /^(BREAKING[ -]CHANGES?) (?:[-–—] )?(?!(?:is|are|footers?|notes?)\b)(.*)/;
-/** "None, the old flag still works", but neither "None of the old flags work" nor "No longer reads it". */
-const DENIAL =
-  /^[\s!-/:-@[-`—–]{0,8}(?:(?:there (?:are|is) )?(?:none|no|nope|nothing|n\/?a|nil|false|not applicable)(?: breaking)?(?: changes?)?(?: (?:expected|known|intended|here))?[*_`]{0,2} ?(?:$|[.,;:!(—–]|- )|$)/i;
+/** "None for users" and "No, it works", but neither "None of the old flags work" nor "No longer reads it". */
+const DENIALS = [
+  /^(?:there (?:are|is) )?(?:none|no|nope|nothing|n\/?a|nil|false|not applicable|0)(?: breaking)?(?: changes?)?(?: (?:expected|known|intended|here))?[*_`]{0,2} ?(?:$|[,;:!(—–]|\.(?!\d)|- )/i,
+  // The next line of a template may follow on the same one, as in "None Testing: by hand".
+  /^[Nn]one (?:(?:for|that|at all|so far)\b|[A-Z][\w ]{1,30}:)/,
+  /^(?:(?:this|it)(?: change)? is )?(?:fully )?backwards?[- ]compatible\W*$/i,
+];
+const BOX = /^\s*[-*+] \[([ x])\] */i;
+/** As GitHub's usual template has it. "Breaking changes are documented" is ticked whether there are any or not. */
+const TICKS_A_BREAK = /^\W*breaking change\W*(?:$|fix or feature)/i;
+/** Kubernetes' way to ask for no entry. */
+const NO_NOTE = /^```release-notes?\s+none\s+```/im;
 /** One word and a colon is a trailer only if it is a usual one, since advice says "Before: …" too. */
 const TRAILER =
   /^([a-z]+(?:-[a-z]+)+|refs?|references|closes|fixes|resolves|reverts|see|cc|issue|changelog|related work items)(?:: *| (?=#\d))(.+)/i;
@@ -66,19 +77,27 @@ export function readDescription(body: string, title: string): Description {
   let footer: { lines: Line[]; isLoud: boolean } | null = null;
   const endFooter = (): void => {
     const advice = footer ? onOneLine(footer.lines) : "";
-    if (footer && (advice ? !DENIAL.test(advice) : footer.isLoud)) (found.listed.at(-1) ?? found).breaks.push(advice);
+    if (footer && (advice ? !denies(advice) : footer.isLoud)) (found.listed.at(-1) ?? found).breaks.push(advice);
     footer = null;
   };
   lines.forEach((line, place) => {
     const { text, isCode } = line;
     if (!footer && !MAY_MEAN.test(text)) return;
+    const [box, tick] = BOX.exec(text) ?? [];
+    if (box && !isCode) {
+      const choice = tick === " " ? "" : text.slice(box.length);
+      if (TICKS_A_BREAK.test(choice)) found.breaks.push("");
+      else footer?.lines.push({ text: choice, isCode });
+      return;
+    }
     const opensParagraph = !lines[place - 1]?.text;
     const opened = isCode || !text ? null : footerIn(text, opensParagraph);
     const listed = isCode || opened ? null : listedIn(text, opensParagraph, footer?.lines);
+    const isRemark = !opensParagraph || text[0] === "-" || BULLET.test(lines[place + 1]?.text ?? "");
     const trailer = isCode ? null : TRAILER.exec(text);
     if (opened || listed || trailer || (!isCode && ENDS_FOOTER.test(text))) endFooter();
     if (opened) footer = opened;
-    else if (listed) found.listed.push({ title: listed, breaks: [] });
+    else if (listed) found.listed.push({ title: listed, breaks: [], ...(isRemark && { isRemark }) });
     else if (trailer) found.trailers.push([(trailer[1] ?? "").toLowerCase(), trailer[2] ?? ""]);
     else footer?.lines.push(line);
   });
@@ -86,9 +105,15 @@ export function readDescription(body: string, title: string): Description {
   return found;
 }
 
+function denies(advice: string): boolean {
+  const words = advice.replace(/^(?:[\s!-/:-@[-`—–❌✅🚫]|\ufe0f){0,8}/u, "");
+  return !words || DENIALS.some((denial) => denial.test(words));
+}
+
 /** Leaves out comments, quotations, folded sections, and the release notes that an update brings along. */
 function ownLines(body: string, title: string): Line[] {
-  const all = body.replace(/<!--[\s\S]*?(?:-->|$)/g, "").split(/\r\n?|\n/);
+  const bare = body.replace(/<!--[\s\S]*?(?:-->|$)/g, "").replace(NO_NOTE, "Release-note: none");
+  const all = bare.split(/\r\n?|\n/);
   if (!MAY_QUOTE.test(body)) return all.map((text) => ({ text: text.trimEnd(), isCode: false }));
   // What is never closed hides nothing.
   const lastFence = all.findLastIndex((text) => FENCE.test(text));
@@ -120,12 +145,18 @@ function footerIn(text: string, opensParagraph: boolean): { lines: Line[]; isLou
 function listedIn(text: string, opensParagraph: boolean, footer: Line[] | undefined): string | null {
   const hasBullet = text.startsWith("* ") || text.startsWith("- ");
   const title = hasBullet ? text.slice(2).trim() : text;
-  if (hasBullet && !footer) return title;
+  // Hosts list commits with stars. After a dash, an emoji is only decoration.
+  if (hasBullet && !footer) return text[0] === "-" && isDecorated(title) ? null : title;
   if (!hasBullet && !/^[a-z]+(\(|!|:)/.test(title)) return null;
   const { type, kind, breaking } = parseTitle(title);
   if (type && (hasBullet || breaking || (opensParagraph && asCategory(kind)))) return title;
   const above = footer?.findLast((line) => line.text)?.text ?? "";
   return text.startsWith("* ") && opensParagraph && above && !above.endsWith(":") && !BULLET.test(above) ? title : null;
+}
+
+function isDecorated(title: string): boolean {
+  const { kind, type, breaking } = parseTitle(title);
+  return kind !== null && type === null && !breaking;
 }
 
 function onOneLine(lines: Line[]): string {

@@ -1,4 +1,5 @@
 // Words that only hint at housekeeping. They count where a change's files bear them out.
+import { setOf } from "../../base/text.ts";
 import { type Noise, tableOf } from "../kinds.ts";
 import { isVerb } from "./category.ts";
 import { tellsOfAnEffect } from "./housekeeping.ts";
@@ -12,6 +13,8 @@ const MENTIONS = tableOf<Noise>({
   refactoring: "refactor cleanup tidy simplify unused unnecessary redundant internal",
 });
 
+const NEWS = new Phrases("add, fix, support, allow, implement, introduce, prevent");
+const ABOUT_THE_RELEASE = setOf("changelog history bugfix authors contributors myself");
 const RAISES = new Phrases("bump, upgrade, pin, unpin, downgrade");
 const UPDATES = new Phrases("update, refresh");
 const DEPENDENCIES = new Phrases("dep, dependency, dev-dependency, requirement, lockfile, lock file, autoupdate");
@@ -26,6 +29,10 @@ export const namesRelease = (title: string): boolean => {
 
 export const mentionedIn = (words: string[]): Noise | null =>
   words.map((word) => MENTIONS.get(word)).find(Boolean) ?? null;
+
+/** It opens with such a verb, and hints at no housekeeping. */
+export const addsOrFixes = (words: string[]): boolean =>
+  NEWS.at(words) && !mentionedIn(words) && !words.some((word) => ABOUT_THE_RELEASE.has(word));
 
 /** How surely a title is that of a dependency update: "Bump the timeout" only opens like one. */
 export function updateIn(words: string[]): "stated" | "hinted" | null {

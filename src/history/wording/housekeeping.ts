@@ -7,7 +7,7 @@
 import { setOf } from "../../base/text.ts";
 import type { Noise } from "../kinds.ts";
 import { isVerb } from "./category.ts";
-import { Phrases, VERSION } from "./sentence.ts";
+import { NAME, Phrases, VERSION } from "./sentence.ts";
 
 interface Rule {
   noise: Noise;
@@ -17,6 +17,8 @@ interface Rule {
   with?: string;
   /** The product could have such a thing too, so nothing may follow the head, as in "Fix formatting of dates". */
   isAlone?: true;
+  /** It could be in what users see, so what follows the head must have one of these, or only name code. */
+  about?: string;
   /** Titles that fit this rule, and titles that must fit none. A test tries them all. */
   fits: string[];
   spares: string[];
@@ -31,8 +33,16 @@ export const RULES: Rule[] = [
     noise: "documentation",
     things: "typo typos misspelling misspellings spelling",
     with: "found remaining mistake mistakes error errors doc docs documentation comment comments grammar",
-    fits: ["Fix typo in a comment", "Typos", "Correct spelling mistakes"],
-    spares: ["Fix typo tolerance in search", "Add spelling check", "Fix a typo that broke login"],
+    about: `comment comments doc docs documentation docstring docstrings jsdoc javadoc rustdoc rdoc readme changelog guide guides
+      example examples test tests spec code source variable variables codespell codebase`,
+    fits: ["Fix typo in a comment", "Typos", "Correct spelling mistakes", "Fix typo in `parse`"],
+    spares: [
+      "Fix typo in the API URL",
+      "Fix spelling of the --color flag",
+      "Fix typo tolerance in search",
+      "Add spelling check",
+      "Fix a typo that broke login",
+    ],
   },
   {
     noise: "documentation",
@@ -115,7 +125,7 @@ const OPENINGS: [Noise, Phrases][] = [
 /** Whatever the head says, these tell of something that users notice. A test may well be about one. */
 const EFFECTS = new Phrases(
   `crash, panic, leak, hang, deadlock, bug, broke, break, cause, prevent, to fix, to avoid, to support, to allow, faster,
-   performance, speed, error message, error messages`,
+   performance, speed, error message, error messages, fixes and, and fixes`,
 );
 
 const RELEASE_WORDS =
@@ -127,15 +137,23 @@ const OF_A_RELEASE = setOf("release version versions changelog changelogs VERSIO
 const FEATURES_TOO = new Phrases("version history, release history, release date");
 const PREPARES = new Phrases("release, publish, prepare, prep, cut, tag");
 
-const rules = RULES.map(({ noise, things, with: others = "", isAlone }) => ({
+const rules = RULES.map(({ noise, things, with: others = "", isAlone, about }) => ({
   noise,
   isAlone,
+  about: about === undefined ? null : setOf(about),
   things: setOf(things),
   known: setOf(`${things} ${others} ${NEUTRAL}`),
 }));
 
 /** Most titles have none of these, and need no closer look. */
 const TELLING = new Set([...OF_A_RELEASE, ...rules.flatMap(({ things }) => [...things])]);
+
+/** No prefix hides the mending of one of these in the product's code. */
+const FAULTS = new Phrases(
+  "crash, panic, segfault, leak, hang, deadlock, race, overflow, use-after-free, corruption, data loss, regression, bug",
+);
+
+export const mendsFault = (words: string[]): boolean => /^(fix|prevent)/.test(words[0] ?? "") && FAULTS.in(words);
 
 export const tellsOfAnEffect = (words: string[]): boolean => EFFECTS.in(words);
 
@@ -161,20 +179,29 @@ function noiseOf(clause: string[]): Noise | null {
   const head = end < 0 ? clause : clause.slice(0, end);
   // With more to come, a lone word may be a verb or a subject: "Test for null first".
   const isWhole = end < 0 || head.length > 1 || head[0] === "typo";
+  const tail = end < 0 ? [] : clause.slice(end + 1);
+  const isAbout = (places: Set<string> | null): boolean =>
+    !places || clause.some((word) => places.has(word)) || tail.every((word) => word === NAME || word === "and");
   const rule = rules.find(
-    ({ things, known, isAlone }) =>
-      (isAlone ? end < 0 : isWhole) && head.every((word) => known.has(word)) && head.some((word) => things.has(word)),
+    ({ things, known, isAlone, about }) =>
+      (isAlone ? end < 0 : isWhole) &&
+      isAbout(about) &&
+      head.every((word) => known.has(word)) &&
+      head.some((word) => things.has(word)),
   );
   return rule?.noise ?? OPENINGS.find(([, phrases]) => phrases.at(clause))?.[0] ?? null;
 }
 
-/** "Bump version", or "Prepare widgets 1.2.0": beside a version, one word may be the project's name. */
+/** "Bump version", or "Prepare the 1.2.0 release". */
 function preparesRelease(words: string[]): boolean {
-  const [first] = words;
-  const others = words.filter((word) => !RELEASE_WORDS.has(word));
+  if (!words.every((word) => RELEASE_WORDS.has(word))) return false;
   const hasVersion = words.includes(VERSION);
-  if (PREPARES.at(words) && hasVersion) return others.length <= 1 || words.slice(1, 3).includes(VERSION);
   if (!hasVersion && FEATURES_TOO.at(words)) return false;
-  if (first === "add") return others.length === 0 && hasVersion && words.length > 2;
-  return others.length === 0 && words.some((word) => OF_A_RELEASE.has(word));
+  return words[0] === "add" ? hasVersion && words.length > 2 : words.some((word) => OF_A_RELEASE.has(word));
 }
+
+/** Beside a version, other words may be the project's name or the release's. Only the files can tell. */
+export const opensLikeRelease = (words: string[]): boolean =>
+  PREPARES.at(words) &&
+  words.includes(VERSION) &&
+  (words.slice(1, 3).includes(VERSION) || words.filter((word) => !RELEASE_WORDS.has(word)).length <= 1);
