@@ -48,7 +48,9 @@ function linesOf(change: Change, advice: string): ChangePart[] {
 function withoutRepeats(entries: Entry[]): Entry[] {
   const lines = new Map<string, Entry>();
   for (const entry of entries) {
-    const key = `${entry.section} ${entry.breaking} ${entry.text.toLowerCase().replace(/\.$/, "")}`;
+    // Case counts in code and after a dash: `-h` and `-H` are two flags.
+    const words = entry.text.replace(/`[^`]*`|-\w|([^`-]+)/g, (kept, prose?: string) => prose?.toLowerCase() ?? kept);
+    const key = `${entry.section} ${entry.breaking} ${words.replace(/\.$/, "")}`;
     const first = lines.get(key);
     if (first) first.changes.push(...entry.changes);
     else lines.set(key, entry);

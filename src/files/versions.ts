@@ -72,7 +72,12 @@ async function statedBy(tree: OpenTree, bumped: Bumped, places: Place[], locks: 
 /** Build metadata that only the file has, such as the version of a bundled library, stays there. */
 function replacing(place: Place, version: string): Replacement {
   const metadata = version.includes("+") ? "" : metadataAfter(place.value);
-  return { ...place, text: (place.value.startsWith("v") ? "v" : "") + spelledFor(place.path, version) + metadata };
+  // .NET's four numbers, where the tags have three.
+  const fourth = /^(\d+\.){3}0$/.test(place.value) && /^\d+\.\d+\.\d+$/.test(version) ? ".0" : "";
+  return {
+    ...place,
+    text: (place.value.startsWith("v") ? "v" : "") + spelledFor(place.path, version) + fourth + metadata,
+  };
 }
 
 /** In the file's order. Of two that overlap, the one that was given first stays. */

@@ -1,7 +1,7 @@
 // Who is no person.
 
 const BOT =
-  /\[bot\]|[-_ ](ro)?bot$|^(dependabot|renovate|greenkeeper|github[- ]actions?|pre-commit-ci|slipway$|weblate$|hosted weblate)/i;
+  /\[bot\]|[-_ ](ro)?bot$|^(dependabot|renovate|greenkeeper|scala[- ]steward|depfu|github[- ]actions?|pre-commit-ci|slipway$|weblate$|hosted weblate)/i;
 const BUILD_SERVER =
   /^(jenkins|teamcity|circleci|buildkite|(gitlab|travis|drone)?[- ]?ci|(azure|bitbucket)[- ]pipelines)$/i;
 

@@ -46,7 +46,8 @@ export async function withShortYears(dir: string, scheme: Scheme): Promise<Schem
 export function nextByCalendar(previous: Version, scheme: Scheme): Version {
   const isDated = scheme.tags[0]?.isDated || /^\d{8}/.test(previous.text);
   const { date, counter } = isDated ? datedLike(previous, scheme.tags) : todayLike(previous, scheme);
-  const today = parseVersion([...date, counter ?? []].flat().join("."));
+  const isPadded = !isDated && previous.numbers[3] === 0 && date.length + Number(Boolean(counter)) === 3;
+  const today = parseVersion([...date, counter ?? [], isPadded ? "0" : []].flat().join("."));
   if (today && compareVersions(today, previous) > 0) return today;
   return previous.numbers.length > date.length ? successor(previous) : (parseVersion(`${previous.text}.1`) ?? previous);
 }

@@ -3,8 +3,8 @@ import type { Scheme } from "./tags.ts";
 import { isStable, padded, parseVersion, type Version } from "./version.ts";
 
 const RECENT = 5;
-/** Maven's ways to say that a version is no prerelease. */
-const QUALIFIER = /[.-](release|final|ga)(?=\+|$)/i;
+/** Ways to say that a version is no prerelease. */
+const QUALIFIER = /[.-](release|final|ga|stable)(?=\+|$)/i;
 const BUILD_NUMBER = /^(\+(?:build[.-]?|b)?)(\d{1,6})$/i;
 const OF_ONE_BUILD = /(?<![a-z\d])g?(?=[a-f]*\d)[0-9a-f]{7,}(?![a-z\d])/i;
 

@@ -24,7 +24,7 @@ const GITHUB: Host = {
 
 const OTHERS: Record<string, Host> = {
   gitlab: {
-    address: /^https?:\/\/[^/]*gitlab/,
+    address: /^https?:\/\/([^/]*gitlab|(salsa\.debian|invent\.kde|framagit|git\.drupalcode)\.org\/)/,
     numbered: (id, number) => `-/${id.startsWith("!") ? "merge_requests" : "issues"}/${number}`,
     commit: (sha) => `-/commit/${sha}`,
     compare: (older, newer) => `-/compare/${older}...${newer}`,

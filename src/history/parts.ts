@@ -87,7 +87,7 @@ export function partsOf(own: ChangePart | null, messages: Message[], speaks?: Sp
 }
 
 function partOf({ title: written, breaks }: Listed, speaks?: Speaks): ChangePart | null {
-  if (!written) return null;
+  if (!written || /^Merge (remote-tracking )?branch /.test(written)) return null;
   const title = parseTitle(written);
   const breaking = title.breaking || breaks.length > 0;
   const stated = title.type?.toLowerCase() === "revert" ? undefined : asCategory(title.kind);

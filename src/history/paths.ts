@@ -24,6 +24,9 @@ const BACKSTAGE: [reason: Noise, path: RegExp][] = [
     /^(scripts?|tools|hack|xtask|tasks)\/|(^|\/)\.[\w.-]+$|^\.\w+\/|^(tox\.ini|noxfile\.py|justfile|Makefile(\.\w+)?|tsconfig[\w.]*\.json|renovate\.json5?|biome\.jsonc?|(clippy|rustfmt|deny|rust-toolchain)\.toml|(eslint|prettier|jest|vitest|playwright)\.config\.\w+)$/,
   ],
 ];
+/** These only look like it: what a model is told, an installer, and code for a specification. */
+const SHIPPED =
+  /^(src\/([\w-]+\/)*)?(prompts|skills|agents)\/(?!.*README).*\.md$|^scripts?\/install\.(sh|ps1)$|^(src|pkg|internal)\/([\w-]+\/)*specs?\/[^/]+(?<!_test)\.(go|rs)$/;
 const MANIFEST =
   /(^|\/)(package\.json|pnpm-workspace\.yaml|Cargo\.toml|pyproject\.toml|setup\.(py|cfg)|go\.mod|pom\.xml|build\.gradle(\.kts)?|composer\.json|[\w-]+\.(gemspec|csproj))$/;
 
@@ -43,7 +46,10 @@ export const isFragment = (path: string): boolean =>
 const MOST_ROLES = 50_000;
 
 // A release asks about the same files many times.
-const roleOf = remembering((path) => BACKSTAGE.find((role) => role[1].test(path))?.[0] ?? null, MOST_ROLES);
+const roleOf = remembering((path) => {
+  const role = BACKSTAGE.find(([, pattern]) => pattern.test(path))?.[0];
+  return role && !SHIPPED.test(path) ? role : null;
+}, MOST_ROLES);
 
 /** Why users need not care about these paths; null if one of them is part of the product. */
 export function backstageOf(paths: string[]): Noise | null {

@@ -4,6 +4,7 @@ import { shortSha } from "../base/text.ts";
 import { say } from "../messages/say.ts";
 import type { Commit } from "./commits.ts";
 import { commitsIn, type Group, isMerge } from "./group.ts";
+import { onlyVersions } from "./paths.ts";
 import { parseTitle, withoutNumbers, withoutTicket } from "./title.ts";
 
 const REVERT = /^(?:(?:⏪\ufe0f?|:rewind:) *)?(?:revert(?:s|ed)?|reapply)(?:\([^)]*\))?!?(?::? +|:)(.+)/i;
@@ -18,11 +19,11 @@ const QUOTED_PULLS = /^(?:PRs? )?#\d+(?:(?:,|,? and) #\d+)*$|\(#\d+\)$/g;
 
 /** The title that a revert quotes; null for any other title. */
 export function revertedTitle(title: string): string | null {
-  if (!/revert|reapply/i.test(title)) return null;
+  if (!/revert|reapply|back out/i.test(title)) return null;
   const rest = REVERT.exec(withoutTicket(withoutNumbers(title)))?.[1];
   if (rest !== undefined) return /^["“'`](.*)["”'`]$/.exec(rest)?.[1] ?? rest;
-  // A check of titles makes people put a prefix before git's own.
-  return /^revert ["“](.*)["”]$/i.exec(parseTitle(title).text)?.[1] ?? null;
+  // A check of titles makes people put a prefix before git's own. Sapling has its own word.
+  return /^(?:revert|back out) ["“](.*)["”]$/i.exec(parseTitle(title).text)?.[1] ?? null;
 }
 
 /** The commits of one branch, oldest first, without those that cancel out within it. */
@@ -73,7 +74,8 @@ export function findCancelled(groups: Group[], shipped: Map<Group, Said>): Map<G
     const text = [`reverts ${quoted}`, revert.pull?.body, ...revert.commits.map(({ prose }) => prose)].join("\n");
     const cited = revert.commits.flatMap(({ trailers }) => trailers).filter(([key]) => CITING.includes(key));
     const refs = cited.map(([, value]) => value).join(" ");
-    const written = [...(text.match(REVERTED_COMMITS) ?? []), refs].join(" ").match(/\b[0-9a-f]{7,64}\b/g) ?? [];
+    const referred = shasIn(refs).filter((sha) => !undoesPartOf(revert, commitNamed(sha)));
+    const written = [...shasIn(text.match(REVERTED_COMMITS)?.join(" ") ?? ""), ...referred];
     const shas = written.flatMap((sha) => [sha, ...broughtBy(commitNamed(sha), commits)]);
     const named = shas.map((sha) => byCommit.get(shortSha(sha))).filter((group) => group !== revert);
     if (named.some(Boolean)) {
@@ -97,6 +99,14 @@ export function findCancelled(groups: Group[], shipped: Map<Group, Said>): Map<G
     if (open[0] && open.length === targets.length) cancelled.set(revert, say("skip.reverts", { change: open[0].id }));
   }
   return cancelled;
+}
+
+const shasIn = (text: string): string[] => text.match(/\b[0-9a-f]{7,64}\b/g) ?? [];
+
+/** It goes back to some of that commit's files, and leaves other code as that made it. */
+function undoesPartOf({ paths }: Group, commit: Commit | undefined): boolean {
+  const left = commit?.paths.filter((path) => !paths.includes(path)) ?? [];
+  return left.length < (commit?.paths.length ?? 0) && !onlyVersions(left);
 }
 
 /** For each revert, the last change before it with the title that it quotes. */

@@ -5,7 +5,7 @@ import { say } from "../messages/say.ts";
 import { type Commit, PLAIN_DIFF } from "./commits.ts";
 import { commitsIn, type Group, isMerge } from "./group.ts";
 import { shareIn, stemsOf } from "./parts.ts";
-import { isChangelog, touchesVersion } from "./paths.ts";
+import { touchesVersion } from "./paths.ts";
 import type { Tag } from "./tags.ts";
 import { parseTitle } from "./title.ts";
 
@@ -87,12 +87,12 @@ function numbersOf({ subject }: Commit): string[] {
   return subject.match(/(?<=^Merge pull request |\(|backport (?:of |PR )?)#\d+|(?<=backport )[0-9a-f]{7}\b/gi) ?? [];
 }
 
-/** A number may be an issue's, which other work cites too. A backport also shares a word or a file. */
-const isAkin = ({ title, paths }: Group, copy: Commit): boolean =>
-  isMerge(copy) ||
-  /backport|cherry.pick/i.test(copy.subject) ||
-  copy.paths.some((path) => paths.includes(path) && !isChangelog(path)) ||
-  shareIn(stemsOf(parseTitle(title).text), stemsOf(copy.title)) > 0;
+/** A number may be an issue's, which other work cites too. A backport says so, or keeps most of the title. */
+function isAkin({ title }: Group, copy: Commit): boolean {
+  if (isMerge(copy) || /backport|cherry.pick/i.test(copy.subject)) return true;
+  const stems = stemsOf(parseTitle(title).text);
+  return stems.size === 0 || shareIn(stems, stemsOf(copy.title)) > 0.5;
+}
 
 /** The first version among `tags`, which come highest first, that has each commit. */
 export const releasesOf = (commits: Commit[], tags: Tag[]): Map<string, string> =>

@@ -17,7 +17,7 @@ const EMOJI = /^(?::([a-z0-9_+-]+):|(\p{Extended_Pictographic})(?:\ufe0f|\u200d\
 const PREFIX =
   /^!?(?<type>[a-z0-9]+)(?:(?<=breaking)[ -]changes?)?[!！]? ?(?:[(（[](?<scope>[^()（）[\]]*?)!?[)）\]])?[!！]? ?(?::(?!:)|：|(?<=\));)(?:!(?= ))?\s*/i;
 const BANG = /^!|[!！] ?(?:$|[:：(（[])|\([^\s(]+!\)/;
-const BRACKETED = /^\[(?<type>[a-z]+)(?:(?<=breaking)[ -]changes?)?\]:?\s*/i;
+const BRACKETED = /^[[【](?<type>[a-z]+)(?:(?<=breaking)[ -]changes?)?[\]】][:：]?\s*/i;
 /** A ticket's key, or any tag in brackets. It counts as one only before a prefix, since `UTF-8 names` looks the same. */
 const TICKET =
   /^(?:\[([^[\]]{1,40})\]|\(([\w#-]{1,40})\)|([A-Z]{2,10}-\d\w+|[\w/]{2,30}-\d+|[A-Z]{0,4}#\d+))[\s:|,/-]*/;

@@ -7,7 +7,7 @@ import { isAutomation } from "./bots.ts";
 import type { Evidence, Meaning, Stated } from "./classify.ts";
 import { asCategory, kindOf, type Noise } from "./kinds.ts";
 import { asksForNoEntry } from "./labels.ts";
-import { type Description, readDescription, trailersOf } from "./message/description.ts";
+import { type Description, type Listed, readDescription, trailersOf } from "./message/description.ts";
 import type { Message } from "./message.ts";
 import { isUpdate, type Signs } from "./noise.ts";
 import { categoryOfCommits, mayHaveParts, partsOf, withoutReverted } from "./parts.ts";
@@ -32,12 +32,19 @@ export function toldOf(evidence: Evidence, signs: Signs): Told {
   const all = evidence.messages ?? [];
   // All that a bot writes below an update is another project's.
   const isQuoted = signs.isByBot && (isUpdate(signs) || touchesNoCode(evidence.paths)) && !hasHumanHelp(all);
-  const messages = isQuoted ? [] : mayHaveParts(all) ? withoutReverted(all) : all;
+  const messages = isQuoted ? [] : mayHaveParts(all) ? standing(all, evidence.paths) : all;
   const pull = readDescription(isQuoted ? "" : evidence.body, evidence.title);
   const prose = messages.reduce((text, message) => `${text}\n${message.subject}\n${message.prose}`, pull.prose);
   // GitLab's trailer, as in `Changelog: fixed`.
   const stated = evidence.stated ?? asCategory(kindOf(trailersOf([pull, ...messages], "changelog")[0] ?? ""));
   return { pull, messages, prose, stated };
+}
+
+/** A list in the message of a change to the docs may be one of examples. */
+function standing(messages: Message[], paths: string[]): Message[] {
+  if (backstageOf(paths) !== "documentation") return withoutReverted(messages);
+  const isCommit = ({ isRemark, breaks }: Listed): boolean => !isRemark || breaks.length > 0;
+  return withoutReverted(messages).map((message) => ({ ...message, listed: message.listed.filter(isCommit) }));
 }
 
 /** A person added commits to the bot's branch before it was squashed. */

@@ -25,8 +25,9 @@ function readVersion(text: string): Version | null {
   if (!bare || !core) return null;
   const numbers = core.split(".").map(Number);
   const parts = (hyphenated ?? attached ?? "").toLowerCase().match(/\d+|[a-z]+/g) ?? [];
-  if (parts[0] === "x" || parts[0] === "stable" || /\.\.|\.$/.test(bare)) return null;
-  if (["final", "release", "ga"].includes(parts[0] ?? "")) return { text: bare, numbers, prerelease: [] };
+  // `8.1-stable` is a branch's name.
+  if (parts[0] === "x" || (parts[0] === "stable" && numbers.length < 3) || /\.\.|\.$/.test(bare)) return null;
+  if (["final", "release", "ga", "stable"].includes(parts[0] ?? "")) return { text: bare, numbers, prerelease: [] };
   if (parts[0] === "post")
     return { text: bare, numbers: [...padded(numbers, 3), Number(parts[1]) || 1], prerelease: [] };
   return { text: bare, numbers, prerelease: parts.map((part) => (/\d/.test(part) ? Number(part) : part)) };

@@ -68,6 +68,8 @@ export const FILES = {
     `${tag} set the version in ${path}, which is gone. If the version has moved to another file, name that in version.files.`,
   "learn.no_line": ({ path, tag, line }: Learned & { line: string }) =>
     `${tag} set the version in ${path}, but its line is no longer there: ${clip(line, 80)}. ${BY_HAND}`,
+  "learn.doubtful": ({ path, tag, line }: Learned & { line: string }) =>
+    `A line of ${path} moved to the version with ${tag}, perhaps by chance: ${line}. It is left as it is. If it should follow, name the file in version.files.`,
   "learn.other_value": ({ path, tag, value }: Learned & { value: string }) =>
     `${tag} set the version in ${path}, but that line now holds ${value}, which does not follow from it. The line is left as it is: change it by hand if it should follow.`,
   "ranges.outgrown": ({ path, name, range, version }: { path: string; name: string; range: string; version: string }) =>

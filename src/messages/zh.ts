@@ -467,6 +467,8 @@ const files = (s: Speak): Messages => ({
     `${tag} 在 ${path} 中设置过版本号，但该文件已不存在。如果版本号换了文件，请写入 version.files。`,
   "learn.no_line": ({ path, tag, line }) =>
     `${tag} 在 ${path} 中设置过版本号，但那一行已不存在：${clip(line, 80)}。如仍需要，请手动修改，或把文件写入 version.files。`,
+  "learn.doubtful": ({ path, tag, line }) =>
+    `${path} 中有一行随 ${tag} 变成了该版本号，可能只是巧合：${line}。该行保持不变。如需跟进，请把该文件写入 version.files。`,
   "learn.other_value": ({ path, tag, value }) =>
     `${tag} 在 ${path} 中设置过版本号，但那一行现在是 ${value}，与之接不上。该行保持不变，如需跟进请手动修改。`,
   "ranges.outgrown": ({ path, name, range, version }) =>

@@ -22,7 +22,7 @@ export const isUsualPlace = (path: string): boolean => USUAL_PLACES.some((place)
 export function declaredIn(path: string, text: string): Found | null {
   // It is an argument there, which need not open its line.
   const lines = posix.basename(path) === "setup.py" ? text.replace(/[(,]/g, "\n") : text;
-  const [only, other] = lines.matchAll(DECLARATION);
+  const [only, other] = [...lines.matchAll(DECLARATION)].filter(([line]) => !/\.ya?ml$/.test(path) || /^\S/.test(line));
   const [at] = only?.indices?.[1] ?? [];
   return at === undefined || other ? null : { at, value: only?.[1] ?? "" };
 }

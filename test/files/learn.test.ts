@@ -277,6 +277,7 @@ test("an ecosystem's usual place is bumped although no release has shown it", as
     "build.gradle": `version = '${version}'\napi group: 'a', name: 'b', version: '1.2.0'\n`,
     "src/app/_version.py": `__version__ = "${version}"\n`,
     "app/__init__.py": `VERSION = (${version.replaceAll(".", ", ")})\n`,
+    "pubspec.yaml": `version: ${version}\ndependencies:\n  other:\n    version: 1.2.0\n`,
     "App.podspec": `s.version = '${version}'\ns.swift_version = '1.2.0'\n`,
     "Gemfile.lock": `PATH\n  remote: .\n  specs:\n    app (${locked})\n\nGEM\n  specs:\n    other (1.2.0)\n`,
   });
@@ -297,6 +298,33 @@ test("a file that is named is bumped after a hotfix whose bump never came to thi
   repo.git("switch", "-q", "main");
   const { files, warnings } = await repo.plan({ previous: "1.2.1", settings: { files: ["info.py"] } });
   expect([files, warnings]).toEqual([{ "info.py": 'VERSION = "1.3.0"\n' }, []]);
+});
+
+test("a line that only two releases show, and that nothing calls a version, is pointed out and left", async () => {
+  const repo = history((version) => ({ Makefile: `TAG ?= ${version}\n` }), {
+    versions: ["1.1.0", "1.2.0"],
+    early: true,
+  });
+  expect(await repo.plan()).toMatchObject({
+    files: {},
+    warnings: [expect.stringContaining("by chance: TAG ?= 1.2.0")],
+  });
+});
+
+test.each(["gems.locked", "go.sum", "Package.resolved", "fuzz/Cargo.lock"])(
+  "another package's version in %s stays, though the file is named",
+  async (path) => {
+    const repo = history(() => ({ [path]: 'other 1.2.0\nversion = "1.2.0"\n' }), { versions: ["1.2.0"] });
+    const { files, warnings } = await repo.plan({ settings: { files: [path] } });
+    expect([files, warnings]).toEqual([{}, [expect.stringContaining(`${path} is in version.files`)]]);
+  },
+);
+
+test("a project's fourth number stays, though its tags have three", async () => {
+  const project = (version) => ({
+    "A.csproj": `<Project><PropertyGroup><Version>${version}.0</Version></PropertyGroup></Project>\n`,
+  });
+  expect((await history(project, { versions: ["1.2.0"] }).plan()).files).toEqual(project("1.3.0"));
 });
 
 test("Spring's snapshot becomes its release", async () => {

@@ -122,6 +122,7 @@ const WORKSPACES = {
     "p/a/pom.xml": "<project><groupId>g</groupId><artifactId>a</artifactId><version>«1.2.0→2.0.0»</version></project>",
     "p/b/pom.xml": `<project><dependencies>
       <dependency><groupId>g</groupId><artifactId>a</artifactId><version>«1.2.0→2.0.0»</version></dependency>
+      <dependency><groupId>g</groupId><artifactId>a</artifactId><version>[«1.2.0→2.0.0»]</version></dependency>
       <dependency><groupId>theirs</groupId><artifactId>a</artifactId><version>1.2.0</version></dependency>
     </dependencies></project>`,
     "pom.xml":

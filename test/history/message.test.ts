@@ -13,6 +13,7 @@ test.each([
   ["SHOP-12: fix: page", "page (SHOP-12)", "fixed", null, false],
   ["[SHOP-12][SHOP-13] ✨ page", "page (SHOP-12, SHOP-13)", "added", null, false],
   ["CU-86a1b2c feat!: page", "page (CU-86a1b2c)", "added", null, true],
+  ["【feat】分页", "分页", "added", null, false],
   ["Draft: feat: page", "page", "added", null, false],
   ["Draft: keep unsent mail", "Draft: keep unsent mail", null, null, false],
   ["feat(breaking): page", "page", "added", "breaking", true],
@@ -138,6 +139,9 @@ test.each([
   ["Breaking Changes: None\nTesting: by hand", false],
   ["Breaking Changes: ❌ None", false],
   ["Breaking changes: 0", false],
+  ["BREAKING CHANGE: (none)", false],
+  ["BREAKING CHANGE(api): ids are text", true],
+  ["> [!WARNING]\n> BREAKING CHANGE: ids are text", true],
   ["Breaking changes: this is backwards compatible", false],
   ["Breaking change:\n- [ ] Yes\n- [x] No", false],
   ["- [x] 🐛 Bug fix\n- [ ] feat: A feature\n- [ ] 💥 Breaking change", false],
@@ -161,6 +165,27 @@ test.each([
 ])("the squash %j has the entries %j", (text, titles) =>
   expect(judgeCommit(text).parts?.map(({ title }) => title)).toEqual(titles),
 );
+
+test("the release notes below a feature's title are its own, though it sounds like an update", () => {
+  expect(judgeCommit("feat: upgrade the API to v2\n\n## Release Notes\n\nBREAKING CHANGE: no offset").breaking).toBe(
+    true,
+  );
+});
+
+test("examples in the message of a change to the docs are no commits", () => {
+  const text = "docs: explain titles\n\nExamples:\n\n* feat: add a thing\n* feat!: drop a thing";
+  expect(judgeCommit(text, { paths: ["CONTRIBUTING.md"] })).toMatchObject({
+    breaking: false,
+    skipped: "documentation",
+  });
+});
+
+test("advice goes on past a line that names an option", () => {
+  const { breaks } = readMessage(
+    "feat: a\n\nBREAKING CHANGE: Options:\npage-size: now limit\nsigned-off-by: T <t@example.com>",
+  );
+  expect(breaks).toEqual(["Options: page-size: now limit"]);
+});
 
 test("a title that gives no category takes that of its commits", () => {
   expect(judgeCommit("Coupon codes\n\n* feat: coupon codes\n\n* fix: lint")).toMatchObject({ category: "added" });

@@ -38,6 +38,7 @@ test.each([
     "2.0.0",
     "New flags. Rename: `a` to `b`; `c` to `d` (#3)",
   ],
+  [["feat: add `-h`", "feat: add `-H`"], "1.1.0", "Add `-h`", "Add `-H`"],
   [["feat: sort by date", "feat: sort by date", "feat: Sort by date."], "1.1.0", "Sort by date"],
   [
     ["fix: keep the zeros at the start of an id that was read from\na sheet\n\nMore."],
@@ -136,8 +137,15 @@ test.each([
 
 test("a hotfix that cites the same issue is no backport of other work", async () => {
   const repo = after("feat: export to PDF (#12)");
-  onBranch(repo, "hotfix", "v1.0.0", () => repo.git("tag", "v1.0.1", repo.commit("fix: charge once (#12)")));
+  onBranch(repo, "hotfix", "v1.0.0", () => repo.git("tag", "v1.0.1", repo.commit("fix: crash in export (#12)")));
   expect(await outcome(repo)).toEqual(["1.1.0", "Export to PDF (#12)"]);
+});
+
+test("a revert that refers to a commit, and goes back to only some of its code, leaves it listed", async () => {
+  const repo = released();
+  const sha = repo.commit("feat: dark mode", { "dark.js": "1", "theme.js": "dark" });
+  repo.commit(`revert: start light again\n\nRefs: ${sha}`, { "theme.js": "light" });
+  expect((await outcome(repo)).slice(0, 2)).toEqual(["1.1.0", "Dark mode"]);
 });
 
 test("a title that was cut before its number is taken whole from the first commit", async () => {
@@ -156,6 +164,7 @@ test.each([
   ["Back out sorting\n\nIt is slow.\n\nThis reverts commit SHA.", []],
   ['[W-7] Revert "feat: sort by date"', []],
   ["Revert SHA", []],
+  ['Back out "feat: sort by date"', []],
   ['chore: revert "feat: sort by date" (#4)', []],
   ["fix: revert sorting\n\nIt is slow. This reverts commit\nSHA.", []],
   ["Sorting is slow\n\nThis reverts commit SHA (feat: sort by date, 2026-01-01).", []],

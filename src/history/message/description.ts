@@ -28,12 +28,13 @@ interface Line {
   isCode: boolean;
 }
 
-const FOOTER = /^(?:[ \t*#_-]|⚠\ufe0f?|💥|🚨){0,8}(breaking(?:[ _-]changes?)?)[*_]{0,2} ?(?:[:：][*_]{0,2}|$)(.*)/i;
+const FOOTER =
+  /^(?:[ \t*#_-]|⚠\ufe0f?|💥|🚨){0,8}(breaking(?:[ _-]changes?)?)(?:\([\w/-]{1,40}\))?[*_]{0,2} ?(?:[:：][*_]{0,2}|$)(.*)/i;
 /** The usual parser needs no colon. */
 const BARE_FOOTER = /^(BREAKING[ -]CHANGES?) (?:[-–—] )?(?!(?:is|are|footers?|notes?)\b)(.*)/;
 /** "None for users" and "No, it works", but neither "None of the old flags work" nor "No longer reads it". */
 const DENIALS = [
-  /^(?:there (?:are|is) )?(?:none|no|nope|nothing|n\/?a|nil|false|not applicable|0)(?: breaking)?(?: changes?)?(?: (?:expected|known|intended|here))?[*_`]{0,2} ?(?:$|[,;:!(—–]|\.(?!\d)|- )/i,
+  /^(?:there (?:are|is) )?(?:none|no|nope|nothing|n\/?a|nil|false|not applicable|0|无)(?: breaking)?(?: changes?)?(?: (?:expected|known|intended|here))?[*_`]{0,2} ?(?:$|[,;:!()—–。]|\.(?!\d)|- )/i,
   // The next line of a template may follow on the same one, as in "None Testing: by hand".
   /^[Nn]one (?:(?:for|that|at all|so far)\b|[A-Z][\w ]{1,30}:)/,
   /^(?:(?:this|it)(?: change)? is )?(?:fully )?backwards?[- ]compatible\W*$/i,
@@ -41,11 +42,14 @@ const DENIALS = [
 const BOX = /^\s*[-*+] \[([ x])\] */i;
 /** As GitHub's usual template has it. "Breaking changes are documented" is ticked whether there are any or not. */
 const TICKS_A_BREAK = /^\W*breaking change\W*(?:$|fix or feature)/i;
+/** GitHub's way to stress one's own words, which looks like a quotation. */
+const ALERT = /^> ?\[![a-z]+\]\r?((?:\n>.*\r?)*)/gim;
 /** Kubernetes' way to ask for no entry. */
 const NO_NOTE = /^```release-notes?\s+none\s+```/im;
 /** One word and a colon is a trailer only if it is a usual one, since advice says "Before: …" too. */
 const TRAILER =
   /^([a-z]+(?:-[a-z]+)+|refs?|references|closes|fixes|resolves|reverts|see|cc|issue|changelog|related work items)(?:: *| (?=#\d))(.+)/i;
+const NAMES_AN_OPTION = /^[a-z]+(-[a-z]+)+(?<!-by|-to|-id|-on|-as|-url):/;
 const ENDS_FOOTER = /^(?:#{1,6} |-{3,}$|🤖)/u;
 /** A heading, or a sentence that leads into them. */
 const UPSTREAM =
@@ -94,7 +98,7 @@ export function readDescription(body: string, title: string): Description {
     const opened = isCode || !text ? null : footerIn(text, opensParagraph);
     const listed = isCode || opened ? null : listedIn(text, opensParagraph, footer?.lines);
     const isRemark = !opensParagraph || text[0] === "-" || BULLET.test(lines[place + 1]?.text ?? "");
-    const trailer = isCode ? null : TRAILER.exec(text);
+    const trailer = isCode || (footer && NAMES_AN_OPTION.test(text)) ? null : TRAILER.exec(text);
     if (opened || listed || trailer || (!isCode && ENDS_FOOTER.test(text))) endFooter();
     if (opened) footer = opened;
     else if (listed) found.listed.push({ title: listed, breaks: [], ...(isRemark && { isRemark }) });
@@ -113,7 +117,7 @@ function denies(advice: string): boolean {
 /** Leaves out comments, quotations, folded sections, and the release notes that an update brings along. */
 function ownLines(body: string, title: string): Line[] {
   const bare = body.replace(/<!--[\s\S]*?(?:-->|$)/g, "").replace(NO_NOTE, "Release-note: none");
-  const all = bare.split(/\r\n?|\n/);
+  const all = bare.replace(ALERT, (_, lines: string) => lines.replace(/^> ?/gm, "")).split(/\r\n?|\n/);
   if (!MAY_QUOTE.test(body)) return all.map((text) => ({ text: text.trimEnd(), isCode: false }));
   // What is never closed hides nothing.
   const lastFence = all.findLastIndex((text) => FENCE.test(text));
@@ -126,10 +130,16 @@ function ownLines(body: string, title: string): Line[] {
     if (folds > 0) folds -= Number(text.includes("</details>"));
     else if (FENCE.test(text)) isCode = !isCode && place < lastFence;
     else if (isCode || !text.startsWith(">")) lines.push({ text: text.trimEnd(), isCode });
-    if (UPSTREAM.test(text)) isUpdate ??= updateIn(sentenceOf(parseTitle(title).text)) !== null;
+    if (UPSTREAM.test(text)) isUpdate ??= namesUpdate(title);
     if (isUpdate) break;
   }
   return lines;
+}
+
+/** "feat: upgrade the API to v2" is the project's own work. */
+function namesUpdate(title: string): boolean {
+  const { kind, scope, text } = parseTitle(title);
+  return (kind !== "added" || scope === "deps") && updateIn(sentenceOf(text)) !== null;
 }
 
 function footerIn(text: string, opensParagraph: boolean): { lines: Line[]; isLoud: boolean } | null {

@@ -36,7 +36,10 @@ export function applyRules(file: FileHistory, rules: Rule[], date: string): Lear
   const missed: Miss[] = [];
   for (const rule of rules) {
     const place = rule.trail.find(lines);
-    if (place && isOurs(file, rule, place.value)) {
+    if (rule.isDoubtful) {
+      if (place?.value === rule.slot.value)
+        missed.push({ path, at: place.at, warning: say("learn.doubtful", { path, tag, line: rule.line }) });
+    } else if (place && isOurs(file, rule, place.value)) {
       const write = writerFor(rule.slot, place.value, [lesson.pupil.version, lesson.tag.version]);
       const text = (/\d/.test(place.value) ? "" : rule.prefix) + write(lesson.pupil.version);
       edits.push({ ...place, text });

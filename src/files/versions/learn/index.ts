@@ -46,7 +46,9 @@ export async function learnReplacements(
   ]);
   const files = withoutGeneratedSite(histories).filter(({ now }) => isWanted(now.path));
   const taught = files.map((file) => ({ file, rules: rulesOf(file) }));
-  const pins = taught.flatMap(({ file, rules }) => rules.flatMap((rule) => (isPin(file, rule) ? { file, rule } : [])));
+  const pins = taught.flatMap(({ file, rules }) =>
+    rules.flatMap((rule) => (isPin(file, rule) && !rule.isDoubtful ? { file, rule } : [])),
+  );
   const members = await inWorkspace(
     tree,
     pins.map(({ file }) => file.now.path),

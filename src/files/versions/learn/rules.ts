@@ -26,6 +26,8 @@ export interface Rule {
   /** What the slot held just before the tagged commit, and at the other tags that have the line. */
   parent: Sighting | undefined;
   atTags: Map<Tag, Sighting | undefined>;
+  /** It is worth a warning, but no edit. */
+  isDoubtful?: boolean;
 }
 
 export function rulesOf(file: FileHistory): Rule[] {
@@ -44,7 +46,11 @@ export function rulesOf(file: FileHistory): Rule[] {
   };
   const moved = lines
     .flatMap(({ text }, row) => suspects.get(text)?.map((slot) => ruleAt(row, slot)) ?? [])
-    .filter((rule) => (movedInTaggedCommit(file, rule) || keptStep(file, rule)) && suitsRelease(file, rule));
+    .flatMap((rule) => {
+      if (movedInTaggedCommit(file, rule) || keptStep(file, rule)) return rule;
+      return mayKeepStep(file, rule) ? { ...rule, isDoubtful: true } : [];
+    })
+    .filter((rule) => suitsRelease(file, rule));
   const parts = familiesOf(moved, lines, lesson.tag).map(({ row, slot }) => ruleAt(row, slot));
   return [...moved.filter(({ slot }) => slot.form !== "part"), ...parts];
 }
@@ -135,6 +141,13 @@ function keptStep({ lesson }: FileHistory, rule: Rule): boolean {
   // People forget a version constant now and then.
   return rule.declares && rule.slot.form === "whole" && lesson.older.filter((tag) => inStepAt(rule, tag)).length > 1;
 }
+
+/** It went from the first release's version to the second's, and nothing says whether that was chance. */
+const mayKeepStep = ({ lesson: { older } }: FileHistory, rule: Rule): boolean =>
+  older.length === 1 &&
+  rule.slot.form === "whole" &&
+  inStepAt(rule, older[0]) &&
+  older.every((tag) => replaced(rule, rule.atTags.get(tag)));
 
 const isMajor = ({ numbers }: Version): boolean => !numbers.slice(1).some(Boolean);
 

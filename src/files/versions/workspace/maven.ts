@@ -43,7 +43,9 @@ export async function followMaven(bumping: Bumping, moves: Move[]): Promise<Repl
       // Another project may have an artifact of the same name, such as `core`.
       const isOurs = !group || group.startsWith("$") || group === move?.manifest.group;
       const place = move && isOurs && requirement && resolved(module, requirement);
-      if (place && place.value === move.from) replace(place.path, place, move.to);
+      // `[1.2.0]` admits that version alone.
+      if (place && [move.from, `[${move.from}]`].includes(place.value))
+        replace(place.path, place, place.value.replace(move.from, move.to));
     }
   }
   return replacements;
