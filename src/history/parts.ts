@@ -45,10 +45,9 @@ export const mayHaveParts = (messages: Message[]): boolean =>
 
 /** The messages without the commits, listed or not, that a later one among them reverts. */
 export const withoutReverted = (messages: Message[]): Message[] =>
-  withoutUndone(messages).map((message) => {
-    const listed = withoutUndone(message.listed);
-    return listed === message.listed ? message : { ...message, listed };
-  });
+  withoutUndone(messages).map((message) =>
+    message.listed.length > 1 ? { ...message, listed: withoutUndone(message.listed) } : message,
+  );
 
 const commitsIn = (messages: Message[]): Listed[] => messages.flatMap((message) => [message, ...message.listed]);
 

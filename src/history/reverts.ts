@@ -11,7 +11,7 @@ const REVERT = /^(?:(?:⏪\ufe0f?|:rewind:) *)?(?:revert(?:s|ed)?|reapply)(?:\([
 const REVERTED_PULLS =
   /^(?:Reverts|This reverts (?:merge|pull) request) [\w./-]*[#!]\d+(?:(?:,|,? and) [\w./-]*[#!]\d+)*/gm;
 const REVERTED_COMMITS = /\breverts(?: commits?)?:?(?:(?:,?\s{1,3}and|,)?\s{1,3}[0-9a-f]{7,64}\b)+/gi;
-const SAYS_SO = /(?:^|(?<=\. ))(?:This reverts commit\s\w+(?:\.?$|, reversing| \()|Reverts [\w./-]*#\d+\.?$)/m;
+const SAYS_SO = /This reverts commit\s\w+(?:\.?$|, reversing| \()|^Reverts [\w./-]*#\d+\.?$/m;
 const UNDOES = /^(?:revert|back(?:ed)? ?out|roll(?:ed)? ?back|undo)\b/i;
 /** Conventional Commits has a revert name its commits in `Refs`. */
 const CITING = ["ref", "refs", "references", "reverts"];
@@ -36,7 +36,7 @@ export function withoutUndone<T extends { title: string }>(commits: T[]): T[] {
     if (revert && reverts.delete(commit.title)) undone.add(commit).add(revert);
     if (quoted) reverts.set(/^reapply/i.test(commit.title) ? `Revert "${quoted}"` : quoted, commit);
   }
-  return undone.size > 0 ? commits.filter((commit) => !undone.has(commit)) : commits;
+  return commits.filter((commit) => !undone.has(commit));
 }
 
 /** Git's or GitHub's own sentence, under a title that someone rewrote. After an explanation it may be one step of a larger change. */

@@ -42,9 +42,10 @@ export function toldOf(evidence: Evidence, signs: Signs): Told {
 
 /** A list in the message of a change to the docs may be one of examples. */
 function standing(messages: Message[], paths: string[]): Message[] {
-  if (backstageOf(paths) !== "documentation") return withoutReverted(messages);
+  const kept = withoutReverted(messages);
+  if (!kept.some(({ listed }) => listed.length > 0) || backstageOf(paths) !== "documentation") return kept;
   const isCommit = ({ isRemark, breaks }: Listed): boolean => !isRemark || breaks.length > 0;
-  return withoutReverted(messages).map((message) => ({ ...message, listed: message.listed.filter(isCommit) }));
+  return kept.map((message) => ({ ...message, listed: message.listed.filter(isCommit) }));
 }
 
 /** A person added commits to the bot's branch before it was squashed. */
