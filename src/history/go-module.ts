@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Said } from "../base/said.ts";
 import { say } from "../messages/say.ts";
+import { isCalendar } from "./version.ts";
 import { textsAt } from "./workspace/members.ts";
 import { foldersOf } from "./workspace/packages.ts";
 import type { Share } from "./workspace/types.ts";
@@ -10,7 +11,8 @@ export async function unversionedModules(dir: string, shares: Share[], paths: st
   const modules = new Set(paths.filter((path) => path.endsWith("go.mod")));
   const found = shares.map(async ({ subject, range, version }) => {
     const [major = 0] = version.numbers;
-    if (range.existing) return [];
+    // A program that is tagged by date is not imported.
+    if (range.existing || isCalendar(version)) return [];
     const files = foldersOf(subject).map((folder) => posix.join(folder, "go.mod"));
     // A major version may also live in a folder of its own.
     const own = files.filter((file) => modules.has(file) && !modules.has(posix.join(file, `../v${major}/go.mod`)));

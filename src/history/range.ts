@@ -119,7 +119,8 @@ export async function findSubject(
 
 async function schemeOf(repo: Repository, commit: string, target: Package | null): Promise<Scheme> {
   const named = await findScheme(repo, commit, target);
-  const unnamed = target?.path && named.tags.length === 0 && (await unnamedTags(repo, commit)).get(target.path);
+  const isStated = named.tags.some(({ version }) => version.text === target?.version);
+  const unnamed = target?.path && !isStated && (await unnamedTags(repo, commit)).get(target.path);
   return unnamed ? schemeLike(versionTags(repo), unnamed) : named;
 }
 

@@ -6,7 +6,7 @@ import { readManifest } from "../packages/manifest.ts";
 import type { Member } from "../packages/types.ts";
 import { memberOf, type ReadTexts } from "../packages/workspace.ts";
 import type { ReleaseQuery } from "../record/inputs.ts";
-import type { Release } from "../record/release.ts";
+import type { Change, Release } from "../record/release.ts";
 import type { FindPullRequests } from "./changes.ts";
 import { readChangesets } from "./changesets/read.ts";
 import { readSince } from "./commits.ts";
@@ -18,6 +18,7 @@ import { readPackage } from "./packages.ts";
 import { findEnds, rangeOf } from "./range.ts";
 import { openRepository } from "./repository.ts";
 import { overlookedTag, parseTag, versionTags } from "./tags.ts";
+import { unclaimedAmong } from "./unnamed.ts";
 import { compareVersions, hidesBreakingChange } from "./version.ts";
 import { changesetsLayout, NO_WORKSPACE, readLayout } from "./workspace/layout.ts";
 import { readMembers, textsAt } from "./workspace/members.ts";
@@ -89,7 +90,7 @@ export async function readRelease(
       ...hiddenBreaks(ordered),
       ...ordered.flatMap(otherForm),
       ...(await unversionedModules(dir, ordered, paths)),
-      ...doubtsAbout(inquiry, first, changes.length),
+      ...(await doubtsAbout(inquiry, first, changes)),
     ],
   };
 }
@@ -171,11 +172,15 @@ function otherForm({ range: { asked, existing, scheme } }: Share): Said[] {
   return usual === asked.text ? [] : [say("history.other_form", { version: asked.text, usual })];
 }
 
-function doubtsAbout({ repo, query, layout }: Inquiry, { range }: Share, changes: number): Said[] {
-  const foreign = range.path === "" && !layout.separate.some(({ path }) => path) && overlookedTag(repo, range.scheme);
+async function doubtsAbout({ repo, query, layout }: Inquiry, { range }: Share, changes: Change[]): Promise<Said[]> {
+  const commits = query.from ? [] : changes.flatMap((change) => change.commits);
+  const foreign =
+    range.path === "" &&
+    !layout.separate.some(({ path }) => path) &&
+    (overlookedTag(repo, range.scheme) ?? (await unclaimedAmong(repo, range.to.commit, commits, range.scheme))?.name);
   const broken = layout.members.filter(({ path, name, manifest }) => path && !name && manifest.problem);
   return [
-    ...(changes === 0 && (range.asked || query.from) ? [say("history.no_commits")] : []),
+    ...(changes.length === 0 && (range.asked || query.from) ? [say("history.no_commits")] : []),
     ...(foreign ? [say("history.foreign_tags", { tag: foreign })] : []),
     ...broken.map(({ manifest: { path, problem } }) => say("history.broken_member", { path, problem })),
   ];

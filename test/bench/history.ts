@@ -62,9 +62,14 @@ function compare(dir, from, modules, runs, flags, beside) {
     "conventional-changelog": [process.execPath, conventional, "-p", "angular", "-u", "--stdout"],
   };
   if (git(dir, ["tag", "--points-at", "HEAD"])) delete tools["conventional-changelog"];
-  const { changes } = JSON.parse(measure(dir, [...prepare, "--json"]).output);
+  const { changes, packages } = JSON.parse(measure(dir, [...prepare, "--json"]).output);
   const covered = changes.flatMap((change) => change.commits).length;
-  if (covered !== commits) throw new Error(`Slipway accounted for ${covered} of ${commits} commits.`);
+  // In a workspace, a commit outside every package is in no release.
+  const folders = packages.map(({ path }) => path);
+  const due = folders.includes("")
+    ? commits
+    : Number(git(dir, ["rev-list", "--count", `${from}..HEAD`, "--", ...folders]));
+  if (covered !== due) throw new Error(`Slipway accounted for ${covered} of ${due} commits.`);
 
   for (const [name, command] of Object.entries(tools)) {
     // This round warms the disk cache. A peer that cannot read the history is left out of the rest.

@@ -327,6 +327,15 @@ test("a project's fourth number stays, though its tags have three", async () => 
   expect((await history(project, { versions: ["1.2.0"] }).plan()).files).toEqual(project("1.3.0"));
 });
 
+test("a Go requirement that happened to keep step is left, unless it is the package itself", async () => {
+  const modules = (version) => ({
+    "go.mod": `require golang.org/x/sync v${version}\n`,
+    "go.sum": `example.com/app v${version} h1:abc=\n`,
+    "example/go.mod": `require example.com/app v${version}\n`,
+  });
+  expect((await history(modules).plan()).files).toEqual({ "example/go.mod": modules("1.3.0")["example/go.mod"] });
+});
+
 test("Spring's snapshot becomes its release", async () => {
   const properties = (version) => ({ "gradle.properties": `version=${version}\n` });
   const repo = history(properties, { versions: ["1.2.0.RELEASE"] });

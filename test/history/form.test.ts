@@ -88,3 +88,15 @@ test.each([
   repo.commit("Begin", files);
   expect((await readRelease(repo.dir, {})).tag).toBe("v4.3.0");
 });
+
+test("a Go program that is tagged by date needs no major version in its path", async () => {
+  const repo = released("2026.12.10", { "go.mod": "module example.com/a\n" });
+  repo.commit("fix: a");
+  expect(await readRelease(repo.dir, {})).toMatchObject({ tag: "2027.3.5", warnings: [] });
+});
+
+test("tags of another name that have taken over since the last release are pointed out", async () => {
+  const since = (count) => Array.from({ length: count }, (_, minor) => `core-2.${minor}.0`).join(" ");
+  expect((await after(`v1.0.0 v1.1.0 v1.2.0 ${since(5)}`)).warnings).toEqual([expect.stringContaining("core-2.4.0")]);
+  expect((await after(`v1.0.0 v1.1.0 v1.2.0 ${since(2)}`)).warnings).toEqual([]);
+});

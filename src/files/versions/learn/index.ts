@@ -16,8 +16,8 @@ import { rulesOf } from "./rules.ts";
 
 const NEWS =
   /(^|\/)(change_?log[^/]*$|(\.changesets?|\.?changes|change(s|logs?)(\.d)?|news(fragments|\.d)?|release-?notes)\/)/i;
-// A new number on an old build would be a lie.
-const BUILT = /(^|\/)(dist|node_modules)\/|\.min\.\w+$|\.map$/;
+// A new number on an old build or checksum would be a lie.
+const BUILT = /(^|\/)(dist|node_modules)\/|\.min\.\w+$|\.map$|(^|\/)go\.sum$/;
 const MOST_WRITTEN_PAGES = 20;
 // These have readers of their own.
 const ROOT_LOCKS = [

@@ -4,6 +4,8 @@ import type { Lesson } from "./lessons.ts";
 
 const VERSION_IN_NAME = /[-_@]?v?(?<!\d)\d+\.\d[\w.-]*/g;
 const LABEL = /(version|release|vsn|stable tag)\w*\W*(&?\w+ *=\W*)?v?$/i;
+/** Each line of these names the package whose version it holds. */
+const REQUIREMENTS = /(^|\/)(go\.mod|[\w-]*requirements[\w-]*\.(txt|in))$/;
 const PAST =
   /(since|deprecated|version(added|changed|removed)|as of|(added|changed|new|removed|introduced|fixed) in)\b/i;
 
@@ -24,6 +26,7 @@ export const tellsOfThePast = (head: string): boolean => PAST.test(head.slice(-3
 /** Packages that are tagged apart often share a number, and a release commit too. */
 export function mayBeOurs(lesson: Lesson, path: string, line: string, declares: boolean): boolean {
   if (namesPackage(lesson, line)) return true;
+  if (REQUIREMENTS.test(path)) return false;
   const { folder, names, bumped } = lesson.pupil;
   const isInside = path.startsWith(`${bumped.path}/`);
   if (folder !== null && !(declares && isInside)) return false;
