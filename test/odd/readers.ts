@@ -27,6 +27,7 @@ import { findCancelled } from "../../src/history/reverts.ts";
 import { parseVersion } from "../../src/history/version.ts";
 import { versionInPython } from "../../src/packages/kinds/lines.ts";
 import { readManifest } from "../../src/packages/manifest.ts";
+import { declaredIn } from "../../src/packages/stated.ts";
 import { readReport } from "../../src/testing/reports/read.ts";
 import { releaseOf } from "../files/release.ts";
 import { FIX } from "../files/write.ts";
@@ -69,6 +70,7 @@ async function readNews(source, path) {
 
 function readVersionFile(text, path) {
   versionInPython(text);
+  declaredIn(path, text);
   declaresVersion(path, text);
   for (const line of linesIn(text)) {
     wordsOf(line.text);
@@ -89,7 +91,13 @@ const OLD = "## 1.2.0 - 2026-01-02\n\n- Old\n";
 export const READERS = {
   "titles and messages": {
     read: readMessage,
-    frames: ["feat: a§", 'Revert "§"', "Merge pull request #1 from a/b\n\n§", "Fix\n\nBREAKING CHANGE: §"],
+    frames: [
+      "feat: a§",
+      'Revert "§"',
+      "Merge pull request #1 from a/b\n\n§",
+      "Fix\n\nBREAKING CHANGE: §",
+      "Fix\n\n> [!NOTE]\n> - [x] §",
+    ],
   },
   commands: {
     read: (text) => parseCommand(text, ["acme/widgets"]) ?? guessCommand(text, ["acme/widgets"]),
