@@ -1,7 +1,7 @@
 import { clip } from "../base/text.ts";
 import type { PackageRelease } from "../record/packages.ts";
 import { readOnly } from "./commits.ts";
-import { readDescription } from "./message/description.ts";
+import { readDescription, withListed } from "./message/description.ts";
 
 const LONGEST_ADVICE = 1000;
 
@@ -19,7 +19,7 @@ export async function readAdvice(dir: string, release: PackageRelease, ids: stri
         readDescription(release.descriptions[id] ?? "", title),
         ...shas.flatMap((sha) => bySha.get(sha) ?? []),
       ];
-      const footers = texts.flatMap((text) => [text, ...text.listed]).flatMap(({ breaks }) => breaks);
+      const footers = withListed(texts).flatMap(({ breaks }) => breaks);
       return [id, asAdvice([...new Set(footers)].join(" "))];
     }),
   );

@@ -4,7 +4,7 @@ import { setOf } from "../base/text.ts";
 import type { Category } from "../record/categories.ts";
 import type { ChangePart } from "../record/release.ts";
 import { asCategory } from "./kinds.ts";
-import type { Listed } from "./message/description.ts";
+import { type Listed, withListed } from "./message/description.ts";
 import type { Message } from "./message.ts";
 import { withoutUndone } from "./reverts.ts";
 import { parseTitle } from "./title.ts";
@@ -49,8 +49,6 @@ export const withoutReverted = (messages: Message[]): Message[] =>
     message.listed.length > 1 ? { ...message, listed: withoutUndone(message.listed) } : message,
   );
 
-const commitsIn = (messages: Message[]): Listed[] => messages.flatMap((message) => [message, ...message.listed]);
-
 /** The category that decides the version: a fix that brings a feature along is a minor one. */
 export function leadingCategory(parts: ChangePart[]): Category | undefined {
   const raising = parts.find(({ category }) => ["added", "removed", "deprecated"].includes(category));
@@ -59,7 +57,7 @@ export function leadingCategory(parts: ChangePart[]): Category | undefined {
 
 /** What the prefixes of its commits make of a change whose title gives no category. */
 export const categoryOfCommits = (messages: Message[]): Category | undefined =>
-  leadingCategory(commitsIn(messages).flatMap((commit) => partOf(commit) ?? []));
+  leadingCategory(withListed(messages).flatMap((commit) => partOf(commit) ?? []));
 
 /**
  * The entries of a change: `own`, unless it is null, and one for each break, feature or fix that `own` does not cover.
@@ -68,7 +66,8 @@ export const categoryOfCommits = (messages: Message[]): Category | undefined =>
 export function partsOf(own: ChangePart | null, messages: Message[], speaks?: Speaks): ChangePart[] {
   const isBundle = messages.some((message) => message.isBundle);
   const parts = own ? [{ ...own }] : [];
-  for (const commit of commitsIn(messages)) {
+  const commits: Listed[] = withListed(messages);
+  for (const commit of commits) {
     const isOwn = commit.title === own?.title && commit.breaks.length === 0;
     const part = isOwn ? null : partOf(commit, isBundle ? () => true : commit.isRemark ? undefined : speaks);
     if (!part || parts.length >= MOST_PARTS) continue;

@@ -26,7 +26,7 @@ export async function readSpan(dir: string, parts: [Part, ...Part[]]): Promise<S
   if (parts.every((part) => part.start?.commit === start?.commit)) {
     const sides = await (start ? readSince(dir, start, to.commit) : readCommits(dir, null, to.commit));
     const theirs = start ? await readMergedBack(dir, start.commit, to.commit, sides) : [];
-    const squashes = start ? await readLastSquashes(dir, start.commit, sides.ours) : [];
+    const squashes = start ? await readLastSquashes(dir, start.commit, sides.ours, theirs) : [];
     const ours = sides.ours.map((commit) => withoutRepeated(commit, squashes));
     return { ours, isNew: () => true, theirs: () => (theirs.length > 0 ? theirs : squashes) };
   }

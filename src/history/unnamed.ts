@@ -17,12 +17,15 @@ export const highestByOwner = (repo: Repository): Map<string, Tag> =>
 
 /** The highest such tag of each folder. It is that of the only package that has its version, and had it when it was made. */
 export async function unnamedTags(repo: Repository, commit: string): Promise<Map<string, Tag>> {
+  const owners = [...highestByOwner(repo)].filter(
+    ([owner]) => owner && !NOT_RELEASES.test(owner) && !repo.webUrl?.endsWith(`/${owner}`),
+  );
+  if (owners.length === 0) return new Map();
   const { paths } = await listFiles(repo.dir, commit);
   const packages = await packagesAmong(repo.dir, commit, paths);
   const names = new Set(packages.flatMap(namesOf));
   const byFolder = new Map<string, Tag>();
-  for (const [owner, tag] of highestByOwner(repo)) {
-    if (!owner || names.has(owner) || NOT_RELEASES.test(owner) || repo.webUrl?.endsWith(`/${owner}`)) continue;
+  for (const [, tag] of owners.filter(([owner]) => !names.has(owner))) {
     const states = ({ version }: Package): boolean => version === tag.version.text;
     const [folder, other] = new Set(packages.filter(states).map(({ path }) => path));
     if (!folder || other !== undefined) continue;

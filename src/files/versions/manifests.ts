@@ -14,9 +14,8 @@ import { belongsTo, isPlaceholder } from "./numbers.ts";
 import type { OpenTree, Place, TextFile, Tree } from "./tree.ts";
 import { placesIn } from "./tree.ts";
 
-const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|[\w.-]+\.lock|pnpm-lock\.yaml)$/;
 /** These list other packages' versions too, so the previous version is not replaced wherever it stands. */
-const ANY_LOCK = /[.-](lock|locked|lockfile|resolved|sum|lock\.json|lock\.yaml|shrinkwrap\.json)$/;
+const LOCK = /[.-](lock|locked|lockfile|resolved|sum|lock\.json|lock\.yaml|shrinkwrap\.json)$/;
 const HAS_READER = /(^|\/)((Cargo|uv|yarn|bun)\.lock|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml)$/;
 const JSR = ["jsr.json", "jsr.jsonc", "deno.json", "deno.jsonc"];
 // .NET and Helm keep their manifests in a folder for each project or chart.
@@ -40,18 +39,17 @@ export async function placesOf(
     const relative = path.slice(prefix.length);
     return relative.includes("/")
       ? nested.some((form) => form.test(relative)) && canHoldVersion(path)
-      : canHoldVersion(path) || LOCKFILE.test(path);
+      : canHoldVersion(path);
   });
   let places: Place[] = [];
-  // A lockfile changes only with its manifest. Reading it now saves a git process then.
-  for (const file of await tree.read([...new Set([...usual, ...named])])) {
-    const found = ANY_LOCK.test(file.path) ? [] : await placesFor(file, tree, bumped, named.includes(file.path));
+  for (const file of await tree.read([...new Set([...usual, ...named])].filter((path) => !LOCK.test(path)))) {
+    const found = await placesFor(file, tree, bumped, named.includes(file.path));
     if (Array.isArray(found)) places = places.concat(found);
     else warnings.push(found);
   }
   const isBesideManifest = (lock: string): boolean => `${bumped.path}/`.startsWith(lock.replace(/[^/]+$/, ""));
   const locks = await tree.read(
-    named.filter((path) => ANY_LOCK.test(path) && !(HAS_READER.test(path) && isBesideManifest(path))),
+    named.filter((path) => LOCK.test(path) && !(HAS_READER.test(path) && isBesideManifest(path))),
   );
   return { places: [...places, ...(await inJsr(tree, bumped))], locks, warnings };
 }

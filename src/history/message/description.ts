@@ -64,6 +64,10 @@ const FENCE = /^\s*(?:```|~~~)/;
 
 export const NO_DESCRIPTION: Description = { prose: "", breaks: [], listed: [], trailers: [] };
 
+/** Each text, followed by the commits that it lists. */
+export const withListed = <T extends Description>(texts: T[]): (T | Listed)[] =>
+  texts.flatMap((text) => [text, ...text.listed]);
+
 /** The values of the trailers with that key. */
 export function trailersOf(texts: Description[], key: string): string[] {
   const values: string[] = [];

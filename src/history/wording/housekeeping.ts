@@ -17,7 +17,7 @@ interface Rule {
   with?: string;
   /** The product could have such a thing too, so nothing may follow the head, as in "Fix formatting of dates". */
   isAlone?: true;
-  /** It could be in what users see, so what follows the head must have one of these, or only name code. */
+  /** It could be in what users see, so the title must have one of these, or only name code after its head. */
   about?: string;
   /** Titles that fit this rule, and titles that must fit none. A test tries them all. */
   fits: string[];

@@ -143,11 +143,11 @@ function keptStep({ lesson }: FileHistory, rule: Rule): boolean {
 }
 
 /** It went from the first release's version to the second's, and nothing says whether that was chance. */
-const mayKeepStep = ({ lesson: { older } }: FileHistory, rule: Rule): boolean =>
-  older.length === 1 &&
-  rule.slot.form === "whole" &&
-  inStepAt(rule, older[0]) &&
-  older.every((tag) => replaced(rule, rule.atTags.get(tag)));
+function mayKeepStep({ lesson }: FileHistory, rule: Rule): boolean {
+  const [first, earlier] = lesson.older;
+  if (!first || earlier) return false;
+  return rule.slot.form === "whole" && inStepAt(rule, first) && replaced(rule, rule.atTags.get(first));
+}
 
 const isMajor = ({ numbers }: Version): boolean => !numbers.slice(1).some(Boolean);
 
